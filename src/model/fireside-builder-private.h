@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-builder.h"
+#include "model/fireside-profile-private.h"
+
+struct _FiresideBuilder
+{
+  FiresideProfile *profile;
+  FiresideIndex function_index;
+  FiresideIndex location_index;
+  FiresideIndex thread_index;
+  GHashTable *remarks; /* the notes and facts so far */
+  GError *error;
+};
+
+/* The profile's own valid copy of @text, or NULL if that is empty. */
+const char *fireside_builder_intern (FiresideBuilder *self, FiresideSpan text);
+
+/* Records that a limit was passed. The first message stands. */
+void fireside_builder_refuse (FiresideBuilder *self, const char *message);
+
+/* Work out what can only be known at the end. */
+void fireside_builder_finish_metrics (FiresideBuilder *self);
+void fireside_builder_finish_columns (FiresideBuilder *self);

@@ -1,0 +1,319 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include <glib/gi18n.h>
+#include <unistd.h>
+
+#include "model/fireside-builder-private.h"
+
+FiresideBuilder *
+fireside_builder_new (void)
+{
+  FiresideBuilder *self = g_new0 (FiresideBuilder, 1);
+
+  self->profile = g_object_new (FIRESIDE_TYPE_PROFILE, NULL);
+  self->remarks = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  fireside_index_init (&self->function_index);
+  fireside_index_init (&self->location_index);
+  fireside_index_init (&self->thread_index);
+  return self;
+}
+
+void
+fireside_builder_free (FiresideBuilder *self)
+{
+  g_clear_object (&self->profile);
+  g_clear_error (&self->error);
+  g_hash_table_unref (self->remarks);
+  fireside_index_clear (&self->function_index);
+  fireside_index_clear (&self->location_index);
+  fireside_index_clear (&self->thread_index);
+  g_free (self);
+}
+
+void
+fireside_builder_refuse (FiresideBuilder *self, const char *message)
+{
+  if (self->error == NULL)
+    self->error = g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT, message);
+}
+
+const char *
+fireside_builder_intern (FiresideBuilder *self, FiresideSpan text)
+{
+  FiresideStringPool *strings = self->profile->strings;
+  g_autofree char *repaired = NULL;
+  guint32 id;
+
+  if (text.length == 0)
+    return NULL;
+
+  if (text.length > FIRESIDE_MAX_NAME_LENGTH)
+    {
+      fireside_builder_refuse (self, _("A name is longer than the limit of 1 MB"));
+      return NULL;
+    }
+
+  id = fireside_string_pool_find (strings, text);
+  if (id == FIRESIDE_NONE)
+    {
+      if (!g_utf8_validate_len (text.data, text.length, NULL))
+        {
+          repaired = g_utf8_make_valid (text.data, (gssize) text.length);
+          text = fireside_span (repaired);
+        }
+      id = fireside_string_pool_add (strings, text);
+    }
+  return fireside_string_pool_get (strings, id).data;
+}
+
+void
+fireside_builder_set_name (FiresideBuilder *self, FiresideSpan name)
+{
+  self->profile->name = fireside_builder_intern (self, name);
+}
+
+void
+fireside_builder_set_title (FiresideBuilder *self, FiresideSpan title)
+{
+  self->profile->title = fireside_builder_intern (self, title);
+}
+
+void
+fireside_builder_add_fact (FiresideBuilder *self, const char *label, FiresideSpan value)
+{
+  FiresideFact fact = {
+    fireside_builder_intern (self, fireside_span (label)),
+    fireside_builder_intern (self, value),
+  };
+
+  if (fact.label != NULL && fact.value != NULL
+      && g_hash_table_add (self->remarks, g_strjoin ("\n", fact.label, fact.value, NULL)))
+    g_array_append_val (self->profile->facts, fact);
+}
+
+void
+fireside_builder_add_note (FiresideBuilder *self, const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  const char *note;
+  va_list arguments;
+
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  note = fireside_builder_intern (self, fireside_span (text));
+  if (note != NULL && g_hash_table_add (self->remarks, g_steal_pointer (&text)))
+    g_ptr_array_add (self->profile->notes, (gpointer) note);
+}
+
+guint32
+fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo *info)
+{
+  GArray *functions = self->profile->functions;
+  FiresideFunction function = {
+    .name = fireside_builder_intern (self, info->name),
+    .module = fireside_builder_intern (self, info->module),
+    .file = fireside_builder_intern (self, info->file),
+    .line = info->line,
+    .variant = info->variant,
+    .kind = info->kind,
+  };
+  FiresideProbe probe;
+  guint64 hash;
+
+  if (function.name == NULL)
+    {
+      function.name = fireside_builder_intern (self, fireside_span ("[unknown]"));
+      function.kind = FIRESIDE_KIND_UNKNOWN;
+    }
+
+  hash = fireside_hash_add (0, (guintptr) function.name);
+  hash = fireside_hash_add (hash, (guintptr) function.module);
+  hash = fireside_hash_add (hash, (guintptr) function.file);
+  hash = fireside_hash_add (hash, (guint64) function.line << 32 | function.variant);
+
+  probe = fireside_index_probe (&self->function_index, hash);
+  while (fireside_index_next (&self->function_index, &probe))
+    {
+      const FiresideFunction *other = &g_array_index (functions, FiresideFunction, probe.id);
+
+      if (other->name == function.name && other->module == function.module
+          && other->file == function.file && other->line == function.line
+          && other->variant == function.variant && other->kind == function.kind)
+        return probe.id;
+    }
+
+  fireside_index_insert (&self->function_index, &probe, functions->len);
+  g_array_append_val (functions, function);
+  return functions->len - 1;
+}
+
+guint32
+fireside_builder_add_location (FiresideBuilder *self, FiresideSpan file, guint32 line)
+{
+  GArray *locations = self->profile->locations;
+  FiresideLocation location = { fireside_builder_intern (self, file), line };
+  FiresideProbe probe;
+
+  if (location.file == NULL)
+    return 0;
+
+  probe = fireside_index_probe (&self->location_index,
+                                fireside_hash_add ((guintptr) location.file, (guint64) line << 32));
+  while (fireside_index_next (&self->location_index, &probe))
+    {
+      const FiresideLocation *other = &g_array_index (locations, FiresideLocation, probe.id);
+
+      if (other->file == location.file && other->line == line)
+        return probe.id;
+    }
+
+  fireside_index_insert (&self->location_index, &probe, locations->len);
+  g_array_append_val (locations, location);
+  return locations->len - 1;
+}
+
+guint32
+fireside_builder_add_thread (FiresideBuilder *self, FiresideSpan name, gint64 pid, gint64 tid)
+{
+  GArray *threads = self->profile->threads;
+  FiresideThread thread = { fireside_builder_intern (self, name), pid, tid };
+  guint64 hash =
+      fireside_hash_add (fireside_hash_add ((guintptr) thread.name, (guint64) pid), (guint64) tid);
+  FiresideProbe probe = fireside_index_probe (&self->thread_index, hash);
+
+  while (fireside_index_next (&self->thread_index, &probe))
+    {
+      const FiresideThread *other = &g_array_index (threads, FiresideThread, probe.id);
+
+      if (other->name == thread.name && other->pid == pid && other->tid == tid)
+        return probe.id;
+    }
+
+  fireside_index_insert (&self->thread_index, &probe, threads->len);
+  g_array_append_val (threads, thread);
+  return threads->len - 1;
+}
+
+FiresideStackTree *
+fireside_builder_get_stacks (FiresideBuilder *self)
+{
+  return &self->profile->tree;
+}
+
+gsize
+fireside_get_memory_limit (void)
+{
+  static gsize limit;
+
+  if (g_once_init_enter (&limit))
+    g_once_init_leave (&limit,
+                       (gsize) sysconf (_SC_PHYS_PAGES) / 2 * (gsize) sysconf (_SC_PAGESIZE));
+  return limit;
+}
+
+gboolean
+fireside_check_memory (gsize size, GError **error)
+{
+  if (size <= fireside_get_memory_limit ())
+    return TRUE;
+
+  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+                       _("The profile needs more than half of this computer’s memory"));
+  return FALSE;
+}
+
+static gsize
+get_array_size (GArray *array)
+{
+  return array != NULL ? (gsize) array->len * g_array_get_element_size (array) : 0;
+}
+
+gboolean
+fireside_builder_check (FiresideBuilder *self, GError **error)
+{
+  FiresideProfile *profile = self->profile;
+  gsize size = fireside_string_pool_get_size (profile->strings)
+               + get_array_size (profile->functions) + get_array_size (profile->locations)
+               + get_array_size (profile->threads)
+               + profile->tree.n_stacks * (sizeof (FiresideStack) + 2 * sizeof (FiresideSlot));
+
+  if (self->error != NULL)
+    {
+      g_propagate_error (error, g_error_copy (self->error));
+      return FALSE;
+    }
+
+  for (guint i = 0; i < profile->metrics->len; i++)
+    {
+      const FiresideMetric *metric = fireside_builder_get_metric (self, i);
+
+      size += get_array_size (metric->samples) + get_array_size (metric->weights)
+              + get_array_size (metric->rows) + get_array_size (metric->arcs);
+    }
+  return fireside_check_memory (size, error);
+}
+
+static void
+check_depth (FiresideBuilder *self)
+{
+  const FiresideStackTree *tree = &self->profile->tree;
+  g_autofree guint32 *depths = NULL;
+
+  if (tree->n_stacks <= FIRESIDE_MAX_DEPTH)
+    return;
+
+  depths = g_new0 (guint32, tree->n_stacks);
+  for (guint32 id = 1; id < tree->n_stacks; id++)
+    {
+      depths[id] = depths[tree->stacks[id].parent] + 1;
+      if (depths[id] > FIRESIDE_MAX_DEPTH)
+        {
+          fireside_builder_refuse (self, _("A stack is deeper than the limit of 100,000 frames"));
+          return;
+        }
+    }
+}
+
+static void
+take_files_from_lines (FiresideProfile *profile)
+{
+  for (guint32 id = 1; profile->locations->len > 1 && id < profile->tree.n_stacks; id++)
+    {
+      const FiresideStack *stack = &profile->tree.stacks[id];
+      FiresideFunction *function =
+          &g_array_index (profile->functions, FiresideFunction, stack->function);
+
+      if (function->file == NULL)
+        function->file = g_array_index (profile->locations, FiresideLocation, stack->location).file;
+    }
+}
+
+FiresideProfile *
+fireside_builder_finish (FiresideBuilder *self,
+                         const char *format,
+                         const char *file_name,
+                         GError **error)
+{
+  FiresideProfile *profile = self->profile;
+
+  if (profile->metrics->len == 0 && self->error == NULL)
+    {
+      g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
+                           _("The report holds no figures"));
+      return NULL;
+    }
+
+  profile->format = fireside_builder_intern (self, fireside_span (format));
+  profile->file_name = fireside_builder_intern (self, fireside_span (file_name));
+  fireside_stack_tree_seal (&profile->tree);
+  check_depth (self);
+  take_files_from_lines (profile);
+  fireside_builder_finish_metrics (self);
+  fireside_builder_finish_columns (self);
+
+  if (!fireside_builder_check (self, error))
+    return NULL;
+  return g_steal_pointer (&self->profile);
+}

@@ -1,0 +1,142 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-error.h"
+#include "model/fireside-profile.h"
+#include "model/fireside-span.h"
+
+/* Collects what a reader finds and turns it into a FiresideProfile. It copies all text, repairs
+ * its UTF-8 and enforces the model's limits, so that readers need do none of that. Passing a limit
+ * does not fail the call that did it: fireside_builder_check() and _finish() report it.
+ *
+ * Ids that are passed in must come from this builder. It belongs to one thread at a time. */
+typedef struct _FiresideBuilder FiresideBuilder;
+
+#define FIRESIDE_MAX_DEPTH 100000
+#define FIRESIDE_MAX_NAME_LENGTH (1 << 20)
+
+/* A FiresideFunction before its text is copied. Fields that are left out are unknown. */
+typedef struct
+{
+  FiresideSpan name;
+  FiresideSpan module;
+  FiresideSpan file;
+  guint32 line;
+  guint32 variant;
+  FiresideKind kind;
+} FiresideFunctionInfo;
+
+FiresideBuilder *fireside_builder_new (void);
+void fireside_builder_free (FiresideBuilder *self);
+
+/* Fails once a limit has been passed. Cheap enough to ask after every block of input. */
+gboolean fireside_builder_check (FiresideBuilder *self, GError **error);
+
+/* Returns the profile, after which the builder can only be freed. Fails if there is no metric. */
+FiresideProfile *fireside_builder_finish (FiresideBuilder *self,
+                                          const char *format,
+                                          const char *file_name,
+                                          GError **error);
+
+/* About the run. Empty text is ignored, and a note or a fact that repeats is kept once. */
+
+void fireside_builder_set_name (FiresideBuilder *self, FiresideSpan name);
+void fireside_builder_set_title (FiresideBuilder *self, FiresideSpan title);
+void fireside_builder_add_fact (FiresideBuilder *self, const char *label, FiresideSpan value);
+void fireside_builder_add_note (FiresideBuilder *self, const char *format, ...)
+    G_GNUC_PRINTF (2, 3);
+
+/* These return the same id whenever they are given the same thing. Ids count up from 0. */
+
+guint32 fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo *info);
+guint32 fireside_builder_add_location (FiresideBuilder *self, FiresideSpan file, guint32 line);
+guint32 fireside_builder_add_thread (FiresideBuilder *self,
+                                     FiresideSpan name,
+                                     gint64 pid,
+                                     gint64 tid);
+
+/* The tree to push stacks onto, with this builder's function and location ids. */
+FiresideStackTree *fireside_builder_get_stacks (FiresideBuilder *self);
+
+/* Metrics. The first is the default, unless another is chosen. */
+
+/* A metric whose costs have @decimals: 9 for seconds that are given in nanoseconds. Its name is
+ * what users pass to --metric, and is not translated. A name that repeats gives the same metric. */
+guint32 fireside_builder_add_metric (FiresideBuilder *self,
+                                     const char *name,
+                                     FiresideUnit unit,
+                                     guint decimals,
+                                     FiresideEvidence evidence);
+
+/* The metric as it stands, until the next one is added. Its total is not worked out yet. */
+const FiresideMetric *fireside_builder_get_metric (FiresideBuilder *self, guint32 metric);
+guint fireside_builder_get_n_metrics (FiresideBuilder *self);
+void fireside_builder_set_default_metric (FiresideBuilder *self, guint32 metric);
+void fireside_builder_rename_metric (FiresideBuilder *self, guint32 metric, const char *name);
+
+/* Says that @sample_metric, which may be @metric itself, counts the raw samples behind @metric.
+ * Only then are differences tested against sampling noise, so it needs evidence. */
+void fireside_builder_set_sample_metric (FiresideBuilder *self,
+                                         guint32 metric,
+                                         guint32 sample_metric);
+
+/* Converts the weights of a metric with stacks to @decimals, unless it has that many already. */
+void fireside_builder_widen_metric (FiresideBuilder *self, guint32 metric, guint decimals);
+
+/* The run's true total, where that is not the sum of the self costs. */
+void fireside_builder_set_total (FiresideBuilder *self,
+                                 guint32 metric,
+                                 FiresideCost total,
+                                 FiresideTotalFlags flags);
+
+/* For metrics with stacks. */
+
+/* Makes @metric another measure of the samples of @leader, which was added before it and has none
+ * yet: pprof's columns, or a count beside a period. */
+void fireside_builder_share_samples (FiresideBuilder *self, guint32 metric, guint32 leader);
+
+/* Adds a sample to @leader. @weights has a known cost for it and then for each metric that shares
+ * its samples, in their order. A sample at FIRESIDE_ROOT goes to a function "[no stack]". */
+void fireside_builder_add_sample (FiresideBuilder *self,
+                                  guint32 leader,
+                                  FiresideSample sample,
+                                  const FiresideCost *weights);
+
+/* For metrics without stacks. */
+
+void fireside_builder_add_row (FiresideBuilder *self, guint32 metric, const FiresideRow *row);
+
+/* Adds a row with no thread and no range. Either cost may be FIRESIDE_UNKNOWN. */
+void fireside_builder_add_costs (FiresideBuilder *self,
+                                 guint32 metric,
+                                 guint32 function,
+                                 FiresideCost self_cost,
+                                 FiresideCost total);
+
+/* A function that has arcs but no row is listed with unknown costs. */
+void fireside_builder_add_arc (FiresideBuilder *self, guint32 metric, const FiresideArc *arc);
+
+/* The format's own columns. An @id that repeats gives the same column. Setting a cell again adds
+ * to it in a FIRESIDE_COLUMN_COUNT; in the others, values that disagree make it unknown. */
+
+guint32 fireside_builder_add_column (FiresideBuilder *self,
+                                     const char *id,
+                                     const char *title,
+                                     FiresideColumnType type);
+void fireside_builder_set_number (FiresideBuilder *self,
+                                  guint32 column,
+                                  guint32 function,
+                                  double number);
+void fireside_builder_set_text (FiresideBuilder *self,
+                                guint32 column,
+                                guint32 function,
+                                FiresideSpan text);
+
+/* How many bytes a model, or a reader's own tables, may take: half of the machine's memory. */
+gsize fireside_get_memory_limit (void);
+
+/* Fails with the message for that limit if @size is over it. */
+gboolean fireside_check_memory (gsize size, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideBuilder, fireside_builder_free)

@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+#define FIRESIDE_ERROR (fireside_error_quark ())
+
+typedef enum
+{
+  /* The input is in no format that Fireside reads. */
+  FIRESIDE_ERROR_UNRECOGNIZED,
+  /* The format is known, but nothing in the input can be trusted. */
+  FIRESIDE_ERROR_INVALID,
+  /* The input is past one of the limits in docs/formats.md. */
+  FIRESIDE_ERROR_LIMIT,
+  /* The profile does not hold what the request needs. */
+  FIRESIDE_ERROR_QUERY,
+} FiresideError;
+
+GQuark fireside_error_quark (void);

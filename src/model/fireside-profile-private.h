@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-profile.h"
+#include "model/fireside-string-pool.h"
+
+/* Open to the builder and the importer, which fill a profile in before anyone else sees it. */
+struct _FiresideProfile
+{
+  GObject parent_instance;
+
+  FiresideStringPool *strings;
+  const char *name;
+  const char *file_name;
+  const char *format;
+  const char *title;
+
+  GArray *functions; /* FiresideFunction */
+  GArray *locations; /* FiresideLocation */
+  GArray *threads;   /* FiresideThread */
+  GArray *metrics;   /* FiresideMetric */
+  GArray *columns;   /* FiresideColumn */
+  GArray *facts;     /* FiresideFact */
+  GPtrArray *notes;
+  FiresideStackTree tree;
+
+  guint default_metric;
+  gint64 first_time;
+  gint64 last_time;
+};

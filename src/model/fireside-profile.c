@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "model/fireside-profile-private.h"
+
+G_DEFINE_FINAL_TYPE (FiresideProfile, fireside_profile, G_TYPE_OBJECT)
+
+static void
+clear_metric (gpointer data)
+{
+  FiresideMetric *metric = data;
+
+  g_clear_pointer (&metric->samples, g_array_unref);
+  g_clear_pointer (&metric->weights, g_array_unref);
+  g_clear_pointer (&metric->rows, g_array_unref);
+  g_clear_pointer (&metric->arcs, g_array_unref);
+}
+
+static void
+clear_column (gpointer data)
+{
+  FiresideColumn *column = data;
+
+  g_clear_pointer (&column->cells, g_array_unref);
+}
+
+static void
+fireside_profile_finalize (GObject *object)
+{
+  FiresideProfile *self = FIRESIDE_PROFILE (object);
+
+  fireside_string_pool_free (self->strings);
+  g_array_unref (self->functions);
+  g_array_unref (self->locations);
+  g_array_unref (self->threads);
+  g_array_unref (self->metrics);
+  g_array_unref (self->columns);
+  g_array_unref (self->facts);
+  g_ptr_array_unref (self->notes);
+  fireside_stack_tree_clear (&self->tree);
+
+  G_OBJECT_CLASS (fireside_profile_parent_class)->finalize (object);
+}
+
+static void
+fireside_profile_class_init (FiresideProfileClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fireside_profile_finalize;
+}
+
+static void
+fireside_profile_init (FiresideProfile *self)
+{
+  self->strings = fireside_string_pool_new ();
+  self->functions = g_array_new (FALSE, FALSE, sizeof (FiresideFunction));
+  self->locations = g_array_new (FALSE, TRUE, sizeof (FiresideLocation));
+  self->threads = g_array_new (FALSE, FALSE, sizeof (FiresideThread));
+  self->metrics = g_array_new (FALSE, FALSE, sizeof (FiresideMetric));
+  self->columns = g_array_new (FALSE, FALSE, sizeof (FiresideColumn));
+  self->facts = g_array_new (FALSE, FALSE, sizeof (FiresideFact));
+  self->notes = g_ptr_array_new ();
+  self->first_time = G_MAXINT64;
+  self->last_time = G_MININT64;
+
+  g_array_set_size (self->locations, 1);
+  g_array_set_clear_func (self->metrics, clear_metric);
+  g_array_set_clear_func (self->columns, clear_column);
+  fireside_stack_tree_init (&self->tree);
+}
+
+const char *
+fireside_profile_get_name (FiresideProfile *self)
+{
+  return self->name != NULL ? self->name : self->file_name;
+}
+
+const char *
+fireside_profile_get_file_name (FiresideProfile *self)
+{
+  return self->file_name;
+}
+
+const char *
+fireside_profile_get_format (FiresideProfile *self)
+{
+  return self->format;
+}
+
+const char *
+fireside_profile_get_title (FiresideProfile *self)
+{
+  return self->title;
+}
+
+static gconstpointer
+get_items (GArray *array, guint *n_items)
+{
+  if (n_items != NULL)
+    *n_items = array->len;
+  return array->data;
+}
+
+const FiresideFunction *
+fireside_profile_get_functions (FiresideProfile *self, guint *n_functions)
+{
+  return get_items (self->functions, n_functions);
+}
+
+const FiresideStack *
+fireside_profile_get_stacks (FiresideProfile *self, guint *n_stacks)
+{
+  *n_stacks = self->tree.n_stacks;
+  return self->tree.stacks;
+}
+
+const FiresideLocation *
+fireside_profile_get_locations (FiresideProfile *self, guint *n_locations)
+{
+  return get_items (self->locations, n_locations);
+}
+
+const FiresideThread *
+fireside_profile_get_threads (FiresideProfile *self, guint *n_threads)
+{
+  return get_items (self->threads, n_threads);
+}
+
+const FiresideMetric *
+fireside_profile_get_metrics (FiresideProfile *self, guint *n_metrics)
+{
+  return get_items (self->metrics, n_metrics);
+}
+
+const FiresideColumn *
+fireside_profile_get_columns (FiresideProfile *self, guint *n_columns)
+{
+  return get_items (self->columns, n_columns);
+}
+
+const FiresideFact *
+fireside_profile_get_facts (FiresideProfile *self, guint *n_facts)
+{
+  return get_items (self->facts, n_facts);
+}
+
+const char *const *
+fireside_profile_get_notes (FiresideProfile *self, guint *n_notes)
+{
+  *n_notes = self->notes->len;
+  return (const char *const *) self->notes->pdata;
+}
+
+const FiresideMetric *
+fireside_profile_find_metric (FiresideProfile *self, const char *name)
+{
+  const FiresideMetric *metrics = fireside_profile_get_metrics (self, NULL);
+  const FiresideMetric *by_default = &metrics[self->default_metric];
+
+  if (name == NULL)
+    return by_default;
+
+  for (guint i = 0; i < self->metrics->len; i++)
+    if (g_str_equal (metrics[i].name, name))
+      return &metrics[i];
+
+  if (!g_str_equal (name, "samples"))
+    return NULL;
+  if (by_default->sample_metric != FIRESIDE_NONE)
+    return &metrics[by_default->sample_metric];
+  return g_str_equal (by_default->name, FIRESIDE_METRIC_WEIGHT) ? by_default : NULL;
+}
+
+gboolean
+fireside_profile_get_time_range (FiresideProfile *self, gint64 *first, gint64 *last)
+{
+  *first = self->first_time;
+  *last = self->last_time;
+  return self->first_time <= self->last_time;
+}
+
+const char *
+fireside_unit_to_string (FiresideUnit unit)
+{
+  static const char *const words[] = { "count", "seconds", "bytes", "percent" };
+
+  return words[unit];
+}
+
+const char *
+fireside_evidence_to_string (FiresideEvidence evidence)
+{
+  static const char *const words[] = { "stacks", "arcs", "flat", "loose frames" };
+
+  return words[evidence];
+}

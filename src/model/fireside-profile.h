@@ -1,0 +1,185 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <glib-object.h>
+
+#include "model/fireside-stack-tree.h"
+
+/* One run of a program, as a profiler reported it. A FiresideBuilder makes it; after that it never
+ * changes, and any thread may read it. Everything that it returns is its own and lives as long as
+ * it does. All text is valid UTF-8, but may hold control characters. */
+#define FIRESIDE_TYPE_PROFILE (fireside_profile_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideProfile, fireside_profile, FIRESIDE, PROFILE, GObject)
+
+/* How much a metric tells, from most to least. */
+typedef enum
+{
+  FIRESIDE_EVIDENCE_STACKS, /* samples with whole stacks */
+  FIRESIDE_EVIDENCE_ARCS,   /* rows, and who calls whom */
+  FIRESIDE_EVIDENCE_FLAT,   /* rows with self cost */
+  FIRESIDE_EVIDENCE_LOOSE,  /* rows with total cost only, one per frame */
+} FiresideEvidence;
+
+typedef enum
+{
+  FIRESIDE_KIND_NATIVE,
+  FIRESIDE_KIND_KERNEL,
+  FIRESIDE_KIND_JIT,     /* or interpreted */
+  FIRESIDE_KIND_UNKNOWN, /* stands for code that the profiler could not name */
+  FIRESIDE_KIND_GROUP,   /* no code: a module, a thread, a root that the profiler made up */
+} FiresideKind;
+
+/* All of the fields together identify a function. One without a file of its own takes that of the
+ * first line that it was seen to run. */
+typedef struct
+{
+  const char *name;
+  const char *module; /* as the file gives it, perhaps with folders; or NULL */
+  const char *file;   /* or NULL */
+  guint32 line;       /* where it starts, or 0 */
+  guint32 variant;    /* keeps apart functions that only look alike; normally 0 */
+  FiresideKind kind;
+} FiresideFunction;
+
+/* A line of source code. Location 0 is the unknown one. */
+typedef struct
+{
+  const char *file;
+  guint32 line;
+} FiresideLocation;
+
+typedef struct
+{
+  const char *name; /* or NULL */
+  gint64 pid;       /* or FIRESIDE_UNKNOWN */
+  gint64 tid;       /* or FIRESIDE_UNKNOWN */
+} FiresideThread;
+
+typedef struct
+{
+  guint32 stack;
+  guint32 thread; /* or FIRESIDE_NONE */
+  gint64 time;    /* in nanoseconds from any origin, or FIRESIDE_UNKNOWN */
+} FiresideSample;
+
+/* A line of a report without stacks. A function may have several. Their self costs add up, and so
+ * do the totals of different threads. Totals within a thread may overlap, and give a range. */
+typedef struct
+{
+  guint32 function;
+  guint32 thread; /* or FIRESIDE_NONE */
+  FiresideCost self;
+  FiresideCost total;
+  FiresideCost total_max; /* equal to total, unless only a range is known */
+} FiresideRow;
+
+/* Arcs between the same two functions add up. */
+typedef struct
+{
+  guint32 caller;
+  guint32 callee;
+  gint64 calls;      /* or FIRESIDE_UNKNOWN */
+  FiresideCost cost; /* the part of the callee's total that is due to these calls */
+} FiresideArc;
+
+typedef enum
+{
+  FIRESIDE_TOTAL_EXACT = 0,
+  FIRESIDE_TOTAL_ESTIMATED = 1 << 0, /* worked out from rounded percentages */
+  FIRESIDE_TOTAL_CUT = 1 << 1,       /* the report leaves functions out */
+} FiresideTotalFlags;
+
+/* The name of a metric whose file does not say what it counts. */
+#define FIRESIDE_METRIC_WEIGHT "weight"
+
+typedef struct
+{
+  const char *name;
+  FiresideUnit unit;
+  guint decimals;
+  FiresideEvidence evidence;
+  FiresideCost total;
+  FiresideCost unlisted; /* the part of the total that is no function's known self cost */
+  FiresideTotalFlags total_flags;
+
+  /* The metric that counts the samples behind this one, which may be itself; or FIRESIDE_NONE. */
+  guint32 sample_metric;
+
+  /* With stacks. The metrics of one event share their samples. */
+  GArray *samples; /* FiresideSample */
+  GArray *weights; /* a FiresideCost per sample; NULL if each counts 1 */
+
+  /* Without stacks. */
+  GArray *rows; /* FiresideRow, those of one thread together */
+  GArray *arcs; /* FiresideArc */
+} FiresideMetric;
+
+typedef enum
+{
+  FIRESIDE_COLUMN_COUNT, /* adds up when functions are merged */
+  FIRESIDE_COLUMN_NUMBER,
+  FIRESIDE_COLUMN_SECONDS,
+  FIRESIDE_COLUMN_PERCENT,
+  FIRESIDE_COLUMN_TEXT,
+} FiresideColumnType;
+
+typedef struct
+{
+  double number;    /* NaN if unknown */
+  const char *text; /* NULL if unknown */
+} FiresideCell;
+
+/* Something that a format tells about each function besides its cost. */
+typedef struct
+{
+  const char *id;    /* for JSON, such as "calls" */
+  const char *title; /* translated */
+  FiresideColumnType type;
+  GArray *cells; /* a FiresideCell per function */
+} FiresideColumn;
+
+/* A line of the report's header, such as the command that was recorded. */
+typedef struct
+{
+  const char *label;
+  const char *value;
+} FiresideFact;
+
+/* The run's name: the file's own word for it, or else the file's name. */
+const char *fireside_profile_get_name (FiresideProfile *self);
+
+/* Without folders. */
+const char *fireside_profile_get_file_name (FiresideProfile *self);
+const char *fireside_profile_get_format (FiresideProfile *self);
+
+/* The title inside the report, or NULL. */
+const char *fireside_profile_get_title (FiresideProfile *self);
+
+const FiresideFunction *fireside_profile_get_functions (FiresideProfile *self, guint *n_functions);
+const FiresideStack *fireside_profile_get_stacks (FiresideProfile *self, guint *n_stacks);
+const FiresideLocation *fireside_profile_get_locations (FiresideProfile *self, guint *n_locations);
+const FiresideThread *fireside_profile_get_threads (FiresideProfile *self, guint *n_threads);
+const FiresideMetric *fireside_profile_get_metrics (FiresideProfile *self, guint *n_metrics);
+const FiresideColumn *fireside_profile_get_columns (FiresideProfile *self, guint *n_columns);
+const FiresideFact *fireside_profile_get_facts (FiresideProfile *self, guint *n_facts);
+
+/* What was skipped, cut or lost, as translated sentences. */
+const char *const *fireside_profile_get_notes (FiresideProfile *self, guint *n_notes);
+
+/* The metric called @name, or NULL. With a NULL @name, the default one. Failing a metric of that
+ * name, "samples" means the count behind the default metric, or weights of no stated kind. */
+const FiresideMetric *fireside_profile_find_metric (FiresideProfile *self, const char *name);
+
+/* The times of the first and the last sample. Returns FALSE if no sample has one. */
+gboolean fireside_profile_get_time_range (FiresideProfile *self, gint64 *first, gint64 *last);
+
+/* The words for these in JSON, which are never translated. */
+const char *fireside_unit_to_string (FiresideUnit unit);
+const char *fireside_evidence_to_string (FiresideEvidence evidence);
+
+static inline FiresideCost
+fireside_metric_get_weight (const FiresideMetric *metric, guint sample)
+{
+  return metric->weights != NULL ? g_array_index (metric->weights, FiresideCost, sample) : 1;
+}
