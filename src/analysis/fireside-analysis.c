@@ -1,0 +1,412 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-analysis.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/fireside-call-graph-private.h"
+#include "analysis/fireside-estimate.h"
+#include "analysis/fireside-function-table-private.h"
+#include "analysis/fireside-run-setup.h"
+#include "analysis/fireside-search.h"
+#include "analysis/fireside-transform.h"
+#include "model/fireside-error.h"
+
+struct _FiresideAnalysis
+{
+  GObject parent_instance;
+
+  FiresideQuery *query;
+  FiresideCatalog *catalog;
+  FiresideRun *runs;
+  guint n_runs;
+  FiresideEvidence evidence;
+  gboolean is_estimated;
+
+  GPtrArray *matches; /* for each transform, a flag per entry */
+  guint8 *dropped;    /* the entries that any of them drops */
+
+  FiresideFunctionTable *table;
+  FiresideCallGraph *stack_graph; /* of the runs with stacks, real or estimated */
+  FiresideCallGraph *graph;
+  FiresideArcs *arcs;
+};
+
+G_DEFINE_FINAL_TYPE (FiresideAnalysis, fireside_analysis, G_TYPE_OBJECT)
+
+static void
+fireside_analysis_finalize (GObject *object)
+{
+  FiresideAnalysis *self = FIRESIDE_ANALYSIS (object);
+
+  g_clear_pointer (&self->query, fireside_query_free);
+  g_clear_pointer (&self->catalog, fireside_catalog_unref);
+  g_clear_pointer (&self->runs, g_free);
+  g_clear_pointer (&self->matches, g_ptr_array_unref);
+  g_clear_pointer (&self->dropped, g_free);
+  g_clear_pointer (&self->table, fireside_function_table_unref);
+  g_clear_pointer (&self->stack_graph, fireside_call_graph_unref);
+  g_clear_pointer (&self->graph, fireside_call_graph_unref);
+  g_clear_pointer (&self->arcs, fireside_arcs_unref);
+
+  G_OBJECT_CLASS (fireside_analysis_parent_class)->finalize (object);
+}
+
+static void
+fireside_analysis_class_init (FiresideAnalysisClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fireside_analysis_finalize;
+}
+
+static void
+fireside_analysis_init (FiresideAnalysis *self)
+{
+  self->matches = g_ptr_array_new_with_free_func (g_free);
+}
+
+static const FiresideTransform *
+get_transform (FiresideAnalysis *self, guint index)
+{
+  return &g_array_index (self->query->transforms, FiresideTransform, index);
+}
+
+static gboolean
+match_transforms (FiresideAnalysis *self, GCancellable *cancellable, GError **error)
+{
+  guint n_entries = fireside_catalog_get_n_entries (self->catalog);
+
+  for (guint i = 0; i < self->query->transforms->len; i++)
+    {
+      const FiresideTransform *transform = get_transform (self, i);
+      guint8 *matches =
+          fireside_search (self->catalog, transform->pattern,
+                           FIRESIDE_SEARCH_REGEX | FIRESIDE_SEARCH_NAMES_ONLY, cancellable, error);
+
+      if (matches == NULL)
+        return FALSE;
+      g_ptr_array_add (self->matches, matches);
+
+      if (transform->kind != FIRESIDE_TRANSFORM_DROP)
+        continue;
+      if (self->dropped == NULL)
+        self->dropped = g_new0 (guint8, n_entries);
+      for (guint entry = 0; entry < n_entries; entry++)
+        self->dropped[entry] |= matches[entry];
+    }
+  return TRUE;
+}
+
+/* Whether a run's figures are read off stacks, rather than taken from its rows. */
+static gboolean
+goes_by_stacks (FiresideAnalysis *self, guint run)
+{
+  FiresideEvidence evidence = self->runs[run].metric->evidence;
+
+  return evidence == FIRESIDE_EVIDENCE_STACKS
+         || (evidence == FIRESIDE_EVIDENCE_ARCS && self->query->transforms->len > 0);
+}
+
+static FiresideCost
+add_rows (FiresideAnalysis *self, FiresideFunctionTable *table, guint run, const guint8 *dropped)
+{
+  g_autofree guint8 *threads = fireside_select_threads (self->runs[run].profile, self->query);
+
+  return fireside_function_table_add_rows (table, run, &self->runs[run], threads, dropped);
+}
+
+/* Nobody knows which threads the cost that is not listed belongs to. */
+static FiresideCost
+get_unlisted (FiresideAnalysis *self, const FiresideRun *run)
+{
+  return self->query->threads->len > 0 || fireside_query_has_time_range (self->query)
+             ? 0
+             : run->metric->unlisted;
+}
+
+static FiresideStackSet *
+collect_stacks (FiresideAnalysis *self, guint run)
+{
+  const FiresideRun *source = &self->runs[run];
+  g_autoptr (FiresideFunctionTable) figures = NULL;
+  FiresideStackSet *stacks;
+
+  if (source->metric->evidence == FIRESIDE_EVIDENCE_STACKS)
+    {
+      stacks = fireside_stack_set_new_from_samples (
+          source, fireside_catalog_get_entries_of_run (self->catalog, run), self->query);
+      fireside_stack_set_add_unlisted (stacks, self->catalog, get_unlisted (self, source));
+    }
+  else if (source->metric->evidence == FIRESIDE_EVIDENCE_ARCS)
+    {
+      figures = fireside_function_table_new (self->catalog, self->runs, self->n_runs,
+                                             FIRESIDE_BY_FUNCTION);
+      add_rows (self, figures, run, NULL);
+      stacks = fireside_estimate_stacks (figures, self->runs, run);
+    }
+  else
+    {
+      stacks = fireside_stack_set_new (1);
+    }
+
+  for (guint i = 0; i < self->matches->len; i++)
+    fireside_transform_stacks (get_transform (self, i)->kind, self->matches->pdata[i], stacks);
+  return stacks;
+}
+
+static void
+total_stacks (FiresideAnalysis *self, FiresideRun *run, const FiresideStackSet *stacks)
+{
+  guint32 last = stacks->n_frames - 1;
+
+  run->total = 0;
+  run->n_samples = stacks->samples != NULL ? 0 : FIRESIDE_UNKNOWN;
+  run->unlisted = stacks->entries[last] == fireside_catalog_get_unlisted (self->catalog)
+                      ? stacks->costs[last]
+                      : 0;
+
+  for (guint32 frame = 0; frame <= last; frame++)
+    {
+      run->total += stacks->costs[frame];
+      if (stacks->samples != NULL)
+        run->n_samples += stacks->samples[frame];
+    }
+}
+
+static void
+total_rows (FiresideAnalysis *self, FiresideRun *run, FiresideCost listed)
+{
+  const FiresideMetric *metric = run->metric;
+  gboolean is_whole =
+      !fireside_query_is_filtered (self->query) || metric->evidence == FIRESIDE_EVIDENCE_LOOSE;
+
+  run->unlisted = get_unlisted (self, run);
+  run->total = is_whole ? metric->total : listed + run->unlisted;
+  run->n_samples = FIRESIDE_UNKNOWN;
+
+  if (metric->sample_metric != FIRESIDE_NONE)
+    {
+      const FiresideMetric *counts =
+          &fireside_profile_get_metrics (run->profile, NULL)[metric->sample_metric];
+
+      run->n_samples =
+          is_whole ? counts->total : get_unlisted (self, &(FiresideRun){ .metric = counts });
+      for (guint entry = 0; !is_whole && entry < fireside_catalog_get_n_functions (self->catalog);
+           entry++)
+        run->n_samples +=
+            fireside_function_table_get (self->table, entry, (guint) (run - self->runs))->samples;
+    }
+
+  fireside_function_table_add_unlisted (self->table, (guint) (run - self->runs), run->unlisted);
+}
+
+static gboolean
+work_out_costs (FiresideAnalysis *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) sets =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
+
+  self->table =
+      fireside_function_table_new (self->catalog, self->runs, self->n_runs, FIRESIDE_BY_FUNCTION);
+
+  for (guint run = 0; run < self->n_runs; run++)
+    {
+      g_ptr_array_add (sets, collect_stacks (self, run));
+      if (goes_by_stacks (self, run))
+        {
+          total_stacks (self, &self->runs[run], sets->pdata[run]);
+          fireside_function_table_add_samples (self->table, run, sets->pdata[run]);
+          self->is_estimated |= self->runs[run].metric->evidence == FIRESIDE_EVIDENCE_ARCS;
+        }
+      else
+        {
+          total_rows (self, &self->runs[run], add_rows (self, self->table, run, self->dropped));
+        }
+    }
+
+  fireside_runs_set_factors (self->runs, self->n_runs, self->query);
+  self->stack_graph = fireside_call_graph_new_from_stacks (self->catalog, self->runs,
+                                                           (FiresideStackSet **) sets->pdata,
+                                                           self->n_runs, cancellable, error);
+  if (self->stack_graph == NULL)
+    return FALSE;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    if (goes_by_stacks (self, run))
+      fireside_function_table_add_graph (self->table, run, self->stack_graph);
+  return TRUE;
+}
+
+static gboolean
+work_out_graph (FiresideAnalysis *self, GCancellable *cancellable, GError **error)
+{
+  g_autoptr (GPtrArray) sets =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
+  gboolean only_arcs = !self->is_estimated;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    only_arcs &= self->runs[run].metric->evidence == FIRESIDE_EVIDENCE_ARCS;
+  if (only_arcs)
+    self->arcs = fireside_arcs_new (self->catalog, self->runs, 0, self->n_runs);
+
+  if (self->evidence < FIRESIDE_EVIDENCE_FLAT)
+    self->graph = fireside_call_graph_ref (self->stack_graph);
+  if (self->evidence != FIRESIDE_EVIDENCE_FLAT)
+    return TRUE;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    g_ptr_array_add (sets, fireside_stack_by_module (self->table, self->runs, run));
+  self->graph = fireside_call_graph_new_from_stacks (self->catalog, self->runs,
+                                                     (FiresideStackSet **) sets->pdata,
+                                                     self->n_runs, cancellable, error);
+  return self->graph != NULL;
+}
+
+FiresideAnalysis *
+fireside_analysis_new (GPtrArray *profiles,
+                       const FiresideQuery *query,
+                       FiresideAnalysis *earlier,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  g_autoptr (FiresideAnalysis) self = NULL;
+
+  g_return_val_if_fail (profiles != NULL && profiles->len > 0, NULL);
+
+  self = g_object_new (FIRESIDE_TYPE_ANALYSIS, NULL);
+  self->query = fireside_query_copy (query);
+  self->n_runs = profiles->len;
+  self->runs = fireside_runs_new (profiles, query, error);
+  if (self->runs == NULL)
+    return NULL;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    self->evidence = MAX (self->evidence, self->runs[run].metric->evidence);
+
+  if (earlier != NULL && fireside_catalog_is_for (earlier->catalog, profiles))
+    self->catalog = fireside_catalog_ref (earlier->catalog);
+  else
+    self->catalog = fireside_catalog_new (profiles);
+
+  if (!match_transforms (self, cancellable, error) || !work_out_costs (self, cancellable, error)
+      || !work_out_graph (self, cancellable, error))
+    return NULL;
+  return g_steal_pointer (&self);
+}
+
+const FiresideQuery *
+fireside_analysis_get_query (FiresideAnalysis *self)
+{
+  return self->query;
+}
+
+FiresideCatalog *
+fireside_analysis_get_catalog (FiresideAnalysis *self)
+{
+  return self->catalog;
+}
+
+const FiresideRun *
+fireside_analysis_get_runs (FiresideAnalysis *self, guint *n_runs)
+{
+  if (n_runs != NULL)
+    *n_runs = self->n_runs;
+  return self->runs;
+}
+
+FiresideEvidence
+fireside_analysis_get_evidence (FiresideAnalysis *self)
+{
+  return self->evidence;
+}
+
+gboolean
+fireside_analysis_is_estimated (FiresideAnalysis *self)
+{
+  return self->is_estimated;
+}
+
+FiresideFunctionTable *
+fireside_analysis_get_table (FiresideAnalysis *self)
+{
+  return self->table;
+}
+
+FiresideCallGraph *
+fireside_analysis_get_graph (FiresideAnalysis *self)
+{
+  return self->graph;
+}
+
+gboolean
+fireside_analysis_walks_arcs (FiresideAnalysis *self)
+{
+  return self->arcs != NULL;
+}
+
+FiresideFunctionTable *
+fireside_analysis_make_table (FiresideAnalysis *self, FiresideGrouping grouping)
+{
+  FiresideFunctionTable *table;
+
+  if (grouping == FIRESIDE_BY_FUNCTION)
+    return fireside_function_table_ref (self->table);
+
+  table = fireside_function_table_new (self->catalog, self->runs, self->n_runs, grouping);
+  for (guint run = 0; run < self->n_runs; run++)
+    {
+      if (goes_by_stacks (self, run))
+        {
+          fireside_function_table_add_graph (table, run, self->stack_graph);
+          fireside_function_table_add_samples_of (table, run, self->table);
+        }
+      else
+        {
+          add_rows (self, table, run, self->dropped);
+          fireside_function_table_add_unlisted (table, run, self->runs[run].unlisted);
+        }
+    }
+  return table;
+}
+
+FiresideCallGraph *
+fireside_analysis_make_flame_graph (FiresideAnalysis *self,
+                                    gboolean inverted,
+                                    GCancellable *cancellable,
+                                    GError **error)
+{
+  if (self->graph == NULL)
+    {
+      g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
+                           _("This is only the text of a flame graph. It gives the total of each frame, but not who calls whom, so any tree would be a guess."));
+      return NULL;
+    }
+
+  return inverted ? fireside_call_graph_new_inverted (self->graph, cancellable)
+                  : fireside_call_graph_ref (self->graph);
+}
+
+FiresideCallGraph *
+fireside_analysis_make_call_tree (FiresideAnalysis *self,
+                                  gboolean inverted,
+                                  GCancellable *cancellable,
+                                  GError **error)
+{
+  if (self->arcs != NULL)
+    return fireside_arcs_walk (self->arcs, self->table, self->runs, inverted);
+  return fireside_analysis_make_flame_graph (self, inverted, cancellable, error);
+}
+
+FiresideCalls *
+fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **error)
+{
+  if (self->evidence >= FIRESIDE_EVIDENCE_FLAT)
+    {
+      g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
+                           _("This report does not say who calls whom."));
+      return NULL;
+    }
+
+  if (self->arcs != NULL)
+    return fireside_calls_new_from_arcs (self->arcs, self->runs, entry);
+  return fireside_calls_new_from_graph (self->graph, entry);
+}

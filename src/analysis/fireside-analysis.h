@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#include "analysis/fireside-calls.h"
+#include "analysis/fireside-query.h"
+
+/* The answer to a query on one or more runs, from which every view is made. It never changes, and
+ * any thread may use it. The functions that make something take time, so the window calls them
+ * from a worker. What the getters return lives as long as the analysis. */
+#define FIRESIDE_TYPE_ANALYSIS (fireside_analysis_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideAnalysis, fireside_analysis, FIRESIDE, ANALYSIS, GObject)
+
+/* @profiles is an array of FiresideProfile. If an @earlier analysis of the same ones is given, the
+ * two share their catalog. Fails with FIRESIDE_ERROR_QUERY if the evidence does not allow what
+ * the query asks. Its direction is left to the views. */
+FiresideAnalysis *fireside_analysis_new (GPtrArray *profiles,
+                                         const FiresideQuery *query,
+                                         FiresideAnalysis *earlier,
+                                         GCancellable *cancellable,
+                                         GError **error);
+
+const FiresideQuery *fireside_analysis_get_query (FiresideAnalysis *self);
+FiresideCatalog *fireside_analysis_get_catalog (FiresideAnalysis *self);
+const FiresideRun *fireside_analysis_get_runs (FiresideAnalysis *self, guint *n_runs);
+
+/* The least evidence of any run. With arcs, flame graphs are estimated; with flat reports, they
+ * and call trees go by module; with loose frames, there are none. */
+FiresideEvidence fireside_analysis_get_evidence (FiresideAnalysis *self);
+
+/* Whether tables, trees and calls are estimates too, as they are once arcs are transformed. */
+gboolean fireside_analysis_is_estimated (FiresideAnalysis *self);
+
+/* The table by function. */
+FiresideFunctionTable *fireside_analysis_get_table (FiresideAnalysis *self);
+
+/* The top-down graph that flame graphs show, or NULL with loose frames. */
+FiresideCallGraph *fireside_analysis_get_graph (FiresideAnalysis *self);
+
+FiresideFunctionTable *fireside_analysis_make_table (FiresideAnalysis *self,
+                                                     FiresideGrouping grouping);
+
+/* These fail, and say why, where the evidence supports no such thing. */
+
+FiresideCallGraph *fireside_analysis_make_flame_graph (FiresideAnalysis *self,
+                                                       gboolean inverted,
+                                                       GCancellable *cancellable,
+                                                       GError **error);
+
+/* The same as the flame graph, unless fireside_analysis_walks_arcs(). */
+FiresideCallGraph *fireside_analysis_make_call_tree (FiresideAnalysis *self,
+                                                     gboolean inverted,
+                                                     GCancellable *cancellable,
+                                                     GError **error);
+FiresideCalls *fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **error);
+
+/* Whether call trees and calls come straight from the files' arcs, and so have call counts. */
+gboolean fireside_analysis_walks_arcs (FiresideAnalysis *self);

@@ -1,0 +1,268 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-call-graph-private.h"
+
+FiresideCallGraph *
+fireside_call_graph_new (FiresideCatalog *catalog,
+                         const FiresideRun *runs,
+                         guint n_runs,
+                         FiresideExpander *expander)
+{
+  FiresideCallGraph *self = g_atomic_rc_box_new0 (FiresideCallGraph);
+
+  self->catalog = fireside_catalog_ref (catalog);
+  self->runs = g_memdup2 (runs, n_runs * sizeof *runs);
+  self->n_runs = n_runs;
+  self->n_shapes = n_runs > 1 ? FIRESIDE_N_SHAPES : 1;
+  self->expander = expander;
+  return self;
+}
+
+FiresideCallGraph *
+fireside_call_graph_ref (FiresideCallGraph *self)
+{
+  return g_atomic_rc_box_acquire (self);
+}
+
+static void
+clear (gpointer data)
+{
+  FiresideCallGraph *self = data;
+
+  if (self->expander != NULL)
+    self->expander->free (self->expander);
+  fireside_catalog_unref (self->catalog);
+  g_free (self->runs);
+  g_free (self->nodes);
+  g_free (self->self_costs);
+  g_free (self->totals);
+  g_free (self->widths);
+}
+
+void
+fireside_call_graph_unref (FiresideCallGraph *self)
+{
+  g_atomic_rc_box_release_full (self, clear);
+}
+
+static void
+reserve (FiresideCallGraph *self, gsize count)
+{
+  if (self->n_nodes + count <= self->capacity)
+    return;
+
+  self->capacity = MAX (self->capacity * 2, self->n_nodes + count);
+  self->nodes = g_renew (FiresideNode, self->nodes, self->capacity);
+  self->self_costs = g_renew (FiresideCost, self->self_costs, self->capacity * self->n_runs);
+  self->totals = g_renew (FiresideCost, self->totals, self->capacity * self->n_runs);
+  self->widths = g_renew (double, self->widths, self->capacity * self->n_shapes);
+}
+
+guint32
+fireside_call_graph_append (FiresideCallGraph *self, guint32 count)
+{
+  gsize first = self->n_nodes;
+
+  reserve (self, count);
+  for (gsize node = first; node < first + count; node++)
+    self->nodes[node] = (FiresideNode){ .entry = FIRESIDE_NONE };
+  memset (self->self_costs + first * self->n_runs, 0, sizeof (FiresideCost) * count * self->n_runs);
+  memset (self->totals + first * self->n_runs, 0, sizeof (FiresideCost) * count * self->n_runs);
+  memset (self->widths + first * self->n_shapes, 0, sizeof (double) * count * self->n_shapes);
+
+  self->n_nodes += count;
+  return (guint32) first;
+}
+
+void
+fireside_call_graph_add_costs (FiresideCallGraph *self, guint32 node, const FiresideCost *costs)
+{
+  FiresideCost *totals = self->totals + (gsize) node * self->n_runs;
+  double *widths = self->widths + (gsize) node * self->n_shapes;
+  double sides[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
+  double base, new;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    {
+      totals[run] = fireside_cost_add (totals[run], costs[run]);
+      if (costs[run] != FIRESIDE_UNKNOWN)
+        sides[self->runs[run].side] += (double) costs[run] * self->runs[run].factor;
+    }
+
+  base = fabs (sides[FIRESIDE_SIDE_BASE]);
+  new = fabs (sides[FIRESIDE_SIDE_NEW]);
+  if (self->n_shapes == 1)
+    {
+      widths[FIRESIDE_SHAPE_ALL] += new;
+    }
+  else
+    {
+      double change = fabs (sides[FIRESIDE_SIDE_NEW] - sides[FIRESIDE_SIDE_BASE]);
+
+      widths[FIRESIDE_SHAPE_ALL] += MAX (MAX (base, new), change);
+      widths[FIRESIDE_SHAPE_BASE] += base;
+      widths[FIRESIDE_SHAPE_NEW] += new;
+      widths[FIRESIDE_SHAPE_CHANGES] += change;
+    }
+}
+
+static int
+compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const FiresideCallGraph *graph = data;
+  guint32 left = *(const guint32 *) a;
+  guint32 right = *(const guint32 *) b;
+  double left_width = fireside_call_graph_get_width (graph, left, FIRESIDE_SHAPE_ALL);
+  double right_width = fireside_call_graph_get_width (graph, right, FIRESIDE_SHAPE_ALL);
+
+  if (left_width != right_width)
+    return left_width > right_width ? -1 : 1;
+  return graph->nodes[left].entry < graph->nodes[right].entry ? -1 : 1;
+}
+
+static inline void
+append_copy (FiresideCallGraph *self, guint32 parent, const FiresideCallGraph *other, gsize from)
+{
+  gsize to = self->n_nodes++;
+
+  self->nodes[to] = other->nodes[from];
+  self->nodes[to].parent = parent;
+  for (guint run = 0; run < self->n_runs; run++)
+    {
+      self->self_costs[to * self->n_runs + run] = other->self_costs[from * self->n_runs + run];
+      self->totals[to * self->n_runs + run] = other->totals[from * self->n_runs + run];
+    }
+  for (guint shape = 0; shape < self->n_shapes; shape++)
+    self->widths[to * self->n_shapes + shape] = other->widths[from * self->n_shapes + shape];
+}
+
+void
+fireside_call_graph_append_root (FiresideCallGraph *self,
+                                 const FiresideCallGraph *other,
+                                 guint32 n_nodes)
+{
+  reserve (self, n_nodes);
+  append_copy (self, FIRESIDE_ROOT, other, FIRESIDE_ROOT);
+}
+
+void
+fireside_call_graph_adopt (FiresideCallGraph *self,
+                           guint32 parent,
+                           const FiresideCallGraph *draft,
+                           guint32 *children,
+                           guint32 n_children)
+{
+  if (n_children > 1)
+    g_qsort_with_data (children, (int) n_children, sizeof *children, compare_siblings,
+                       (gpointer) draft);
+
+  reserve (self, n_children);
+  self->nodes[parent].first_child = self->n_nodes;
+  self->nodes[parent].n_children = n_children;
+  for (guint32 i = 0; i < n_children; i++)
+    append_copy (self, parent, draft, children[i]);
+}
+
+void
+fireside_call_graph_adopt_all (FiresideCallGraph *self, guint32 parent, FiresideCallGraph *draft)
+{
+  g_autofree guint32 *children = g_new (guint32, draft->n_nodes);
+
+  for (guint32 i = 0; i < draft->n_nodes; i++)
+    children[i] = i;
+  fireside_call_graph_adopt (self, parent, draft, children, draft->n_nodes);
+  draft->n_nodes = 0;
+}
+
+guint32
+fireside_call_graph_get_children (FiresideCallGraph *self, guint32 node, guint32 *n_children)
+{
+  if (self->nodes[node].n_children == FIRESIDE_NONE)
+    self->expander->expand (self->expander, self, node);
+
+  *n_children = self->nodes[node].n_children;
+  return self->nodes[node].first_child;
+}
+
+guint32
+fireside_call_graph_find_child (FiresideCallGraph *self, guint32 node, guint32 entry)
+{
+  guint32 n_children;
+  guint32 first = fireside_call_graph_get_children (self, node, &n_children);
+
+  for (guint32 child = first; child < first + n_children; child++)
+    if (self->nodes[child].entry == entry)
+      return child;
+  return FIRESIDE_NONE;
+}
+
+guint32
+fireside_call_graph_find_widest (const FiresideCallGraph *self, guint32 entry)
+{
+  guint32 widest = FIRESIDE_NONE;
+  double most = -1;
+
+  for (guint32 node = 1; node < self->n_nodes; node++)
+    if (self->nodes[node].entry == entry
+        && fireside_call_graph_get_width (self, node, FIRESIDE_SHAPE_ALL) > most)
+      {
+        widest = node;
+        most = fireside_call_graph_get_width (self, node, FIRESIDE_SHAPE_ALL);
+      }
+  return widest;
+}
+
+guint
+fireside_call_graph_get_depth (const FiresideCallGraph *self, guint32 node)
+{
+  guint depth = 0;
+
+  for (; node != FIRESIDE_ROOT; node = self->nodes[node].parent)
+    depth++;
+  return depth;
+}
+
+GArray *
+fireside_call_graph_get_path (const FiresideCallGraph *self, guint32 node)
+{
+  GArray *path = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  g_array_set_size (path, fireside_call_graph_get_depth (self, node));
+  for (guint i = path->len; i-- > 0; node = self->nodes[node].parent)
+    g_array_index (path, guint32, i) = self->nodes[node].entry;
+  return path;
+}
+
+guint32
+fireside_call_graph_follow_path (FiresideCallGraph *self, const GArray *path)
+{
+  guint32 node = FIRESIDE_ROOT;
+
+  for (guint i = 0; i < path->len; i++)
+    {
+      guint32 child = fireside_call_graph_find_child (self, node, g_array_index (path, guint32, i));
+
+      if (child == FIRESIDE_NONE)
+        break;
+      node = child;
+    }
+  return node;
+}
+
+gboolean
+fireside_call_graph_is_recursive (const FiresideCallGraph *self, guint32 node)
+{
+  for (guint32 above = self->nodes[node].parent; above != FIRESIDE_ROOT;
+       above = self->nodes[above].parent)
+    if (self->nodes[above].entry == self->nodes[node].entry)
+      return TRUE;
+  return FALSE;
+}
+
+gint64
+fireside_call_graph_get_calls (const FiresideCallGraph *self, guint32 node, guint run)
+{
+  if (self->expander == NULL || self->expander->get_calls == NULL)
+    return FIRESIDE_UNKNOWN;
+  return self->expander->get_calls (self->expander, self->nodes[node].tag, run);
+}

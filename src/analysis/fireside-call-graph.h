@@ -1,0 +1,148 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-catalog.h"
+#include "analysis/fireside-run.h"
+
+/* A tree of calls with a cost column per run. A node's id is greater than its parent's, and its
+ * children have consecutive ids, widest first. The root is FIRESIDE_ROOT and has no entry.
+ *
+ * A top-down graph is complete and never changes, so any thread may read it. An inverted one, or a
+ * walk along arcs, can be far larger than its profile. These are *lazy*: they grow when children
+ * are asked for, and so belong to one thread at a time. Ids stay valid as they do, pointers do
+ * not. The fields may be read directly. */
+typedef struct _FiresideCallGraph FiresideCallGraph;
+
+/* Which costs give the frames their widths. A single run has only the first. */
+typedef enum
+{
+  FIRESIDE_SHAPE_ALL, /* of each stack, the larger side; no other shape is ever wider */
+  FIRESIDE_SHAPE_BASE,
+  FIRESIDE_SHAPE_NEW,
+  FIRESIDE_SHAPE_CHANGES, /* of each stack, the difference between the sides */
+  FIRESIDE_N_SHAPES,
+} FiresideShape;
+
+typedef struct
+{
+  guint32 parent;
+  guint32 entry;
+  guint32 first_child;
+  guint32 n_children; /* FIRESIDE_NONE while there are some, but they are not worked out */
+  guint32 tag;        /* the maker's own */
+} FiresideNode;
+
+typedef struct _FiresideExpander FiresideExpander;
+
+struct _FiresideCallGraph
+{
+  FiresideCatalog *catalog;
+  FiresideRun *runs;
+  guint n_runs;
+  guint n_shapes;
+  guint max_depth; /* no node lies deeper; the root is at 0 */
+  gboolean inverted;
+
+  guint32 n_nodes;
+  FiresideNode *nodes;
+  FiresideCost *self_costs;
+  FiresideCost *totals;
+  double *widths;
+
+  /* How many steps growing has taken so far, for callers with a budget. */
+  guint64 work;
+
+  /*< private >*/
+  gsize capacity;
+  FiresideExpander *expander;
+};
+
+FiresideCallGraph *fireside_call_graph_ref (FiresideCallGraph *self);
+void fireside_call_graph_unref (FiresideCallGraph *self);
+
+/* Returns the id of the first child. */
+guint32 fireside_call_graph_get_children (FiresideCallGraph *self,
+                                          guint32 node,
+                                          guint32 *n_children);
+
+/* The child with @entry, or FIRESIDE_NONE. */
+guint32 fireside_call_graph_find_child (FiresideCallGraph *self, guint32 node, guint32 entry);
+
+/* The widest node with @entry among those worked out so far, or FIRESIDE_NONE. */
+guint32 fireside_call_graph_find_widest (const FiresideCallGraph *self, guint32 entry);
+
+guint fireside_call_graph_get_depth (const FiresideCallGraph *self, guint32 node);
+
+/* The entries from the root's child down to @node, which name it in any other graph too. */
+GArray *fireside_call_graph_get_path (const FiresideCallGraph *self, guint32 node);
+
+/* The deepest node along @path that exists. */
+guint32 fireside_call_graph_follow_path (FiresideCallGraph *self, const GArray *path);
+
+/* Whether the node's entry is also that of one of its ancestors. */
+gboolean fireside_call_graph_is_recursive (const FiresideCallGraph *self, guint32 node);
+
+/* How often the node's parent called it, where the graph follows arcs; else FIRESIDE_UNKNOWN. */
+gint64 fireside_call_graph_get_calls (const FiresideCallGraph *self, guint32 node, guint run);
+
+static inline gboolean
+fireside_call_graph_has_children (const FiresideCallGraph *self, guint32 node)
+{
+  return self->nodes[node].n_children != 0;
+}
+
+static inline FiresideCost
+fireside_call_graph_get_self (const FiresideCallGraph *self, guint32 node, guint run)
+{
+  return self->self_costs[(gsize) node * self->n_runs + run];
+}
+
+static inline FiresideCost
+fireside_call_graph_get_total (const FiresideCallGraph *self, guint32 node, guint run)
+{
+  return self->totals[(gsize) node * self->n_runs + run];
+}
+
+/* The sum of the magnitudes of the self costs at and under the node, times the runs' factors. */
+static inline double
+fireside_call_graph_get_width (const FiresideCallGraph *self, guint32 node, FiresideShape shape)
+{
+  return self->widths[(gsize) node * self->n_shapes + (self->n_shapes > 1 ? shape : 0)];
+}
+
+/* A depth-first walk over the nodes under the root, which meets each on the way down and again on
+ * the way up. Start it as { graph }. It passes over children that are not worked out. */
+typedef struct
+{
+  const FiresideCallGraph *graph;
+  guint32 node;
+  gboolean leaving; /* set it on the way down to skip the children and the way up */
+} FiresideWalk;
+
+static inline gboolean
+fireside_walk_next (FiresideWalk *walk)
+{
+  const FiresideNode *node = &walk->graph->nodes[walk->node];
+  const FiresideNode *parent = &walk->graph->nodes[node->parent];
+
+  if (!walk->leaving)
+    {
+      if (node->n_children == 0 || node->n_children == FIRESIDE_NONE)
+        walk->leaving = TRUE;
+      else
+        walk->node = node->first_child;
+    }
+  else if (walk->node + 1 < parent->first_child + parent->n_children)
+    {
+      walk->node++;
+      walk->leaving = FALSE;
+    }
+  else
+    {
+      walk->node = node->parent;
+    }
+  return walk->node != FIRESIDE_ROOT;
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideCallGraph, fireside_call_graph_unref)

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-profile.h"
+
+/* Everything that a row or a frame can stand for, numbered: the functions of one or more runs,
+ * then their modules and files, and the cost that is not listed. These *entries* are what results
+ * and the selection refer to. It keeps its runs alive, never changes, and any thread may read it.
+ */
+typedef struct _FiresideCatalog FiresideCatalog;
+
+typedef enum
+{
+  FIRESIDE_BY_FUNCTION,
+  FIRESIDE_BY_MODULE,
+  FIRESIDE_BY_FILE,
+} FiresideGrouping;
+
+/* @profiles is an array of FiresideProfile. */
+FiresideCatalog *fireside_catalog_new (GPtrArray *profiles);
+FiresideCatalog *fireside_catalog_ref (FiresideCatalog *self);
+void fireside_catalog_unref (FiresideCatalog *self);
+
+/* Whether it was made from the same profiles, in the same order. */
+gboolean fireside_catalog_is_for (FiresideCatalog *self, GPtrArray *profiles);
+
+guint fireside_catalog_get_n_entries (FiresideCatalog *self);
+
+/* Functions are the entries below this number. */
+guint fireside_catalog_get_n_functions (FiresideCatalog *self);
+
+/* Any entry is described as a function is. Those that are none have FIRESIDE_KIND_GROUP. */
+const FiresideFunction *fireside_catalog_get (FiresideCatalog *self, guint32 entry);
+
+/* The entry of each of a run's functions. */
+const guint32 *fireside_catalog_get_entries_of_run (FiresideCatalog *self, guint run);
+
+/* The module or file of a function; those without one share an entry. Any other entry is its own
+ * group. */
+guint32 fireside_catalog_get_group (FiresideCatalog *self,
+                                    guint32 entry,
+                                    FiresideGrouping grouping);
+
+/* Whether any function has a module, or a file. */
+gboolean fireside_catalog_has_groups (FiresideCatalog *self, FiresideGrouping grouping);
+
+/* The entry for the cost that a report leaves out. */
+guint32 fireside_catalog_get_unlisted (FiresideCatalog *self);
+
+/* The part of @path after its last folder. */
+const char *fireside_path_get_name (const char *path);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideCatalog, fireside_catalog_unref)

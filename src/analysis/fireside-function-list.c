@@ -1,0 +1,106 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-function-list.h"
+
+typedef struct
+{
+  guint32 entry;
+  gboolean is_unknown;
+  const char *text;
+  double number;
+  double tie_breaker;
+} Item;
+
+FiresideSort
+fireside_sort_by_default (FiresideFunctionTable *table)
+{
+  return (FiresideSort){ fireside_function_table_has_self (table) ? FIRESIDE_SORT_SELF
+                                                                  : FIRESIDE_SORT_TOTAL };
+}
+
+static Item
+get_item (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
+{
+  const FiresideFunction *function =
+      fireside_catalog_get (fireside_function_table_get_catalog (table), entry);
+  const FiresideFigures *figures =
+      fireside_function_table_get (table, entry, sort.key <= FIRESIDE_SORT_TOTAL ? sort.index : 0);
+  FiresideCell cell = { NAN, NULL };
+
+  switch (sort.key)
+    {
+    case FIRESIDE_SORT_SELF:
+      cell.number = fireside_cost_to_double (figures->self, 0);
+      break;
+    case FIRESIDE_SORT_TOTAL:
+      cell.number = fireside_cost_to_double (figures->total, 0);
+      break;
+    case FIRESIDE_SORT_NAME:
+      cell.text = function->name;
+      break;
+    case FIRESIDE_SORT_MODULE:
+      cell.text = function->module != NULL ? fireside_path_get_name (function->module) : NULL;
+      break;
+    case FIRESIDE_SORT_FILE:
+      cell.text = function->file != NULL ? fireside_path_get_name (function->file) : NULL;
+      break;
+    case FIRESIDE_SORT_COLUMN:
+      cell = fireside_function_table_get_cell (table, entry, sort.index);
+      break;
+    }
+
+  return (Item){
+    .entry = entry,
+    .is_unknown = cell.text == NULL && isnan (cell.number),
+    .text = cell.text,
+    .number = cell.number,
+    .tie_breaker = (double) (sort.key == FIRESIDE_SORT_SELF || figures->self == FIRESIDE_UNKNOWN
+                                 ? figures->total_max
+                                 : figures->self),
+  };
+}
+
+static int
+compare_items (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const FiresideSort *sort = data;
+  const Item *left = a;
+  const Item *right = b;
+  int order;
+
+  if (left->is_unknown != right->is_unknown)
+    return left->is_unknown - right->is_unknown;
+
+  if (left->text != NULL && right->text != NULL)
+    order = g_ascii_strcasecmp (left->text, right->text);
+  else
+    order = (left->number > right->number) - (left->number < right->number);
+
+  if (order != 0)
+    return sort->ascending ? order : -order;
+  return (left->tie_breaker < right->tie_breaker) - (left->tie_breaker > right->tie_breaker);
+}
+
+GArray *
+fireside_list_functions (FiresideFunctionTable *table, FiresideSort sort, const guint8 *matches)
+{
+  guint32 unlisted = fireside_catalog_get_unlisted (fireside_function_table_get_catalog (table));
+  g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
+  GArray *entries = g_array_new (FALSE, FALSE, sizeof (guint32));
+
+  for (guint32 entry = 0; entry < unlisted; entry++)
+    if ((matches == NULL || matches[entry]) && fireside_function_table_has (table, entry))
+      {
+        Item item = get_item (table, entry, sort);
+
+        g_array_append_val (items, item);
+      }
+
+  g_array_sort_with_data (items, compare_items, &sort);
+  for (guint i = 0; i < items->len; i++)
+    g_array_append_val (entries, g_array_index (items, Item, i).entry);
+
+  if (matches == NULL && fireside_function_table_has (table, unlisted))
+    g_array_append_val (entries, unlisted);
+  return entries;
+}

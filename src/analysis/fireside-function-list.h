@@ -1,0 +1,33 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-function-table.h"
+
+/* Puts the rows of a function table in order. Any thread may call. */
+
+typedef enum
+{
+  FIRESIDE_SORT_SELF,
+  FIRESIDE_SORT_TOTAL,
+  FIRESIDE_SORT_NAME,
+  FIRESIDE_SORT_MODULE,
+  FIRESIDE_SORT_FILE,
+  FIRESIDE_SORT_COLUMN,
+} FiresideSortKey;
+
+typedef struct
+{
+  FiresideSortKey key;
+  guint index; /* the run for a cost; the column for one of the format's own */
+  gboolean ascending;
+} FiresideSort;
+
+/* By self cost, or by total where no self cost is known. */
+FiresideSort fireside_sort_by_default (FiresideFunctionTable *table);
+
+/* The entries that the table has, as an array of guint32. What is unknown comes last either way,
+ * and after it the cost that is not listed. @matches, if given, has a flag per entry. */
+GArray *fireside_list_functions (FiresideFunctionTable *table,
+                                 FiresideSort sort,
+                                 const guint8 *matches);

@@ -1,0 +1,130 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-query.h"
+
+#include "model/fireside-span.h"
+
+static void
+clear_transform (gpointer data)
+{
+  g_free (((FiresideTransform *) data)->pattern);
+}
+
+FiresideQuery *
+fireside_query_new (void)
+{
+  FiresideQuery *self = g_new0 (FiresideQuery, 1);
+
+  self->threads = g_ptr_array_new_with_free_func (g_free);
+  self->from = -INFINITY;
+  self->to = INFINITY;
+  self->transforms = g_array_new (FALSE, FALSE, sizeof (FiresideTransform));
+  g_array_set_clear_func (self->transforms, clear_transform);
+  return self;
+}
+
+FiresideQuery *
+fireside_query_copy (const FiresideQuery *self)
+{
+  FiresideQuery *copy = fireside_query_new ();
+
+  copy->metric = g_strdup (self->metric);
+  copy->from = self->from;
+  copy->to = self->to;
+  copy->inverted = self->inverted;
+
+  for (guint i = 0; i < self->threads->len; i++)
+    g_ptr_array_add (copy->threads, g_strdup (self->threads->pdata[i]));
+
+  for (guint i = 0; i < self->transforms->len; i++)
+    {
+      const FiresideTransform *transform = &g_array_index (self->transforms, FiresideTransform, i);
+
+      fireside_query_add_transform (copy, transform->kind, transform->pattern);
+    }
+  return copy;
+}
+
+void
+fireside_query_free (FiresideQuery *self)
+{
+  g_free (self->metric);
+  g_ptr_array_unref (self->threads);
+  g_array_unref (self->transforms);
+  g_free (self);
+}
+
+void
+fireside_query_add_transform (FiresideQuery *self, FiresideTransformKind kind, const char *pattern)
+{
+  FiresideTransform transform = { kind, g_strdup (pattern) };
+
+  g_array_append_val (self->transforms, transform);
+}
+
+gboolean
+fireside_query_same_costs (const FiresideQuery *self, const FiresideQuery *other)
+{
+  if (g_strcmp0 (self->metric, other->metric) != 0 || self->from != other->from
+      || self->to != other->to || self->threads->len != other->threads->len
+      || self->transforms->len != other->transforms->len)
+    return FALSE;
+
+  for (guint i = 0; i < self->threads->len; i++)
+    if (!g_str_equal (self->threads->pdata[i], other->threads->pdata[i]))
+      return FALSE;
+
+  for (guint i = 0; i < self->transforms->len; i++)
+    {
+      const FiresideTransform *mine = &g_array_index (self->transforms, FiresideTransform, i);
+      const FiresideTransform *theirs = &g_array_index (other->transforms, FiresideTransform, i);
+
+      if (mine->kind != theirs->kind || !g_str_equal (mine->pattern, theirs->pattern))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+gboolean
+fireside_query_has_time_range (const FiresideQuery *self)
+{
+  return isfinite (self->from) || isfinite (self->to);
+}
+
+gboolean
+fireside_query_is_filtered (const FiresideQuery *self)
+{
+  return self->threads->len > 0 || self->transforms->len > 0
+         || fireside_query_has_time_range (self);
+}
+
+char *
+fireside_thread_get_label (const FiresideThread *thread)
+{
+  gint64 id = thread->tid != FIRESIDE_UNKNOWN ? thread->tid : thread->pid;
+
+  if (id == FIRESIDE_UNKNOWN)
+    return g_strdup (thread->name != NULL ? thread->name : "?");
+  if (thread->name == NULL)
+    return g_strdup_printf ("%" G_GINT64_FORMAT, id);
+  return g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", thread->name, id);
+}
+
+gboolean
+fireside_query_includes_thread (const FiresideQuery *self, const FiresideThread *thread)
+{
+  g_autofree char *label = self->threads->len > 0 ? fireside_thread_get_label (thread) : NULL;
+
+  for (guint i = 0; i < self->threads->len; i++)
+    {
+      const char *wanted = self->threads->pdata[i];
+      gint64 id;
+
+      if (g_str_equal (wanted, label) || g_strcmp0 (wanted, thread->name) == 0)
+        return TRUE;
+      if (fireside_span_to_integer (fireside_span (wanted), &id)
+          && id == (thread->tid != FIRESIDE_UNKNOWN ? thread->tid : thread->pid))
+        return TRUE;
+    }
+  return self->threads->len == 0;
+}

@@ -1,0 +1,97 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-search.h"
+
+#include <glib/gi18n.h>
+
+#include "model/fireside-error.h"
+
+static gboolean
+has_capital (const char *pattern, gboolean is_regex)
+{
+  for (const char *at = pattern; *at != '\0'; at = g_utf8_next_char (at))
+    {
+      if (is_regex && at[0] == '\\' && at[1] != '\0')
+        at++;
+      else if (g_unichar_isupper (g_utf8_get_char (at)))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static GRegex *
+compile (const char *pattern, FiresideSearchFlags flags, GError **error)
+{
+  g_autofree char *valid = g_utf8_make_valid (pattern, -1);
+  gboolean is_regex = (flags & FIRESIDE_SEARCH_REGEX) != 0;
+  g_autofree char *escaped = is_regex ? NULL : g_regex_escape_string (valid, -1);
+  gboolean caseless = flags & FIRESIDE_SEARCH_SMART_CASE && !has_capital (valid, is_regex);
+
+  return g_regex_new (is_regex ? valid : escaped, caseless ? G_REGEX_CASELESS : 0, 0, error);
+}
+
+static gboolean
+match (GRegex *regex, const char *text, GError **error)
+{
+  return text != NULL && *error == NULL && g_regex_match_full (regex, text, -1, 0, 0, NULL, error);
+}
+
+guint8 *
+fireside_search (FiresideCatalog *catalog,
+                 const char *pattern,
+                 FiresideSearchFlags flags,
+                 GCancellable *cancellable,
+                 GError **error)
+{
+  guint n_entries = fireside_catalog_get_n_entries (catalog);
+  guint n_functions = fireside_catalog_get_n_functions (catalog);
+  g_autofree guint8 *matches = g_new0 (guint8, n_entries);
+  g_autoptr (GRegex) regex = compile (pattern, flags, error);
+  g_autoptr (GError) failure = NULL;
+
+  if (regex == NULL)
+    return NULL;
+
+  /* Backwards, so that each module and file is tried once, before its functions. */
+  for (guint entry = flags & FIRESIDE_SEARCH_NAMES_ONLY ? n_functions : n_entries; entry-- > 0;)
+    {
+      if (g_cancellable_set_error_if_cancelled (cancellable, error))
+        return NULL;
+
+      for (FiresideGrouping grouping = FIRESIDE_BY_MODULE; grouping <= FIRESIDE_BY_FILE; grouping++)
+        matches[entry] |= matches[fireside_catalog_get_group (catalog, entry, grouping)];
+
+      if (!matches[entry])
+        {
+          const FiresideFunction *function = fireside_catalog_get (catalog, entry);
+          gboolean has_name =
+              entry < n_functions || function->module != NULL || function->file != NULL;
+
+          matches[entry] = has_name && match (regex, function->name, &failure);
+        }
+
+      if (failure != NULL)
+        {
+          g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
+                       _("The expression “%s” takes too long to match"),
+                          g_regex_get_pattern (regex));
+          return NULL;
+        }
+    }
+  return g_steal_pointer (&matches);
+}
+
+FiresideCost
+fireside_search_get_cost (const FiresideCallGraph *graph, const guint8 *matches, guint run)
+{
+  g_autofree guint8 *is_under = g_new0 (guint8, graph->n_nodes);
+  FiresideCost cost = 0;
+
+  for (guint32 node = 1; node < graph->n_nodes; node++)
+    {
+      is_under[node] = is_under[graph->nodes[node].parent] || matches[graph->nodes[node].entry];
+      if (is_under[node])
+        cost += fireside_call_graph_get_self (graph, node, run);
+    }
+  return cost;
+}

@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <gio/gio.h>
+
+#include "analysis/fireside-call-graph.h"
+
+/* Finds entries by text. Any thread may call. */
+
+typedef enum
+{
+  FIRESIDE_SEARCH_TEXT = 0, /* a substring of the name, the module or the file */
+  FIRESIDE_SEARCH_REGEX = 1 << 0,
+  FIRESIDE_SEARCH_NAMES_ONLY = 1 << 1, /* of functions, and no other entries */
+  FIRESIDE_SEARCH_SMART_CASE = 1 << 2, /* ignore case, unless the pattern has a capital */
+} FiresideSearchFlags;
+
+/* Returns a flag for each entry of @catalog, to be freed with g_free(). */
+guint8 *fireside_search (FiresideCatalog *catalog,
+                         const char *pattern,
+                         FiresideSearchFlags flags,
+                         GCancellable *cancellable,
+                         GError **error);
+
+/* The cost in @run of the stacks that hold a match, each counted once. @graph is top-down. */
+FiresideCost fireside_search_get_cost (const FiresideCallGraph *graph,
+                                       const guint8 *matches,
+                                       guint run);

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-catalog.h"
+#include "analysis/fireside-query.h"
+#include "analysis/fireside-run.h"
+
+/* One run's stacks and their self costs, while an analysis works on them. Frames are numbered as
+ * in a FiresideStackTree, but equal stacks need not be merged yet, so a transform is a single pass
+ * that only rewrites entries and costs. It belongs to the thread that makes the analysis. */
+typedef struct
+{
+  guint32 n_frames;
+  guint32 *parents;
+  guint32 *entries; /* FIRESIDE_NONE for a frame that has been folded into its parent */
+  FiresideCost *costs;
+  gint64 *samples; /* NULL unless the samples are counted */
+} FiresideStackSet;
+
+/* A set of @n_frames frames without cost, whose parents and entries are still to be filled in. */
+FiresideStackSet *fireside_stack_set_new (guint32 n_frames);
+void fireside_stack_set_free (FiresideStackSet *self);
+
+/* The samples of @run that are in the query's threads and time range. @entries is the catalog's
+ * for the run. */
+FiresideStackSet *fireside_stack_set_new_from_samples (const FiresideRun *run,
+                                                       const guint32 *entries,
+                                                       const FiresideQuery *query);
+
+/* Adds a frame at the root for the cost that is not listed, if there is any. */
+void fireside_stack_set_add_unlisted (FiresideStackSet *self,
+                                      FiresideCatalog *catalog,
+                                      FiresideCost cost);
+
+/* One flag per thread of @profile, or NULL if the query takes them all. */
+guint8 *fireside_select_threads (FiresideProfile *profile, const FiresideQuery *query);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideStackSet, fireside_stack_set_free)
