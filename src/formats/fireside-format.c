@@ -1,0 +1,49 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/fireside-format.h"
+
+extern const FiresideFormat fireside_caliper_format;
+extern const FiresideFormat fireside_flamegraph_svg_format;
+extern const FiresideFormat fireside_flamegraph_text_format;
+extern const FiresideFormat fireside_folded_format;
+extern const FiresideFormat fireside_gprof_format;
+extern const FiresideFormat fireside_maqao_format;
+extern const FiresideFormat fireside_opreport_format;
+extern const FiresideFormat fireside_perf_script_format;
+
+/* The first to recognise a file reads it, so the weaker a signature, the later its row. */
+static const FiresideFormat *const formats[] = {
+  &fireside_flamegraph_svg_format,
+  &fireside_maqao_format,
+  &fireside_opreport_format,
+  &fireside_caliper_format,
+  &fireside_gprof_format,
+  &fireside_perf_script_format,
+  &fireside_flamegraph_text_format,
+  &fireside_folded_format,
+  NULL,
+};
+
+const FiresideFormat *const *
+fireside_format_get_all (void)
+{
+  return formats;
+}
+
+const FiresideFormat *
+fireside_format_find (const char *id)
+{
+  for (guint i = 0; formats[i] != NULL; i++)
+    if (g_str_equal (formats[i]->id, id))
+      return formats[i];
+  return NULL;
+}
+
+const FiresideFormat *
+fireside_format_recognize (const FiresideHead *head)
+{
+  for (guint i = 0; formats[i] != NULL; i++)
+    if (formats[i]->recognize (head))
+      return formats[i];
+  return NULL;
+}

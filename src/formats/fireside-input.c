@@ -1,0 +1,263 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/fireside-input.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-tidy.h"
+
+/* Small enough to stay in a core's own cache between being read and being parsed. */
+#define BLOCK_SIZE (1 << 18)
+#define MAX_LINE_LENGTH (1 << 30)
+
+struct _FiresideInput
+{
+  FiresideSource *source;
+  GPtrArray *runs;
+  GError *error;
+  guint n_threads;
+
+  FiresideHead head;
+  GString *head_text;
+  gboolean quoted;
+
+  GString *unfinished_line;
+  GString *block;
+  FiresideSpan unread;
+  gint64 line_number;
+  gint64 first_skipped;
+  gint64 n_skipped;
+};
+
+FiresideInput *
+fireside_input_new (FiresideSource *source, guint n_threads)
+{
+  FiresideInput *self = g_new0 (FiresideInput, 1);
+
+  self->source = source;
+  self->n_threads = n_threads;
+  self->runs = g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_builder_free);
+  self->unfinished_line = g_string_new (NULL);
+  self->block = g_string_new (NULL);
+
+  self->head.bytes = fireside_source_get_head (source, &self->head.is_everything);
+  self->quoted = fireside_tidy_is_quoted (self->head.bytes);
+  self->head_text = g_string_new_len (self->head.bytes.data, (gssize) self->head.bytes.length);
+  fireside_tidy (self->head_text, 0, self->quoted);
+  self->head.text = (FiresideSpan){ self->head_text->str, self->head_text->len };
+  return self;
+}
+
+void
+fireside_input_free (FiresideInput *self)
+{
+  fireside_source_free (self->source);
+  g_ptr_array_unref (self->runs);
+  g_clear_error (&self->error);
+  g_string_free (self->head_text, TRUE);
+  g_string_free (self->unfinished_line, TRUE);
+  g_string_free (self->block, TRUE);
+  g_free (self);
+}
+
+const FiresideHead *
+fireside_input_get_head (FiresideInput *self)
+{
+  return &self->head;
+}
+
+FiresideSource *
+fireside_input_get_source (FiresideInput *self)
+{
+  return self->source;
+}
+
+guint
+fireside_input_get_n_threads (FiresideInput *self)
+{
+  return self->n_threads;
+}
+
+FiresideBuilder *
+fireside_input_add_run (FiresideInput *self)
+{
+  FiresideBuilder *builder = fireside_builder_new ();
+
+  g_ptr_array_add (self->runs, builder);
+  return builder;
+}
+
+void
+fireside_input_stop (FiresideInput *self, GError *error)
+{
+  if (self->error == NULL)
+    self->error = error;
+  else
+    g_error_free (error);
+}
+
+static gboolean
+is_sound (FiresideInput *self)
+{
+  for (guint i = 0; self->error == NULL && i < self->runs->len; i++)
+    fireside_builder_check (self->runs->pdata[i], &self->error);
+  return self->error == NULL;
+}
+
+gboolean
+fireside_input_check (FiresideInput *self, GError **error)
+{
+  if (is_sound (self))
+    return TRUE;
+
+  g_propagate_error (error, g_error_copy (self->error));
+  return FALSE;
+}
+
+gsize
+fireside_input_read (FiresideInput *self, void *buffer, gsize size)
+{
+  gssize length =
+      is_sound (self) ? fireside_source_read (self->source, buffer, size, &self->error) : 0;
+
+  return (gsize) MAX (length, 0);
+}
+
+gboolean
+fireside_input_read_lines (FiresideInput *self, GString *text, GError **error)
+{
+  gsize start = text->len;
+
+  g_string_append_len (text, self->unfinished_line->str, (gssize) self->unfinished_line->len);
+  g_string_truncate (self->unfinished_line, 0);
+
+  for (;;)
+    {
+      gsize offset = text->len;
+      char *bytes = g_string_set_size (text, offset + BLOCK_SIZE)->str + offset;
+      gssize length = fireside_source_read (self->source, bytes, BLOCK_SIZE, error);
+      const char *newline;
+
+      if (length <= 0)
+        {
+          /* A last line needs no newline, unless it is known to be only the start of one. */
+          g_string_truncate (
+              text, length < 0 || fireside_source_is_cut_off (self->source) ? start : offset);
+          break;
+        }
+
+      g_string_truncate (text, offset + (gsize) length);
+      newline = memrchr (bytes, '\n', (gsize) length);
+      if (newline != NULL)
+        {
+          g_string_append_len (self->unfinished_line, newline + 1, bytes + length - (newline + 1));
+          g_string_truncate (text, (gsize) (newline + 1 - text->str));
+          break;
+        }
+
+      if (text->len - start > MAX_LINE_LENGTH)
+        {
+          g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+                               _("A line is longer than the limit of 1 GB"));
+          g_string_truncate (text, start);
+          break;
+        }
+    }
+
+  fireside_tidy (text, start, self->quoted);
+  return text->len > start;
+}
+
+gboolean
+fireside_input_next_line (FiresideInput *self, FiresideSpan *line)
+{
+  while (!fireside_span_next (&self->unread, '\n', line))
+    {
+      g_string_truncate (self->block, 0);
+      if (!is_sound (self) || !fireside_input_read_lines (self, self->block, &self->error))
+        return FALSE;
+      self->unread = (FiresideSpan){ self->block->str, self->block->len };
+    }
+
+  self->block->str[fireside_span_end (*line) - self->block->str] = '\0';
+  self->line_number++;
+  return TRUE;
+}
+
+gint64
+fireside_input_get_line_number (FiresideInput *self)
+{
+  return self->line_number;
+}
+
+void
+fireside_input_skip_lines (FiresideInput *self, gint64 first, gint64 count)
+{
+  if (self->n_skipped == 0)
+    self->first_skipped = first;
+  self->n_skipped += count;
+}
+
+void
+fireside_input_skip_line (FiresideInput *self)
+{
+  fireside_input_skip_lines (self, self->line_number, 1);
+}
+
+gboolean
+fireside_input_fail (FiresideInput *self, GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (
+      error, g_error_new_valist (FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID, format, arguments));
+  va_end (arguments);
+
+  if (self->line_number > 0)
+    g_prefix_error (error, _("Line %lld: "), (long long) self->line_number);
+  return FALSE;
+}
+
+static void
+add_notes (FiresideInput *self, FiresideBuilder *builder)
+{
+  if (fireside_source_is_cut_off (self->source))
+    fireside_builder_add_note (builder, _("The file is cut off. Only its first part was read."));
+
+  if (self->n_skipped == 1)
+    fireside_builder_add_note (builder, _("Line %lld was not understood, and was skipped."),
+                                           (long long) self->first_skipped);
+  else if (self->n_skipped > 1)
+    fireside_builder_add_note (
+        builder,
+        ngettext ("%lld line was not understood, and was skipped. The first is line %lld.",
+                  "%lld lines were not understood, and were skipped. The first is line %lld.",
+                  (gulong) self->n_skipped),
+        (long long) self->n_skipped, (long long) self->first_skipped);
+}
+
+GPtrArray *
+fireside_input_finish (FiresideInput *self,
+                       const char *format,
+                       const char *file_name,
+                       GError **error)
+{
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func (g_object_unref);
+
+  /* A builder without metrics has the message for a report without figures. */
+  if (self->runs->len == 0)
+    fireside_input_add_run (self);
+
+  for (guint i = 0; i < self->runs->len; i++)
+    {
+      FiresideProfile *profile;
+
+      add_notes (self, self->runs->pdata[i]);
+      profile = fireside_builder_finish (self->runs->pdata[i], format, file_name, error);
+      if (profile == NULL)
+        return NULL;
+      g_ptr_array_add (profiles, profile);
+    }
+  return g_steal_pointer (&profiles);
+}

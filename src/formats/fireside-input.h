@@ -1,0 +1,74 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-source.h"
+#include "model/fireside-builder.h"
+
+/* What a reader works with: one file's content on one side, and the builders of its runs on the
+ * other. A reader takes either bytes or lines, not both. One thread at a time.
+ *
+ * Failure is sticky. After a read error, a cancellation or a limit the input simply ends, and the
+ * loader reports that cause whatever the reader returns. So a reader loops until the end and
+ * checks nothing. */
+typedef struct _FiresideInput FiresideInput;
+
+/* The start of a file, by which its format is recognised. */
+typedef struct
+{
+  FiresideSpan bytes;
+  FiresideSpan text;      /* the same, tidied as lines are, and NUL-terminated */
+  gboolean is_everything; /* if not, the last line is probably cut */
+} FiresideHead;
+
+/* Takes @source. */
+FiresideInput *fireside_input_new (FiresideSource *source, guint n_threads);
+void fireside_input_free (FiresideInput *self);
+
+const FiresideHead *fireside_input_get_head (FiresideInput *self);
+FiresideSource *fireside_input_get_source (FiresideInput *self);
+
+/* How many threads a reader may keep busy. */
+guint fireside_input_get_n_threads (FiresideInput *self);
+
+/* Starts another run. The input owns the builder. */
+FiresideBuilder *fireside_input_add_run (FiresideInput *self);
+
+/* Fills @buffer, and returns less than @size only at the end. */
+gsize fireside_input_read (FiresideInput *self, void *buffer, gsize size);
+
+/* Gives the next line, tidied (see fireside-tidy.h) and without its newline. It is valid until the
+ * next call, and a NUL follows it. */
+gboolean fireside_input_next_line (FiresideInput *self, FiresideSpan *line);
+
+/* The number of that line, from 1. */
+gint64 fireside_input_get_line_number (FiresideInput *self);
+
+/* Counts that line as one that should have held figures but made no sense, for a note. */
+void fireside_input_skip_line (FiresideInput *self);
+
+/* Sets FIRESIDE_ERROR_INVALID, naming the current line if there is one, and returns FALSE. */
+gboolean fireside_input_fail (FiresideInput *self, GError **error, const char *format, ...)
+    G_GNUC_PRINTF (3, 4);
+
+/* Ends the input with @error, which it takes, unless it has failed already. */
+void fireside_input_stop (FiresideInput *self, GError *error);
+
+/* For fireside-parallel.h. These two may run on different threads at once. */
+
+/* Appends some hundred kB of whole, tidied lines to @text. Returns FALSE at the end. */
+gboolean fireside_input_read_lines (FiresideInput *self, GString *text, GError **error);
+void fireside_input_skip_lines (FiresideInput *self, gint64 first, gint64 count);
+
+/* For the loader. */
+
+/* Fails if the input has, or if a builder has passed a limit. */
+gboolean fireside_input_check (FiresideInput *self, GError **error);
+
+/* Returns the FiresideProfile of each run. */
+GPtrArray *fireside_input_finish (FiresideInput *self,
+                                  const char *format,
+                                  const char *file_name,
+                                  GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideInput, fireside_input_free)

@@ -1,0 +1,31 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-format.h"
+
+/* Turns a file into profiles. These block, and any thread may call them. They return an array of
+ * one FiresideProfile per run. Their messages name the cause but not the file. */
+
+/* All zero is the default. */
+typedef struct
+{
+  const FiresideFormat *format; /* NULL to recognise it by content */
+  guint n_threads;              /* 0 to suit the machine */
+  FiresideProgress *progress;   /* kept up to date, if given */
+} FiresideLoadOptions;
+
+GPtrArray *fireside_load_file (GFile *file,
+                               const FiresideLoadOptions *options,
+                               GCancellable *cancellable,
+                               GError **error);
+
+/* @name stands in for the file's name. */
+GPtrArray *fireside_load_stream (GInputStream *stream,
+                                 const char *name,
+                                 const FiresideLoadOptions *options,
+                                 GCancellable *cancellable,
+                                 GError **error);
+
+/* The name by which profiles know @file: valid UTF-8, without folders. */
+char *fireside_get_file_name (GFile *file);

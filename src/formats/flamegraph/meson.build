@@ -1,0 +1,4 @@
+formats_sources += files(
+  'fireside-flamegraph-svg.c',
+  'fireside-flamegraph-text.c',
+)

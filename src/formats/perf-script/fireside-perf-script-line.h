@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-span.h"
+
+/* The grammar of single lines of `perf script`. Results point into the line. Any thread may call.
+ */
+
+/* -F can remove any field of a sample's header. This is the best one that is left to find it by. */
+typedef enum
+{
+  FIRESIDE_PERF_BY_TIME,
+  FIRESIDE_PERF_BY_EVENT,
+  FIRESIDE_PERF_BY_BLANK_LINE,
+} FiresidePerfAnchor;
+
+/* Missing fields are empty or FIRESIDE_UNKNOWN. */
+typedef struct
+{
+  FiresideSpan thread; /* "comm pid/tid", for fireside_perf_parse_thread() */
+  gint64 time;
+  gint64 period;
+  FiresideSpan event;
+  FiresideSpan payload; /* a tracepoint's text, or the only frame */
+} FiresidePerfHeader;
+
+typedef struct
+{
+  guint64 address;
+  FiresideSpan symbol;
+  FiresideSpan module;
+  gboolean is_inlined;
+} FiresidePerfFrame;
+
+gboolean fireside_perf_parse_header (FiresideSpan line,
+                                     FiresidePerfAnchor anchor,
+                                     FiresidePerfHeader *header);
+void fireside_perf_parse_thread (FiresideSpan text, FiresideSpan *name, gint64 *pid, gint64 *tid);
+gboolean fireside_perf_parse_frame (FiresideSpan line, FiresidePerfFrame *frame);
+
+/* The line that -F +srcline puts under a frame. @file is empty where perf found none. */
+gboolean fireside_perf_parse_source (FiresideSpan line,
+                                     FiresideSpan *file,
+                                     guint32 *number,
+                                     gboolean *is_inlined);

@@ -1,0 +1,544 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The text of `perf script`; see perf-script(1). A sample is a header and its frames, leaf first:
+ *
+ *   pool 2 [io] 7 25481/25490 [001]  473.186923:  2004008 cpu-clock:
+ *               12b3 make_word+0xaa (inlined)
+ *               12b3 geo::Grid<int>::operator()+0xaa (/usr/bin/demo)
+ *
+ * A blank line can fall inside a sample, so only the next header ends one. The same frame lines
+ * come again and again, and each distinct one is parsed once. */
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-format.h"
+#include "formats/fireside-frame-name.h"
+#include "formats/fireside-parallel.h"
+#include "formats/perf-script/fireside-perf-script-line.h"
+#include "model/fireside-string-pool.h"
+
+/* JIT code has no end of addresses, so the cache of lines starts afresh at this size. */
+#define MAX_CACHE_SIZE (32 << 20)
+
+/* What is known about one distinct frame line. */
+typedef struct
+{
+  FiresidePerfFrame frame;
+  gboolean is_frame;
+
+  /* Its functions, outermost first, as they were worked out for one module. */
+  const char *functions_module;
+  guint32 first_function;
+  guint32 n_functions;
+} Line;
+
+typedef struct
+{
+  guint32 line;
+  guint32 location;
+  gboolean is_inlined;
+} Frame;
+
+typedef struct
+{
+  FiresideBuilder *builder;
+  FiresidePerfAnchor anchor;
+
+  FiresideStringPool *line_texts;
+  GArray *lines;
+  GArray *line_functions;
+  FiresideStringPool *thread_texts;
+  GArray *threads;
+
+  /* The sample being read. */
+  gboolean has_header;
+  FiresidePerfHeader header;
+  Frame *frames;
+  gsize n_frames;
+  gsize max_frames;
+
+  /* The event of the previous sample. */
+  GString *event;
+  gboolean event_has_period;
+  guint32 metric;
+} Parser;
+
+static gboolean
+is_bare_sample (FiresideSpan header, FiresideSpan next_line)
+{
+  FiresidePerfFrame frame;
+
+  if (!fireside_perf_parse_frame (next_line, &frame) || frame.symbol.length == 0)
+    return FALSE;
+
+  /* Indented by a tab and padded to 16 digits, it is perf's whatever stands above it. */
+  if (next_line.length > 17 && next_line.data[0] == '\t' && next_line.data[17] == ' '
+      && next_line.data[16] != ' ')
+    return header.length == 0 || !fireside_is_space (*header.data);
+
+  return fireside_is_space (*next_line.data) && header.length > 0
+         && !fireside_is_space (*header.data)
+         && g_ascii_isdigit (fireside_span_end (fireside_span_trim_end (header))[-1])
+         && (g_ascii_isalpha (*frame.symbol.data) || *frame.symbol.data == '_'
+             || *frame.symbol.data == '[');
+}
+
+static gboolean
+is_sample (FiresideSpan line, FiresideSpan following, FiresidePerfAnchor anchor)
+{
+  FiresideSpan next_line = FIRESIDE_NO_SPAN;
+  FiresidePerfHeader header, next_header;
+  FiresidePerfFrame frame;
+
+  fireside_span_next (&following, '\n', &next_line);
+  if (anchor == FIRESIDE_PERF_BY_BLANK_LINE)
+    return is_bare_sample (line, next_line);
+
+  if (!fireside_perf_parse_header (line, anchor, &header))
+    return FALSE;
+  if (next_line.length == 0)
+    fireside_span_next (&following, '\n', &next_line);
+
+  if (fireside_perf_parse_frame (header.payload, &frame) && frame.symbol.length > 0
+      && (frame.module.length > 0 || fireside_perf_parse_header (next_line, anchor, &next_header)))
+    return TRUE;
+
+  /* Tracepoints that were recorded without call chains have no frames at all. */
+  if (anchor == FIRESIDE_PERF_BY_TIME && header.event.length > 0 && header.thread.length > 0)
+    return TRUE;
+  return fireside_perf_parse_frame (next_line, &frame) && frame.symbol.length > 0;
+}
+
+static gboolean
+find_anchor (const FiresideHead *head, FiresidePerfAnchor *anchor)
+{
+  for (*anchor = FIRESIDE_PERF_BY_TIME; *anchor <= FIRESIDE_PERF_BY_BLANK_LINE; (*anchor)++)
+    {
+      FiresideSpan text = head->text;
+      FiresideSpan line;
+
+      while (fireside_span_next (&text, '\n', &line))
+        if (!fireside_span_has_prefix (line, "#") && is_sample (line, text, *anchor))
+          return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+recognize (const FiresideHead *head)
+{
+  FiresidePerfAnchor anchor;
+
+  return find_anchor (head, &anchor);
+}
+
+static void
+forget_lines (Parser *parser)
+{
+  g_clear_pointer (&parser->line_texts, fireside_string_pool_free);
+  parser->line_texts = fireside_string_pool_new ();
+  g_array_set_size (parser->lines, 0);
+  g_array_set_size (parser->line_functions, 0);
+}
+
+static gpointer
+parser_new (FiresideBuilder *const *runs, gconstpointer anchor)
+{
+  Parser *parser = g_new0 (Parser, 1);
+
+  parser->builder = runs[0];
+  parser->anchor = *(const FiresidePerfAnchor *) anchor;
+  parser->line_texts = fireside_string_pool_new ();
+  parser->lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  parser->line_functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  parser->thread_texts = fireside_string_pool_new ();
+  parser->threads = g_array_new (FALSE, FALSE, sizeof (guint32));
+  parser->event = g_string_new (NULL);
+  parser->metric = FIRESIDE_NONE;
+  return parser;
+}
+
+static void
+parser_free (gpointer data)
+{
+  Parser *parser = data;
+
+  fireside_string_pool_free (parser->line_texts);
+  fireside_string_pool_free (parser->thread_texts);
+  g_array_unref (parser->lines);
+  g_array_unref (parser->line_functions);
+  g_array_unref (parser->threads);
+  g_string_free (parser->event, TRUE);
+  g_free (parser->frames);
+  g_free (parser);
+}
+
+static gboolean
+read_frame (Parser *parser, FiresideSpan text)
+{
+  guint32 id = fireside_string_pool_add (parser->line_texts, text);
+  const Line *line;
+
+  if (G_UNLIKELY (id == parser->lines->len))
+    {
+      Line parsed = { 0 };
+
+      parsed.is_frame = fireside_perf_parse_frame (
+          fireside_string_pool_get (parser->line_texts, id), &parsed.frame);
+      g_array_append_val (parser->lines, parsed);
+    }
+
+  line = &g_array_index (parser->lines, Line, id);
+  if (!line->is_frame)
+    return FALSE;
+
+  if (parser->n_frames == parser->max_frames)
+    {
+      parser->max_frames = MAX (parser->max_frames * 2, 128);
+      parser->frames = g_renew (Frame, parser->frames, parser->max_frames);
+    }
+  parser->frames[parser->n_frames++] = (Frame){ id, 0, line->frame.is_inlined };
+  return TRUE;
+}
+
+static gboolean
+read_source (Parser *parser, FiresideSpan text)
+{
+  gboolean is_inlined;
+  FiresideSpan file;
+  guint32 number;
+
+  if (parser->n_frames == 0 || !fireside_perf_parse_source (text, &file, &number, &is_inlined))
+    return FALSE;
+
+  parser->frames[parser->n_frames - 1].location =
+      fireside_builder_add_location (parser->builder, file, number);
+  parser->frames[parser->n_frames - 1].is_inlined |= is_inlined;
+  return TRUE;
+}
+
+static void
+resolve_functions (Parser *parser, Line *line, FiresideSpan module)
+{
+  FiresideSpan rest = line->frame.symbol;
+  const char *arrow;
+
+  line->functions_module = module.data;
+  line->first_function = parser->line_functions->len;
+
+  /* perf-map-agent joins inlined Java methods with arrows. Elsewhere it is C++'s operator. */
+  do
+    {
+      FiresideFunctionInfo info = { .name = rest, .module = module };
+      guint32 function;
+
+      arrow = fireside_span_has_suffix (module, ".map") ? fireside_span_find (rest, "->") : NULL;
+      if (arrow != NULL)
+        {
+          info.name = fireside_span_between (rest.data, arrow);
+          rest = fireside_span_between (arrow + 2, fireside_span_end (rest));
+        }
+
+      info.kind = fireside_guess_kind (info.name, module);
+      function = fireside_builder_add_function (parser->builder, &info);
+      g_array_append_val (parser->line_functions, function);
+    }
+  while (arrow != NULL);
+
+  line->n_functions = parser->line_functions->len - line->first_function;
+}
+
+static guint32
+get_stack (Parser *parser)
+{
+  FiresideStackTree *tree = fireside_builder_get_stacks (parser->builder);
+  FiresideSpan module = FIRESIDE_NO_SPAN;
+  guint32 stack = FIRESIDE_ROOT;
+  guint64 address = 0;
+
+  for (gsize i = parser->n_frames; i-- > 0;)
+    {
+      const Frame *frame = &parser->frames[i];
+      Line *line = &g_array_index (parser->lines, Line, frame->line);
+
+      /* An inlined frame names no module. It is in that of the frame with the same address. */
+      if (!frame->is_inlined || line->frame.address != address)
+        module = line->frame.module;
+      address = line->frame.address;
+
+      if (line->functions_module != module.data)
+        resolve_functions (parser, line, module);
+
+      for (guint32 n = 0; n < line->n_functions; n++)
+        stack = fireside_stack_tree_push (
+            tree, stack, g_array_index (parser->line_functions, guint32, line->first_function + n),
+            frame->location);
+    }
+  return stack;
+}
+
+static guint32
+get_thread (Parser *parser, FiresideSpan text)
+{
+  guint32 id;
+
+  if (text.length == 0)
+    return FIRESIDE_NONE;
+
+  id = fireside_string_pool_add (parser->thread_texts, text);
+  if (id == parser->threads->len)
+    {
+      FiresideSpan name;
+      gint64 pid, tid;
+      guint32 thread;
+
+      fireside_perf_parse_thread (text, &name, &pid, &tid);
+      thread = fireside_builder_add_thread (parser->builder, name, pid, tid);
+      g_array_append_val (parser->threads, thread);
+    }
+  return g_array_index (parser->threads, guint32, id);
+}
+
+/* An event has a metric for its periods, if they are printed, and one for its samples. Events hold
+ * no spaces, so these names cannot clash. */
+static guint32
+add_event (FiresideBuilder *builder, const char *event, gboolean has_period)
+{
+  gboolean is_time =
+      g_str_has_prefix (event, "cpu-clock") || g_str_has_prefix (event, "task-clock");
+  g_autofree char *count_name = g_strconcat (event, has_period ? " samples" : " count", NULL);
+  guint32 leader = FIRESIDE_NONE;
+  guint32 count;
+
+  if (has_period)
+    leader = fireside_builder_add_metric (builder, event,
+                                          is_time ? FIRESIDE_UNIT_SECONDS : FIRESIDE_UNIT_COUNT,
+                                          is_time ? 9 : 0, FIRESIDE_EVIDENCE_STACKS);
+
+  count = fireside_builder_add_metric (builder, count_name, FIRESIDE_UNIT_COUNT, 0,
+                                       FIRESIDE_EVIDENCE_STACKS);
+  if (!has_period)
+    leader = count;
+
+  fireside_builder_share_samples (builder, count, leader);
+  fireside_builder_set_sample_metric (builder, leader, count);
+  fireside_builder_add_fact (builder, _("Event"), fireside_span (event));
+  return leader;
+}
+
+static guint32
+get_metric (Parser *parser, FiresideSpan event, gboolean has_period)
+{
+  if (parser->metric == FIRESIDE_NONE || has_period != parser->event_has_period
+      || !fireside_span_equal (event, (FiresideSpan){ parser->event->str, parser->event->len }))
+    {
+      g_string_append_len (g_string_truncate (parser->event, 0), event.data, (gssize) event.length);
+      parser->event_has_period = has_period;
+      parser->metric = add_event (
+          parser->builder,
+          has_period && *parser->event->str == '\0' ? "period" : parser->event->str, has_period);
+    }
+  return parser->metric;
+}
+
+/* Without call chains, the only frame ends the header. */
+static void
+read_frame_in_header (Parser *parser)
+{
+  FiresideSpan text = parser->header.payload;
+  FiresideSpan rest = text;
+  guint64 address;
+
+  /* -F +addr puts a data address first, and both are then far wider than any name made of a-f. */
+  fireside_span_take_word (&rest);
+  if (rest.length > 0)
+    {
+      FiresideSpan after = rest;
+      FiresideSpan word = fireside_span_take_word (&after);
+
+      if (word.length >= 6 && after.length > 0 && *after.data != '('
+          && fireside_span_to_hex (word, &address))
+        text = rest;
+      read_frame (parser, text);
+    }
+}
+
+static void
+finish_sample (Parser *parser)
+{
+  const FiresidePerfHeader *header = &parser->header;
+  gboolean has_period = header->period != FIRESIDE_UNKNOWN;
+  FiresideCost weights[] = { has_period ? header->period : 1, 1 };
+  FiresideSample sample = { .time = header->time };
+
+  if (parser->has_header && parser->n_frames == 0)
+    read_frame_in_header (parser);
+
+  /* Only frames tell a header of few fields from any other text. */
+  if (parser->has_header && (parser->n_frames > 0 || parser->anchor != FIRESIDE_PERF_BY_BLANK_LINE))
+    {
+      sample.stack = get_stack (parser);
+      sample.thread = get_thread (parser, header->thread);
+      fireside_builder_add_sample (parser->builder, get_metric (parser, header->event, has_period),
+                                   sample, weights);
+    }
+
+  parser->has_header = FALSE;
+  parser->n_frames = 0;
+}
+
+static void
+read_comment (Parser *parser, FiresideSpan line)
+{
+  static const struct
+  {
+    const char *prefix;
+    const char *label;
+  } facts[] = {
+    { "# cmdline", N_("Command") },
+    { "# captured on", N_("Recorded") },
+    { "# os release", N_("Kernel") },
+    { "# perf version", N_("perf version") },
+    { "# cpudesc", N_("Processor") },
+  };
+  FiresideSpan key;
+
+  for (guint i = 0; i < G_N_ELEMENTS (facts); i++)
+    if (fireside_span_has_prefix (line, facts[i].prefix) && fireside_span_next (&line, ':', &key))
+      fireside_builder_add_fact (parser->builder, _(facts[i].label), fireside_span_trim (line));
+}
+
+static gboolean
+read_header (Parser *parser, FiresideSpan line)
+{
+  FiresidePerfHeader header;
+
+  if (!fireside_perf_parse_header (line, parser->anchor, &header))
+    return FALSE;
+
+  finish_sample (parser);
+  parser->header = header;
+  parser->has_header = !fireside_span_has_prefix (header.payload, "PERF_RECORD_")
+                       && !fireside_span_has_prefix (header.event, "PERF_RECORD_");
+
+  if (fireside_span_has_prefix (header.payload, "PERF_RECORD_LOST"))
+    fireside_builder_add_note (parser->builder,
+                               _("perf lost samples while recording. A larger buffer (-m) or a lower rate (-F) prevents that."));
+  return TRUE;
+}
+
+static gboolean
+read_other_line (Parser *parser, FiresideSpan line)
+{
+  gboolean by_blank_line = parser->anchor == FIRESIDE_PERF_BY_BLANK_LINE;
+  FiresidePerfHeader header;
+
+  if (fireside_span_trim (line).length == 0)
+    return !by_blank_line || read_header (parser, FIRESIDE_NO_SPAN);
+
+  if (line.data[0] == '#'
+      && (by_blank_line || !fireside_perf_parse_header (line, parser->anchor, &header)))
+    {
+      read_comment (parser, line);
+      return TRUE;
+    }
+
+  if (by_blank_line)
+    return read_source (parser, line) || (parser->n_frames == 0 && read_header (parser, line))
+           || (parser->has_header && read_frame (parser, line));
+
+  if (read_header (parser, line))
+    return TRUE;
+  if (!parser->has_header)
+    return fireside_span_has_prefix (line, "PERF_RECORD_");
+
+  /* A source line can follow the frame in a header too. */
+  if (parser->n_frames == 0 && fireside_span_has_suffix (parser->header.payload, ")")
+      && fireside_span_has_prefix (line, "  ") && !fireside_span_has_suffix (line, ")"))
+    read_frame_in_header (parser);
+  return read_source (parser, line) || read_frame (parser, line);
+}
+
+/* Whether the text stops inside a frame line, whose sample has then lost its callers. */
+static gboolean
+ends_inside_frame (Parser *parser, FiresideSpan text)
+{
+  const Line *lines = (const Line *) parser->lines->data;
+  const Frame *last = parser->n_frames > 0 ? &parser->frames[parser->n_frames - 1] : NULL;
+
+  if (fireside_span_has_suffix (text, "\n")
+      || fireside_span_has_suffix (fireside_span_trim_end (text), ")") || !parser->has_header)
+    return FALSE;
+  if (last == NULL)
+    return parser->header.event.length == 0 && parser->event->len > 0;
+  return lines[last->line].frame.module.length == 0 && !last->is_inlined
+         && (lines[parser->frames[0].line].frame.module.length > 0
+             || fireside_span_find (text, ")\n") != NULL);
+}
+
+static void
+parse (gpointer data, FiresideBlock *block)
+{
+  Parser *parser = data;
+  FiresideSpan text = block->unread;
+  FiresideSpan line;
+
+  if (fireside_string_pool_get_size (parser->line_texts) > MAX_CACHE_SIZE)
+    forget_lines (parser);
+  if (parser->anchor == FIRESIDE_PERF_BY_BLANK_LINE)
+    read_header (parser, FIRESIDE_NO_SPAN);
+
+  while (fireside_block_next_line (block, &line))
+    {
+      if (line.length > 0 && line.data[0] == '\t' && parser->has_header
+          && read_frame (parser, line))
+        continue;
+      if (!read_other_line (parser, line))
+        fireside_block_skip_line (block);
+    }
+
+  if (ends_inside_frame (parser, text))
+    {
+      fireside_builder_add_note (
+          parser->builder, _("The file ends in the middle of a sample, which was left out."));
+      parser->has_header = FALSE;
+    }
+  finish_sample (parser);
+}
+
+static gboolean
+starts_record (FiresideSpan line, gconstpointer data)
+{
+  FiresidePerfAnchor anchor = *(const FiresidePerfAnchor *) data;
+  FiresidePerfHeader header;
+
+  if (anchor == FIRESIDE_PERF_BY_BLANK_LINE)
+    return fireside_span_trim (line).length == 0;
+  return !fireside_span_has_prefix (line, "\t")
+         && fireside_perf_parse_header (line, anchor, &header);
+}
+
+static gboolean
+read_perf_script (FiresideInput *input, GError **error)
+{
+  static const FiresideLineFormat format = { starts_record, parser_new, parser_free, parse };
+  FiresideBuilder *builder = fireside_input_add_run (input);
+  FiresidePerfAnchor anchor;
+  guint n_metrics;
+
+  if (!find_anchor (fireside_input_get_head (input), &anchor))
+    return fireside_input_fail (input, error, _("No line is a sample of perf script"));
+
+  fireside_read_in_parallel (input, &format, &anchor, &builder, 1);
+
+  /* With one event, its samples need no more of a name. */
+  n_metrics = fireside_builder_get_n_metrics (builder);
+  if (n_metrics > 0 && fireside_builder_get_metric (builder, 0)->sample_metric == n_metrics - 1)
+    fireside_builder_rename_metric (builder, n_metrics - 1, "samples");
+  return TRUE;
+}
+
+const FiresideFormat fireside_perf_script_format = {
+  .id = "perf-script",
+  .title = N_("perf script"), .recognize = recognize, .read = read_perf_script,
+  };

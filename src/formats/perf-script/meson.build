@@ -1,0 +1,4 @@
+formats_sources += files(
+  'fireside-perf-script-line.c',
+  'fireside-perf-script.c',
+)

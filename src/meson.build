@@ -1,0 +1,6 @@
+src_include = include_directories('.')
+
+# Each folder may use only those above it.
+subdir('model')
+subdir('analysis')
+subdir('formats')

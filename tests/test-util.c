@@ -1,0 +1,327 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "test-util.h"
+
+#include "analysis/fireside-flame-layout.h"
+#include "analysis/fireside-function-list.h"
+
+const char *
+test_get_fixture (const char *name)
+{
+  return g_test_get_filename (G_TEST_DIST, "fixtures", name, NULL);
+}
+
+GPtrArray *
+test_try_bytes (FiresideSpan bytes, const FiresideLoadOptions *options, GError **error)
+{
+  g_autoptr (GInputStream) stream =
+      g_memory_input_stream_new_from_data (bytes.data, (gssize) bytes.length, NULL);
+
+  return fireside_load_stream (stream, "input", options, NULL, error);
+}
+
+GPtrArray *
+test_try_text (const char *text, GError **error)
+{
+  return test_try_bytes (fireside_span (text), &(FiresideLoadOptions){ 0 }, error);
+}
+
+static GPtrArray *
+load (FiresideSpan bytes, const char *format)
+{
+  g_autoptr (GError) error = NULL;
+  GPtrArray *runs = test_try_bytes (bytes, &(FiresideLoadOptions){ 0 }, &error);
+
+  g_assert_no_error (error);
+  g_assert_cmpstr (fireside_profile_get_format (runs->pdata[0]), ==, format);
+  return runs;
+}
+
+static char *
+read_fixture (const char *name, gsize *length)
+{
+  g_autoptr (GError) error = NULL;
+  char *contents = NULL;
+
+  g_file_get_contents (test_get_fixture (name), &contents, length, &error);
+  g_assert_no_error (error);
+  return contents;
+}
+
+GPtrArray *
+test_load_fixture (const char *name, const char *format)
+{
+  gsize length;
+  g_autofree char *contents = read_fixture (name, &length);
+
+  return load ((FiresideSpan){ contents, length }, format);
+}
+
+GPtrArray *
+test_load_text (const char *text, const char *format)
+{
+  return load (fireside_span (text), format);
+}
+
+FiresideAnalysis *
+test_analyse (GPtrArray *runs, guint run, const char *metric)
+{
+  g_autoptr (FiresideQuery) query = fireside_query_new ();
+  g_autoptr (GPtrArray) one = g_ptr_array_new ();
+  g_autoptr (GError) error = NULL;
+  FiresideAnalysis *analysis;
+
+  g_assert_cmpuint (run, <, runs->len);
+  g_ptr_array_add (one, runs->pdata[run]);
+  query->metric = g_strdup (metric);
+
+  analysis = fireside_analysis_new (one, query, NULL, NULL, &error);
+  g_assert_no_error (error);
+  return analysis;
+}
+
+guint32
+test_find_function (FiresideAnalysis *analysis, const char *name)
+{
+  FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
+  guint32 found = FIRESIDE_NONE;
+
+  for (guint32 entry = 0; entry < fireside_catalog_get_n_functions (catalog); entry++)
+    {
+      const FiresideFunction *function = fireside_catalog_get (catalog, entry);
+      g_autofree char *qualified =
+          g_strjoin ("`", function->module != NULL ? function->module : "", function->name, NULL);
+
+      if (!fireside_function_table_has (fireside_analysis_get_table (analysis), entry)
+          || (!g_str_equal (function->name, name) && !g_str_equal (qualified, name)))
+        continue;
+      if (found != FIRESIDE_NONE)
+        g_error ("Several functions are called %s", name);
+      found = entry;
+    }
+  return found;
+}
+
+static guint32
+get_entry (FiresideAnalysis *analysis, const char *name)
+{
+  guint32 entry = test_find_function (analysis, name);
+
+  if (entry == FIRESIDE_NONE)
+    g_error ("No function is called %s", name);
+  return entry;
+}
+
+static const FiresideFigures *
+get_figures (FiresideAnalysis *analysis, const char *name)
+{
+  return fireside_function_table_get (fireside_analysis_get_table (analysis),
+                                      get_entry (analysis, name), 0);
+}
+
+static double
+to_units (FiresideAnalysis *analysis, FiresideCost cost)
+{
+  return fireside_cost_to_double (cost,
+                                  fireside_analysis_get_runs (analysis, NULL)->metric->decimals);
+}
+
+const FiresideFunction *
+test_get_function (FiresideAnalysis *analysis, const char *name)
+{
+  return fireside_catalog_get (fireside_analysis_get_catalog (analysis),
+                               get_entry (analysis, name));
+}
+
+double
+test_get_self (FiresideAnalysis *analysis, const char *name)
+{
+  return to_units (analysis, get_figures (analysis, name)->self);
+}
+
+double
+test_get_total (FiresideAnalysis *analysis, const char *name)
+{
+  return to_units (analysis, get_figures (analysis, name)->total);
+}
+
+double
+test_get_total_max (FiresideAnalysis *analysis, const char *name)
+{
+  return to_units (analysis, get_figures (analysis, name)->total_max);
+}
+
+FiresideCell
+test_get_cell (FiresideAnalysis *analysis, const char *name, const char *column)
+{
+  FiresideFunctionTable *table = fireside_analysis_get_table (analysis);
+  guint n_columns;
+  const FiresideColumn *columns = fireside_function_table_get_columns (table, &n_columns);
+
+  for (guint i = 0; i < n_columns; i++)
+    if (g_str_equal (columns[i].id, column))
+      return fireside_function_table_get_cell (table, get_entry (analysis, name), i);
+
+  g_error ("There is no column %s", column);
+}
+
+double
+test_get_call (FiresideAnalysis *analysis, const char *caller, const char *callee, gint64 *calls)
+{
+  g_autoptr (FiresideCalls) neighbours =
+      fireside_analysis_make_calls (analysis, get_entry (analysis, caller), NULL);
+
+  g_assert_nonnull (neighbours);
+  for (guint i = 0; i < neighbours->neighbours[FIRESIDE_CALLEE]->len; i++)
+    {
+      const FiresideCall *call =
+          &g_array_index (neighbours->neighbours[FIRESIDE_CALLEE], FiresideCall, i);
+
+      if (call->entry != get_entry (analysis, callee))
+        continue;
+      if (calls != NULL)
+        *calls = call->calls[0];
+      return to_units (analysis, call->costs[0]);
+    }
+
+  g_error ("%s does not call %s", caller, callee);
+}
+
+double
+test_get_run_total (FiresideAnalysis *analysis)
+{
+  return to_units (analysis, fireside_analysis_get_runs (analysis, NULL)->total);
+}
+
+double
+test_get_unlisted (FiresideAnalysis *analysis)
+{
+  return to_units (analysis, fireside_analysis_get_runs (analysis, NULL)->unlisted);
+}
+
+guint
+test_count_functions (FiresideAnalysis *analysis)
+{
+  guint count = 0;
+
+  for (guint32 entry = 0;
+       entry < fireside_catalog_get_n_functions (fireside_analysis_get_catalog (analysis)); entry++)
+    count += (guint) fireside_function_table_has (fireside_analysis_get_table (analysis), entry);
+  return count;
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  return strcmp (*(char *const *) a, *(char *const *) b);
+}
+
+char *
+test_fold (FiresideCallGraph *graph, guint run)
+{
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+
+  for (guint32 node = 0; node < graph->n_nodes; node++)
+    {
+      FiresideCost cost = fireside_call_graph_get_total (graph, node, run);
+      guint32 n_children;
+      guint32 first = fireside_call_graph_get_children (graph, node, &n_children);
+      g_autoptr (GArray) path = fireside_call_graph_get_path (graph, node);
+      GString *line;
+
+      for (guint32 child = first; child < first + n_children; child++)
+        cost -= fireside_call_graph_get_total (graph, child, run);
+      if (cost == 0)
+        continue;
+
+      line = g_string_new (NULL);
+      for (guint i = 0; i < path->len; i++)
+        g_string_append_printf (
+            line, "%s%s", i > 0 ? ";" : "",
+            fireside_catalog_get (graph->catalog, g_array_index (path, guint32, i))->name);
+      g_string_append_printf (line, " %.12g\n",
+                              fireside_cost_to_double (cost, graph->runs[run].metric->decimals));
+      g_ptr_array_add (lines, g_string_free (line, FALSE));
+    }
+
+  g_ptr_array_sort (lines, compare_lines);
+  g_ptr_array_add (lines, NULL);
+  return g_strjoinv ("", (char **) lines->pdata);
+}
+
+gboolean
+test_has_note (FiresideProfile *profile, const char *text)
+{
+  guint n_notes;
+  const char *const *notes = fireside_profile_get_notes (profile, &n_notes);
+
+  for (guint i = 0; i < n_notes; i++)
+    if (strstr (notes[i], text) != NULL)
+      return TRUE;
+  return FALSE;
+}
+
+guint
+test_count_notes (FiresideProfile *profile)
+{
+  guint n_notes;
+
+  fireside_profile_get_notes (profile, &n_notes);
+  return n_notes;
+}
+
+static void
+make_every_view (FiresideAnalysis *analysis)
+{
+  static const FiresideShape shape = FIRESIDE_SHAPE_ALL;
+  g_autoptr (FiresideFunctionTable) table =
+      fireside_analysis_make_table (analysis, FIRESIDE_BY_MODULE);
+  g_autoptr (FiresideCallGraph) tree =
+      fireside_analysis_make_call_tree (analysis, FALSE, NULL, NULL);
+  g_autoptr (FiresideCallGraph) flame =
+      fireside_analysis_make_flame_graph (analysis, TRUE, NULL, NULL);
+
+  g_array_unref (fireside_list_functions (table, fireside_sort_by_default (table), NULL));
+  g_assert_true ((tree == NULL)
+                 == (fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_LOOSE));
+  if (flame != NULL)
+    fireside_flame_layout_free (fireside_flame_layout_new (
+        flame, shape, fireside_viewport_fit (flame, FIRESIDE_ROOT, &shape, 1), 1000, 0, 50));
+}
+
+void
+test_survive_cuts (const char *name, const char *format)
+{
+  FiresideLoadOptions options = { .format = fireside_format_find (format) };
+  gsize length;
+  g_autofree char *contents = read_fixture (name, &length);
+
+  g_assert_nonnull (options.format);
+  for (gsize cut = 0; cut <= length; cut++)
+    {
+      g_autoptr (GError) error = NULL;
+      g_autoptr (GPtrArray) runs =
+          test_try_bytes ((FiresideSpan){ contents, cut }, &options, &error);
+
+      g_assert_true ((runs == NULL) != (error == NULL));
+      g_assert_true (runs != NULL || cut < length);
+      for (guint run = 0; runs != NULL && run < runs->len; run++)
+        {
+          g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, run, NULL);
+
+          make_every_view (analysis);
+        }
+    }
+}
+
+void
+test_assert_figure (double got, double want, const char *expression, const char *file, int line)
+{
+  g_autofree char *message = NULL;
+
+  if (isnan (want) ? isnan (got) : fabs (got - want) <= fabs (want) * 1e-6)
+    return;
+
+  message = g_strdup_printf ("%s is %.12g, not %.12g", expression, got, want);
+  g_assertion_message (G_LOG_DOMAIN, file, line, "", message);
+}

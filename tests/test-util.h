@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+#include "formats/fireside-loader.h"
+
+/* What the tests share. Figures are in base units, and NAN stands for unknown. */
+
+/* The path of a file under tests/fixtures. */
+const char *test_get_fixture (const char *name);
+
+/* These return the runs, or NULL with @error set. The file's name is not passed on. */
+GPtrArray *test_try_bytes (FiresideSpan bytes, const FiresideLoadOptions *options, GError **error);
+GPtrArray *test_try_text (const char *text, GError **error);
+
+/* These assert that loading works, and that the format is recognised as @format. */
+GPtrArray *test_load_fixture (const char *name, const char *format);
+GPtrArray *test_load_text (const char *text, const char *format);
+
+/* Analyses one of @runs with no filter. A NULL @metric is the default. */
+FiresideAnalysis *test_analyse (GPtrArray *runs, guint run, const char *metric);
+
+/* The entry of the only function called @name, or "module`name" where that is ambiguous;
+ * FIRESIDE_NONE if there is none. */
+guint32 test_find_function (FiresideAnalysis *analysis, const char *name);
+
+/* These assert that there is such a function. They read the first run. */
+const FiresideFunction *test_get_function (FiresideAnalysis *analysis, const char *name);
+double test_get_self (FiresideAnalysis *analysis, const char *name);
+double test_get_total (FiresideAnalysis *analysis, const char *name);
+double test_get_total_max (FiresideAnalysis *analysis, const char *name);
+FiresideCell test_get_cell (FiresideAnalysis *analysis, const char *name, const char *column);
+
+/* The cost of the calls from @caller to @callee, which must exist. @calls may be NULL. */
+double test_get_call (FiresideAnalysis *analysis,
+                      const char *caller,
+                      const char *callee,
+                      gint64 *calls);
+
+double test_get_run_total (FiresideAnalysis *analysis);
+double test_get_unlisted (FiresideAnalysis *analysis);
+guint test_count_functions (FiresideAnalysis *analysis);
+
+/* The stacks with self cost in @run as sorted lines, "main;work 12". Works out all of a lazy graph.
+ */
+char *test_fold (FiresideCallGraph *graph, guint run);
+
+/* Whether a note of @profile holds @text. */
+gboolean test_has_note (FiresideProfile *profile, const char *text);
+guint test_count_notes (FiresideProfile *profile);
+
+/* Loads the fixture cut at every length, and puts whatever loads through every view. Each cut must
+ * give an error or a profile; the sanitizers watch for the rest. */
+void test_survive_cuts (const char *name, const char *format);
+
+/* Equal to within a millionth, or both unknown. */
+#define assert_figure(got, want) test_assert_figure (got, want, #got, __FILE__, __LINE__)
+void test_assert_figure (
+    double got, double want, const char *expression, const char *file, int line);
+
+#define assert_function(analysis, name, self, total)                                               \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    assert_figure (test_get_self (analysis, name), self);                                          \
+    assert_figure (test_get_total (analysis, name), total);                                        \
+  }                                                                                                \
+  G_STMT_END
