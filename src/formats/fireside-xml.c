@@ -21,15 +21,42 @@ typedef struct
   FiresideInput *input;
   const FiresideXmlHandler *handler;
   gpointer data;
+  FiresideXmlDialect dialect;
   xmlParserCtxt *context;
   guint depth;
+  gboolean has_ended;
+  gint64 n_skipped_lines;
   gint64 damaged_line;
 } Parser;
+
+static void
+set_damaged (Parser *parser, int line)
+{
+  if (parser->damaged_line == 0)
+    parser->damaged_line = parser->n_skipped_lines + MAX (line, 1);
+}
+
+/* libxml2 reports half a tag, and in HTML makes up those that a cut-off file lacks, which would
+ * pass half a number as a whole cell. A real tag is always followed by the space that read_cb()
+ * adds. */
+static void
+check_tag (Parser *parser, const char *name)
+{
+  static const char *const often_left_open[] = { "html", "body", "p", NULL };
+  const xmlParserInput *input = parser->context->input;
+
+  if (parser->has_ended && input->cur == input->end && !g_strv_contains (often_left_open, name))
+    set_damaged (parser, input->line);
+}
 
 static void
 start_cb (void *data, const xmlChar *name, const xmlChar **attributes)
 {
   Parser *parser = data;
+
+  check_tag (parser, (const char *) name);
+  if (parser->damaged_line != 0)
+    return;
 
   if (++parser->depth > MAX_NESTING)
     {
@@ -50,6 +77,10 @@ end_cb (void *data, const xmlChar *name)
 {
   Parser *parser = data;
 
+  check_tag (parser, (const char *) name);
+  if (parser->damaged_line != 0)
+    return;
+
   if (parser->depth > 0)
     parser->depth--;
   if (parser->handler->end != NULL)
@@ -61,7 +92,7 @@ text_cb (void *data, const xmlChar *text, int length)
 {
   Parser *parser = data;
 
-  if (parser->handler->text != NULL)
+  if (parser->damaged_line == 0 && parser->handler->text != NULL)
     parser->handler->text (parser->data, (FiresideSpan){ (const char *) text, (gsize) length });
 }
 
@@ -70,16 +101,51 @@ error_cb (void *data, XmlError *error)
 {
   Parser *parser = data;
 
-  if (error->level == XML_ERR_FATAL && parser->damaged_line == 0)
-    parser->damaged_line = MAX (error->line, 1);
+  /* In a document that names a DTD, libxml2 would drop an unknown entity and carry on. */
+  if (parser->dialect == FIRESIDE_XML
+      && (error->level == XML_ERR_FATAL || error->code == XML_WAR_UNDECLARED_ENTITY))
+    set_damaged (parser, error->line);
 }
 
 static int
 read_cb (void *data, char *buffer, int size)
 {
   Parser *parser = data;
+  gsize length;
 
-  return (int) fireside_input_read (parser->input, buffer, (gsize) size);
+  if (parser->has_ended || parser->damaged_line != 0 || size <= 0)
+    return 0;
+
+  length = fireside_input_read (parser->input, buffer, (gsize) size);
+  if (length == 0)
+    {
+      parser->has_ended = TRUE;
+      buffer[length++] = ' ';
+    }
+  return (int) length;
+}
+
+/* XML allows nothing before its declaration, but a pasted file has a blank line or a prompt. */
+static void
+skip_to_markup (Parser *parser)
+{
+  FiresideSpan head = fireside_input_get_head (parser->input)->bytes;
+  FiresideSpan rest = head;
+  FiresideSpan line;
+
+  for (gint64 n_lines = 0; fireside_span_next (&rest, '\n', &line); n_lines++)
+    {
+      line = fireside_span_trim (line);
+      if (fireside_span_has_prefix (line, "<"))
+        {
+          gsize length = (gsize) (line.data - head.data);
+          g_autofree char *skipped = g_malloc (length + 1);
+
+          fireside_input_read (parser->input, skipped, length);
+          parser->n_skipped_lines = n_lines;
+          return;
+        }
+    }
 }
 
 gint64
@@ -89,7 +155,7 @@ fireside_xml_read (FiresideInput *input,
                    gpointer data)
 {
   static gsize initialized;
-  Parser parser = { .input = input, .handler = handler, .data = data };
+  Parser parser = { .input = input, .handler = handler, .data = data, .dialect = dialect };
   gboolean has_mark = fireside_source_has_mark (fireside_input_get_source (input));
 
   if (g_once_init_enter (&initialized))
@@ -97,6 +163,9 @@ fireside_xml_read (FiresideInput *input,
       xmlInitParser ();
       g_once_init_leave (&initialized, 1);
     }
+
+  if (dialect == FIRESIDE_XML)
+    skip_to_markup (&parser);
 
   /* With no callbacks to declare or find entities, only the five built-in ones exist. NOENT then
    * does no more than decode those in attributes. */
@@ -122,7 +191,7 @@ fireside_xml_read (FiresideInput *input,
   xmlSetStructuredErrorFunc (NULL, NULL);
 
   xmlFreeParserCtxt (parser.context);
-  return dialect == FIRESIDE_XML ? parser.damaged_line : 0;
+  return parser.damaged_line;
 }
 
 FiresideSpan

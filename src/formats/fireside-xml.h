@@ -24,8 +24,9 @@ typedef enum
   FIRESIDE_HTML,
 } FiresideXmlDialect;
 
-/* Reads all of @input. Where XML is damaged or cut off, it stops and returns the number of that
- * line; what was reported before it is good. Otherwise returns 0. */
+/* Reads all of @input, and returns 0. Where XML is damaged, or either dialect is cut off, it stops
+ * and returns the number of that line. The elements that were open then get no end, and their text
+ * may be incomplete; the rest is good. Lines above the first markup of XML are skipped. */
 gint64 fireside_xml_read (FiresideInput *input,
                           FiresideXmlDialect dialect,
                           const FiresideXmlHandler *handler,
