@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/maqao/fireside-maqao-table.h"
+
+/* The two ways to a FiresideMaqaoTable. The readers append each one that they find to @tables,
+ * which owns them. They run on the loader's thread. */
+
+/* A row per line: CSV, the boxes of ONE View and LProf, and tables pasted from a browser. */
+gboolean fireside_maqao_text_recognize (const FiresideHead *head);
+void fireside_maqao_text_read (FiresideInput *input, GPtrArray *tables);
+
+/* The pages of a ONE View report. */
+gboolean fireside_maqao_html_recognize (const FiresideHead *head);
+void fireside_maqao_html_read (FiresideInput *input, GPtrArray *tables);

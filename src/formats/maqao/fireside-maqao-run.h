@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/maqao/fireside-maqao-table.h"
+
+/* Adds a run to @input for each run of @table, and reports the rows that made no sense. Returns
+ * FALSE, and adds no run, if that is all of them. Runs on the reader's thread. */
+gboolean fireside_maqao_add_runs (FiresideInput *input, const FiresideMaqaoTable *table);

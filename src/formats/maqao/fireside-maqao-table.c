@@ -1,0 +1,388 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/maqao/fireside-maqao-table.h"
+
+/* A line with more cells is not taken for a heading, which bounds the searches through columns. */
+#define MAX_COLUMNS 1024
+
+/* What the allocator and the row's array spend on a cell besides its text. */
+#define CELL_OVERHEAD 40
+
+static void
+clear_column (gpointer data)
+{
+  g_free (((FiresideMaqaoColumn *) data)->title);
+}
+
+static void
+clear_row (gpointer data)
+{
+  g_clear_pointer (&((FiresideMaqaoRow *) data)->cells, g_ptr_array_unref);
+}
+
+static GArray *
+columns_new (void)
+{
+  GArray *columns = g_array_new (FALSE, FALSE, sizeof (FiresideMaqaoColumn));
+
+  g_array_set_clear_func (columns, clear_column);
+  return columns;
+}
+
+static FiresideMaqaoColumn *
+get_column (const FiresideMaqaoTable *self, guint index)
+{
+  return &g_array_index (self->columns, FiresideMaqaoColumn, index);
+}
+
+static void
+append_column (GArray *columns, const FiresideMaqaoColumn *model, guint run)
+{
+  FiresideMaqaoColumn column = { g_strdup (model->title), model->field, run };
+
+  g_array_append_val (columns, column);
+}
+
+static guint
+find_run (FiresideMaqaoTable *self, FiresideSpan name)
+{
+  for (guint run = 0; run < self->runs->len; run++)
+    if (fireside_span_is (name, self->runs->pdata[run]))
+      return run;
+  return FIRESIDE_NONE;
+}
+
+static void
+add_column (FiresideMaqaoTable *self, const char *heading)
+{
+  FiresideSpan title = fireside_span (heading);
+  FiresideSpan run;
+  FiresideMaqaoColumn column = { .field = fireside_maqao_parse_heading (heading, &run) };
+
+  column.run = run.length > 0 ? find_run (self, run) : FIRESIDE_NONE;
+
+  /* The "Lost" of "Time Lost (s)" is no run, so the column is not the time. */
+  if (fireside_maqao_field_is_number (column.field) && run.length > 0
+      && column.run == FIRESIDE_NONE)
+    column.field = FIRESIDE_MAQAO_OTHER;
+
+  if (column.field == FIRESIDE_MAQAO_OTHER)
+    {
+      FiresideSpan rest = title;
+
+      column.run = find_run (self, fireside_span_take_last_word (&rest));
+      if (column.run != FIRESIDE_NONE)
+        title = rest;
+    }
+
+  column.title = fireside_span_dup (title);
+  g_array_append_val (self->columns, column);
+}
+
+/* Tables of test coverage have a name, a module and a percentage too, but no other figure. */
+static gboolean
+is_function_table (FiresideMaqaoTable *self)
+{
+  guint n_numbers = 0;
+
+  if (self->runs->len == 0 || self->name_column == FIRESIDE_NONE
+      || self->module_column == FIRESIDE_NONE)
+    return FALSE;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      const FiresideMaqaoColumn *column = get_column (self, i);
+
+      /* LProf's loop table names a function on every row. */
+      if (g_ascii_strncasecmp (column->title, "loop", 4) == 0 && i < self->name_column)
+        return FALSE;
+      n_numbers += fireside_maqao_field_is_number (column->field);
+    }
+  return n_numbers > 1 || *(const char *) self->runs->pdata[0] != '\0';
+}
+
+FiresideMaqaoTable *
+fireside_maqao_table_new (GPtrArray *heading)
+{
+  g_autoptr (FiresideMaqaoTable) self = NULL;
+
+  if (heading->len > MAX_COLUMNS)
+    return NULL;
+
+  self = g_new0 (FiresideMaqaoTable, 1);
+  self->columns = columns_new ();
+  self->runs = g_ptr_array_new_with_free_func (g_free);
+  self->rows = g_array_new (FALSE, FALSE, sizeof (FiresideMaqaoRow));
+  self->namesakes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_array_set_clear_func (self->rows, clear_row);
+
+  /* Every run has a coverage. */
+  for (guint i = 0; i < heading->len; i++)
+    {
+      FiresideSpan run;
+
+      if (fireside_maqao_parse_heading (heading->pdata[i], &run) == FIRESIDE_MAQAO_COVERAGE
+          && find_run (self, run) == FIRESIDE_NONE)
+        g_ptr_array_add (self->runs, fireside_span_dup (run));
+    }
+  for (guint i = 0; i < heading->len; i++)
+    add_column (self, heading->pdata[i]);
+
+  self->name_column = fireside_maqao_table_find (self, FIRESIDE_MAQAO_NAME, 0);
+  self->module_column = fireside_maqao_table_find (self, FIRESIDE_MAQAO_MODULE, 0);
+  return is_function_table (self) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+fireside_maqao_context_clear (FiresideMaqaoContext *context)
+{
+  g_free (context->title);
+  g_free (context->thread);
+  g_clear_pointer (&context->facts, g_ptr_array_unref);
+  *context = (FiresideMaqaoContext){ 0 };
+}
+
+void
+fireside_maqao_table_free (FiresideMaqaoTable *self)
+{
+  g_array_unref (self->columns);
+  g_ptr_array_unref (self->runs);
+  g_array_unref (self->rows);
+  g_hash_table_unref (self->namesakes);
+  fireside_maqao_context_clear (&self->context);
+  g_free (self);
+}
+
+guint
+fireside_maqao_table_find (const FiresideMaqaoTable *self, FiresideMaqaoField field, guint run)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      const FiresideMaqaoColumn *column = get_column (self, i);
+
+      if (column->field == field && (column->run == run || column->run == FIRESIDE_NONE))
+        return i;
+    }
+  return FIRESIDE_NONE;
+}
+
+/* A copy of a comparison pads the cells that spanned several with empty ones, or repeats them, or
+ * does neither. So both heading lines are taken without their padding. */
+static GPtrArray *
+list_metrics (FiresideMaqaoTable *self, guint first)
+{
+  GPtrArray *metrics = g_ptr_array_new ();
+  const char *previous = "";
+
+  for (guint i = first; i < self->columns->len; i++)
+    {
+      FiresideMaqaoColumn *column = get_column (self, i);
+
+      if (*column->title != '\0' && !g_str_equal (column->title, previous))
+        g_ptr_array_add (metrics, column);
+      previous = column->title;
+    }
+  return metrics;
+}
+
+/* The number of runs, if @names are the same names once per metric; or else 0. */
+static guint
+count_runs (GPtrArray *names, guint n_metrics)
+{
+  guint n_runs;
+
+  if (n_metrics < 2 || names->len % n_metrics != 0 || names->len > MAX_COLUMNS)
+    return 0;
+
+  n_runs = names->len / n_metrics;
+  for (guint i = n_runs; i < names->len; i++)
+    if (!g_str_equal (names->pdata[i], names->pdata[i - n_runs]))
+      return 0;
+  return n_runs;
+}
+
+gboolean
+fireside_maqao_table_split_runs (FiresideMaqaoTable *self, GPtrArray *cells)
+{
+  guint first = MAX (self->name_column, self->module_column) + 1;
+  g_autoptr (GPtrArray) metrics = NULL;
+  g_autoptr (GPtrArray) names = NULL;
+  GArray *columns;
+  guint n_runs;
+
+  if (self->rows->len > 0)
+    return FALSE;
+
+  metrics = list_metrics (self, first);
+  names = g_ptr_array_new ();
+  for (guint i = 0; i < cells->len; i++)
+    if (*(const char *) cells->pdata[i] != '\0')
+      g_ptr_array_add (names, cells->pdata[i]);
+
+  n_runs = count_runs (names, metrics->len);
+  if (n_runs == 0)
+    return FALSE;
+
+  g_ptr_array_set_size (self->runs, 0);
+  for (guint run = 0; run < n_runs; run++)
+    g_ptr_array_add (self->runs, g_strdup (names->pdata[run]));
+
+  columns = columns_new ();
+  for (guint i = 0; i < first; i++)
+    append_column (columns, get_column (self, i), FIRESIDE_NONE);
+  for (guint i = 0; i < names->len; i++)
+    append_column (columns, metrics->pdata[i / n_runs], i % n_runs);
+
+  g_array_unref (self->columns);
+  self->columns = columns;
+  return TRUE;
+}
+
+/* Editors and spreadsheets add and drop empty cells at the end of a line. A row may be short only
+ * where that cannot have cost it a figure. */
+static gboolean
+fits_heading (FiresideMaqaoTable *self, GPtrArray *cells)
+{
+  for (guint i = self->columns->len; i < cells->len; i++)
+    if (*(const char *) cells->pdata[i] != '\0')
+      return FALSE;
+
+  for (guint i = cells->len; i < self->columns->len; i++)
+    if (get_column (self, i)->field < FIRESIDE_MAQAO_OTHER)
+      return FALSE;
+  return TRUE;
+}
+
+/* A table copied from a browser has the page's buttons in its names: an arrow before and a sign
+ * after a function that has loops, and a circle before any other row. */
+static void
+strip_buttons (char **cell)
+{
+  FiresideSpan name = fireside_span (*cell);
+  g_autofree char *original = *cell;
+
+  if (fireside_span_strip_prefix (&name, "►") || fireside_span_strip_prefix (&name, "▼"))
+    {
+      if (!fireside_span_strip_suffix (&name, "+") && !fireside_span_strip_suffix (&name, "-"))
+        fireside_span_strip_suffix (&name, "–");
+    }
+  else
+    {
+      fireside_span_strip_prefix (&name, "○");
+    }
+  *cell = fireside_span_dup (fireside_span_trim (name));
+}
+
+static gboolean
+repeats_time (const char *name, const char *module)
+{
+  return *module == '\0'
+         && (*name == '\0' || g_str_has_prefix (name, "Loop ")
+             || g_ascii_strcasecmp (name, "total") == 0);
+}
+
+static guint32
+count_namesakes (FiresideMaqaoTable *self, const char *name, const char *module)
+{
+  char *key = g_strconcat (module, "\n", name, NULL);
+  guint32 count = GPOINTER_TO_UINT (g_hash_table_lookup (self->namesakes, key));
+
+  g_hash_table_insert (self->namesakes, key, GUINT_TO_POINTER (count + 1));
+  return count;
+}
+
+/* Coverage is at most 100, so a mark in it cannot be one that groups thousands. */
+static void
+learn_decimal_mark (FiresideMaqaoTable *self, const FiresideMaqaoRow *row)
+{
+  for (guint i = 0; self->decimal_mark == '\0' && i < self->columns->len; i++)
+    if (get_column (self, i)->field == FIRESIDE_MAQAO_COVERAGE)
+      {
+        const char *cell = fireside_maqao_row_get (row, i);
+        const char *mark = cell + strspn (cell, "0123456789");
+
+        if (*mark == '.' || *mark == ',')
+          self->decimal_mark = *mark;
+      }
+}
+
+void
+fireside_maqao_table_add_row (FiresideMaqaoTable *self,
+                              FiresideInput *input,
+                              GPtrArray *cells,
+                              gint64 line)
+{
+  FiresideMaqaoRow row = { .line = line };
+  GError *error = NULL;
+
+  if (cells != NULL && fits_heading (self, cells))
+    {
+      const char *module = cells->pdata[self->module_column];
+      char **name = (char **) &cells->pdata[self->name_column];
+
+      strip_buttons (name);
+      if (repeats_time (*name, module))
+        return;
+
+      row.cells = g_ptr_array_ref (cells);
+      row.variant = count_namesakes (self, *name, module);
+      learn_decimal_mark (self, &row);
+      for (guint i = 0; i < cells->len; i++)
+        self->size += strlen (cells->pdata[i]) + CELL_OVERHEAD;
+    }
+
+  g_array_append_val (self->rows, row);
+  self->size += sizeof row;
+  if (!fireside_check_memory (self->size, &error))
+    fireside_input_stop (input, error);
+}
+
+void
+fireside_maqao_table_distrust_last_row (FiresideMaqaoTable *self)
+{
+  if (self->rows->len > 0)
+    clear_row (&g_array_index (self->rows, FiresideMaqaoRow, self->rows->len - 1));
+}
+
+/* Whether @text starts with a mark between thousands: exactly three digits follow it. */
+static gboolean
+is_group_mark (const char *text)
+{
+  return strchr (".,' ", *text) != NULL && strspn (text + 1, "0123456789") == 3;
+}
+
+gboolean
+fireside_maqao_table_parse_number (const FiresideMaqaoTable *self, const char *cell, double *number)
+{
+  /* LProf follows a time with the thread that had it: "1.25 [4021]". */
+  FiresideSpan text = fireside_span_trim (fireside_span_between (cell, strchrnul (cell, '[')));
+  const char *marks = self->decimal_mark == '\0' ? ".," : self->decimal_mark == ',' ? "," : ".";
+  gboolean in_fraction = FALSE;
+  char plain[64];
+  gsize length = 0;
+
+  *number = NAN;
+  if (*cell == '\0' || g_str_equal (cell, "NA"))
+    return TRUE;
+
+  fireside_span_strip_suffix (&text, "%");
+  text = fireside_span_trim (text);
+  if (text.length > sizeof plain)
+    return FALSE;
+
+  for (const char *at = text.data; at < fireside_span_end (text); at++)
+    if (strchr (marks, *at) != NULL)
+      {
+        plain[length++] = '.';
+        in_fraction = TRUE;
+      }
+    else if (in_fraction || *text.data == '0' || !is_group_mark (at))
+      {
+        /* A point where the table has commas is as wrong as a comma where it has points. */
+        if (*at == '.')
+          return FALSE;
+        plain[length++] = *at;
+      }
+
+  return fireside_span_to_double ((FiresideSpan){ plain, length }, number);
+}
