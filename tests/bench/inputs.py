@@ -1,0 +1,175 @@
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""The benchmark's inputs. A maker yields the records of one file, given a scale: 1 is full size."""
+
+import itertools
+import random
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+PERF_SCRIPT_BYTES = 750_000_000
+FOLDED_BYTES = 350_000_000
+TREE_NODES = 1_000_000
+FUNCTIONS = 20_000
+
+Stack = tuple[int, ...]  # indices of functions, root first
+
+
+@dataclass(frozen=True)
+class Input:
+    name: str
+    format: str
+    make: Callable[[float], Iterable[bytes]]
+    needs: tuple[str, ...] = ()  # programs that the maker runs
+
+    def path(self, cache: Path, scale: float) -> Path:
+        return cache / f"scale-{scale:g}" / self.name
+
+    def write(self, path: Path, scale: float) -> None:
+        """An interrupted run leaves nothing under the final name."""
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(path.name + ".partial")
+        with partial.open("wb") as file:
+            file.writelines(self.make(scale))
+        partial.rename(path)
+
+
+def up_to(size: float, records: Iterable[bytes]) -> Iterator[bytes]:
+    for record in records:
+        yield record
+        size -= len(record)
+        if size <= 0:
+            return
+
+
+def java_source(classes: int) -> str:
+    """Nested generic calls and lambdas, which drive the compiler into deep recursion."""
+    lines = ["import java.util.*;", "import java.util.stream.*;"]
+    for number in range(classes):
+        expression = f"words.size() + {number}"
+        for level in range(1 + number % 4):
+            expression = (
+                f"words.stream().map(w{level} -> w{level}.length() + {expression})"
+                ".collect(Collectors.toList()).size()"
+            )
+        lines.append(f"class C{number} {{ int f(List<String> words) {{ return {expression}; }} }}")
+    return "\n".join(lines)
+
+
+def record_javac() -> list[bytes]:
+    """The samples of one run of the Java compiler: JIT code, the JVM's C++ and the kernel."""
+    javac = (
+        "echo $$ >pid; exec javac -J-XX:+PreserveFramePointer -J-XX:+UnlockDiagnosticVMOptions"
+        " -J-XX:+DumpPerfMapAtExit Work.java"
+    )
+    record = "perf record --quiet --no-buildid-cache -e cpu-clock -F 10000 -g".split()
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "Work.java").write_text(java_source(600))
+        subprocess.run([*record, "sh", "-c", javac], cwd=folder, check=True)
+        text = subprocess.check_output(["perf", "script", "--no-inline"], cwd=folder)
+        # The JVM and perf agree on this place for the names of JIT code.
+        Path(f"/tmp/perf-{int(Path(folder, 'pid').read_text())}.map").unlink()
+    samples = [sample + b"\n\n" for sample in text.split(b"\n\n") if sample]
+    if not samples:
+        raise RuntimeError("perf recorded no samples")
+    return samples
+
+
+def recorded_perf_script(scale: float) -> Iterator[bytes]:
+    samples = (sample for _ in itertools.count() for sample in record_javac())
+    return up_to(PERF_SCRIPT_BYTES * scale, samples)
+
+
+def function_names() -> list[bytes]:
+    rng = random.Random(1)
+    words = "buffer cache index layout node parse query render scan table token value".split()
+    names = []
+    for number in range(FUNCTIONS):
+        space, kind, verb, argument = rng.choices(words, k=4)
+        template = f"<std::vector<{argument}, std::allocator<{argument}> > >" * (number % 5 == 0)
+        names.append(f"{space}::{kind.title()}{template}::{verb}_{number}".encode())
+    return names
+
+
+def wander(depth: int) -> Iterator[Stack]:
+    """Stacks of a program that runs for ever, about `depth` frames deep.
+
+    Each function has a few callees, of which some are hot. From one sample to the next the program
+    mostly returns from a few frames, and now and then from many.
+    """
+    rng = random.Random(2)
+    callees = [rng.choices(range(FUNCTIONS), k=8) for _ in range(FUNCTIONS)]
+    stack = [0]
+    while True:
+        returns = rng.randrange(len(stack)) if rng.random() < 0.05 else int(rng.expovariate(0.4))
+        del stack[max(1, len(stack) - returns) :]
+        target = max(len(stack), int(rng.gauss(depth, depth / 10)))
+        while len(stack) < target:
+            stack.append(callees[stack[-1]][min(7, int(rng.expovariate(1.5)))])
+        yield tuple(stack)
+        if len(stack) > depth:
+            stack.pop()
+
+
+def generated_perf_script(scale: float) -> Iterator[bytes]:
+    frames = [
+        b"\t%16x %s+0x%x (/usr/lib/libpart%d.so)\n" % (0x1000 + 256 * i, name, i % 200, i % 12)
+        for i, name in enumerate(function_names())
+    ]
+
+    def sample(number: int, stack: Stack) -> bytes:
+        thread = number // 50 % 8
+        time = 1000 + number / 4000
+        header = b"worker-%d %d %.6f:     250000 cpu-clock: \n" % (thread, 4000 + thread, time)
+        return header + b"".join(frames[i] for i in reversed(stack)) + b"\n"
+
+    return up_to(PERF_SCRIPT_BYTES * scale, itertools.starmap(sample, enumerate(wander(40))))
+
+
+def fold(stacks: Iterable[Stack]) -> Iterator[bytes]:
+    """One line for each distinct stack, with a long-tailed count."""
+    rng = random.Random(3)
+    names = function_names()
+    seen: set[Stack] = set()
+    for stack in stacks:
+        if stack not in seen:
+            seen.add(stack)
+            yield b"%s %d\n" % (b";".join(names[i] for i in stack), rng.paretovariate(1.5))
+
+
+def sorted_folded(scale: float) -> list[bytes]:
+    return sorted(up_to(FOLDED_BYTES * scale, fold(wander(40))))
+
+
+def shuffled_folded(scale: float) -> list[bytes]:
+    lines = sorted_folded(scale)
+    random.Random(4).shuffle(lines)
+    return lines
+
+
+def up_to_nodes(count: int, stacks: Iterable[Stack]) -> Iterator[Stack]:
+    """Stacks whose call tree has exactly `count` nodes."""
+    nodes: dict[tuple[int, int], int] = {}
+    for stack in stacks:
+        node = -1
+        for depth, function in enumerate(stack, 1):
+            node = nodes.setdefault((node, function), len(nodes))
+            if len(nodes) >= count:
+                yield stack[:depth]
+                return
+        yield stack
+
+
+def large_tree(scale: float) -> list[bytes]:
+    return sorted(fold(up_to_nodes(round(TREE_NODES * scale), wander(20))))
+
+
+INPUTS = [
+    Input("recorded.perf", "perf-script", recorded_perf_script, needs=("perf", "javac")),
+    Input("generated.perf", "perf-script", generated_perf_script),
+    Input("sorted.folded", "folded", sorted_folded),
+    Input("shuffled.folded", "folded", shuffled_folded),
+    Input("large-tree.folded", "folded", large_tree),
+]
