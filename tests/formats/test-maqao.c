@@ -220,6 +220,7 @@ test_refusals (void)
     FiresideError code;
   } cases[] = {
     { HEADING, FIRESIDE_ERROR_INVALID },
+    { HEADING "operator| | m | 50.00 | 60.00 | 1.00 | 2.00 |\n", FIRESIDE_ERROR_INVALID },
     { HEADING "f | m | 50.00 | 60.00 | 1.00 | 2.00 |\n", FIRESIDE_ERROR_INVALID },
     { "<link href=\"css/MAQAO_theme.css\"><p>Summary", FIRESIDE_ERROR_INVALID },
     { "Name,Module,Coverage (%)\nparser,core,81.5\n", FIRESIDE_ERROR_UNRECOGNIZED },

@@ -2,8 +2,8 @@
 
 #include "formats/maqao/fireside-maqao-heading.h"
 
-/* In lower case and without spaces. "*" is where the name of a run may stand. The first match
- * counts, so a heading comes before any shorter one that it starts with.
+/* In lower case and without spaces or underscores. "*" is where the name of a run may stand. The
+ * first match counts, so a heading comes before any shorter one that it starts with.
  *
  * "Inclusive" and "exclusive" are about a function's own loops, not its callees: the inclusive
  * figure is the self cost. */
@@ -13,24 +13,20 @@ static const struct
   FiresideMaqaoField field;
 } headings[] = {
   /* CSV */
-  { "function_name", FIRESIDE_MAQAO_NAME },
-  { "source_info", FIRESIDE_MAQAO_SOURCE },
-  { "time_p", FIRESIDE_MAQAO_COVERAGE },
-  { "time_s", FIRESIDE_MAQAO_TIME },
-  { "time_s_min", FIRESIDE_MAQAO_TIME_MIN },
-  { "time_s_avg", FIRESIDE_MAQAO_TIME_AVERAGE },
-  { "time_s_max", FIRESIDE_MAQAO_TIME_MAX },
-  { "nb_threads", FIRESIDE_MAQAO_THREADS },
-  { "cov_deviation", FIRESIDE_MAQAO_COVERAGE_DEVIATION },
-  { "time_deviation", FIRESIDE_MAQAO_TIME_DEVIATION },
-  { "exc_time_p", FIRESIDE_MAQAO_COVERAGE_OUTSIDE_LOOPS },
-  { "exc_time_s", FIRESIDE_MAQAO_TIME_OUTSIDE_LOOPS },
-  { "exc_*", FIRESIDE_MAQAO_IGNORED },
-  { "function_id", FIRESIDE_MAQAO_IGNORED },
-  { "label_name", FIRESIDE_MAQAO_IGNORED },
+  { "timep", FIRESIDE_MAQAO_COVERAGE },
+  { "times", FIRESIDE_MAQAO_TIME },
+  { "timesmin", FIRESIDE_MAQAO_TIME_MIN },
+  { "timesavg", FIRESIDE_MAQAO_TIME_AVERAGE },
+  { "timesmax", FIRESIDE_MAQAO_TIME_MAX },
+  { "covdeviation", FIRESIDE_MAQAO_COVERAGE_DEVIATION },
+  { "timedeviation", FIRESIDE_MAQAO_TIME_DEVIATION },
+  { "exctimep", FIRESIDE_MAQAO_COVERAGE_OUTSIDE_LOOPS },
+  { "exctimes", FIRESIDE_MAQAO_TIME_OUTSIDE_LOOPS },
+  { "functionid", FIRESIDE_MAQAO_IGNORED },
+  { "labelname", FIRESIDE_MAQAO_IGNORED },
   { "cats", FIRESIDE_MAQAO_IGNORED },
 
-  /* LProf */
+  /* LProf, whose first two the CSV shares */
   { "functionname", FIRESIDE_MAQAO_NAME },
   { "sourceinfo", FIRESIDE_MAQAO_SOURCE },
   { "time%", FIRESIDE_MAQAO_COVERAGE },
@@ -56,10 +52,13 @@ static const struct
   { "exclusivecoverage*(%)", FIRESIDE_MAQAO_COVERAGE_OUTSIDE_LOOPS },
   { "exclusivetimew.r.t.walltime*(s)", FIRESIDE_MAQAO_TIME_OUTSIDE_LOOPS },
   { "maxexclusivetimeoverthreads*", FIRESIDE_MAQAO_IGNORED },
+
+  /* The rest of the CSV's "exc_" columns, and a column without a heading. */
+  { "exc*", FIRESIDE_MAQAO_IGNORED },
   { "", FIRESIDE_MAQAO_IGNORED },
 };
 
-/* Takes @letters off the start of @text, in any case and with any spaces between them. */
+/* Takes @letters off the start of @text, in any case and with any gaps between them. */
 static gboolean
 strip_letters (FiresideSpan *text, FiresideSpan letters)
 {
@@ -67,7 +66,8 @@ strip_letters (FiresideSpan *text, FiresideSpan letters)
 
   for (gsize i = 0; i < letters.length; i++)
     {
-      rest = fireside_span_trim (rest);
+      while (fireside_span_strip_prefix (&rest, " ") || fireside_span_strip_prefix (&rest, "_"))
+        continue;
       if (rest.length == 0 || g_ascii_tolower (*rest.data) != letters.data[i])
         return FALSE;
       rest = fireside_span_between (rest.data + 1, fireside_span_end (rest));
@@ -80,11 +80,11 @@ strip_letters (FiresideSpan *text, FiresideSpan letters)
 static gboolean
 match (FiresideSpan heading, const char *pattern, FiresideSpan *run)
 {
-  const char *star = strchrnul (pattern, '*');
+  const char *stop = strchrnul (pattern, '*');
 
-  if (!strip_letters (&heading, fireside_span_between (pattern, star)))
+  if (!strip_letters (&heading, fireside_span_between (pattern, stop)))
     return FALSE;
-  if (*star == '\0' ? heading.length > 0 : !fireside_span_strip_suffix (&heading, star + 1))
+  if (*stop == '\0' ? heading.length > 0 : !fireside_span_strip_suffix (&heading, stop + 1))
     return FALSE;
 
   *run = fireside_span_trim (heading);
@@ -97,7 +97,7 @@ fireside_maqao_parse_heading (const char *heading, FiresideSpan *run)
   FiresideSpan text = fireside_span (heading);
 
   if (!strip_letters (&text, fireside_span ("inclusive")))
-    strip_letters (&text, fireside_span ("inc_"));
+    strip_letters (&text, fireside_span ("inc"));
 
   for (guint i = 0; i < G_N_ELEMENTS (headings); i++)
     if (match (text, headings[i].pattern, run))

@@ -115,7 +115,8 @@ is_sound (const FiresideMaqaoTable *table, const FiresideMaqaoRow *row)
       double number;
 
       /* A deviation of "-nan" is no reason to lose a function's cost. */
-      if (field < FIRESIDE_MAQAO_COVERAGE || field > FIRESIDE_MAQAO_TIME_MAX)
+      if (!fireside_maqao_field_is_number (field) || field == FIRESIDE_MAQAO_COVERAGE_DEVIATION
+          || field == FIRESIDE_MAQAO_TIME_DEVIATION)
         continue;
       if (!fireside_maqao_table_parse_number (table, cell, &number) || number < 0
           || number > (is_coverage ? 100 * (1 + TOLERANCE) : MAX_SECONDS))

@@ -230,8 +230,9 @@ fireside_maqao_table_split_runs (FiresideMaqaoTable *self, GPtrArray *cells)
   columns = columns_new ();
   for (guint i = 0; i < first; i++)
     append_column (columns, get_column (self, i), FIRESIDE_NONE);
-  for (guint i = 0; i < names->len; i++)
-    append_column (columns, metrics->pdata[i / n_runs], i % n_runs);
+  for (guint i = 0; i < metrics->len; i++)
+    for (guint run = 0; run < n_runs; run++)
+      append_column (columns, metrics->pdata[i], run);
 
   g_array_unref (self->columns);
   self->columns = columns;
@@ -365,7 +366,8 @@ fireside_maqao_table_parse_number (const FiresideMaqaoTable *self, const char *c
   if (*cell == '\0' || g_str_equal (cell, "NA"))
     return TRUE;
 
-  fireside_span_strip_suffix (&text, "%");
+  if (!fireside_span_strip_suffix (&text, "%"))
+    fireside_span_strip_suffix (&text, " s");
   text = fireside_span_trim (text);
   if (text.length > sizeof plain)
     return FALSE;

@@ -128,7 +128,8 @@ may_be_heading (FiresideSpan line)
          && (fireside_span_find (line, "odule") != NULL
              || fireside_span_find (line, "MODULE") != NULL)
          && (memchr (line.data, '%', line.length) != NULL
-             || memchr (line.data, '_', line.length) != NULL);
+             || fireside_span_find (line, "ime") != NULL
+             || fireside_span_find (line, "IME") != NULL);
 }
 
 static FiresideMaqaoTable *
@@ -295,6 +296,21 @@ open_table (Parser *parser, FiresideSpan line)
   return TRUE;
 }
 
+static guint
+count_operator_bars (FiresideSpan line)
+{
+  guint count = 0;
+  const char *found;
+
+  while ((found = fireside_span_find (line, "operator|")) != NULL)
+    {
+      line = fireside_span_between (found + strlen ("operator"), fireside_span_end (line));
+      while (fireside_span_strip_prefix (&line, "|"))
+        count++;
+    }
+  return count;
+}
+
 /* Nothing quotes the bar of "operator|", so the cells that are too many belong to the name. */
 static GPtrArray *
 split_row (Parser *parser, FiresideSpan line, GPtrArray *cells)
@@ -302,7 +318,7 @@ split_row (Parser *parser, FiresideSpan line, GPtrArray *cells)
   FiresideMaqaoTable *table = parser->table;
 
   if (parser->dialect.separator == '|' && cells->len > table->columns->len
-      && fireside_span_find (line, "operator|") != NULL)
+      && cells->len - table->columns->len <= count_operator_bars (line))
     return split (line, &parser->dialect, table->name_column, cells->len - table->columns->len);
   return g_ptr_array_ref (cells);
 }

@@ -38,9 +38,11 @@ read_maqao (FiresideInput *input, GError **error)
     has_runs |= fireside_maqao_add_runs (input, tables->pdata[i]);
 
   if (!has_runs)
-    g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
-                         tables->len > 0 ? _("No row of the function table fits its heading")
-                                         : _("There is no function table here; MAQAO writes it to fcts_and_loops.html and lprof_functions.csv"));
+    g_set_error_literal (
+        error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
+        tables->len > 0
+        ? _("No row of the function table has a name and the figures that its heading lists")
+        : _("There is no function table here; MAQAO writes it to fcts_and_loops.html and lprof_functions.csv"));
   return has_runs;
 }
 
