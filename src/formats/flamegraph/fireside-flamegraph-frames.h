@@ -1,0 +1,69 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-input.h"
+#include "formats/flamegraph/fireside-flamegraph-tooltip.h"
+#include "model/fireside-string-pool.h"
+
+/* The frames of one flame graph, collected in any order and then turned into a run. The fields may
+ * be read directly. One thread at a time. */
+
+/* Where a frame is drawn, in any unit. */
+typedef struct
+{
+  double x;
+  double y;
+  double width;
+} FiresideFrameBox;
+
+#define FIRESIDE_NO_FRAME_BOX ((FiresideFrameBox){ NAN, NAN, NAN })
+
+typedef struct
+{
+  guint32 name;       /* in the pool of names */
+  FiresideCost count; /* its total; FIRESIDE_UNKNOWN if the tooltip has none */
+  FiresideRootMark root_mark;
+  FiresideFrameBox box;
+} FiresideDrawnFrame;
+
+typedef struct
+{
+  FiresideInput *input;
+  FiresideBuilder *builder;
+  GArray *frames; /* FiresideDrawnFrame */
+  FiresideStringPool *names;
+
+  char *unit;                 /* NULL until a frame has a count */
+  FiresideRootMark root_mark; /* the best so far; the frames that have it are the roots */
+  gboolean has_difference;
+  FiresideCost smallest_count;
+  FiresideCost largest_count;
+  double largest_percent;
+} FiresideDrawnFrames;
+
+/* Starts a run of @input. */
+void fireside_drawn_frames_init (FiresideDrawnFrames *self, FiresideInput *input);
+void fireside_drawn_frames_clear (FiresideDrawnFrames *self);
+
+/* Stops the input if the frame counts something else than the others. */
+void fireside_drawn_frames_add (FiresideDrawnFrames *self,
+                                const FiresideTooltip *tooltip,
+                                FiresideFrameBox box);
+
+gboolean fireside_drawn_frames_is_root (const FiresideDrawnFrames *self,
+                                        const FiresideDrawnFrame *frame);
+
+/* The frame's function, or FIRESIDE_NONE for a root or a mere separator. */
+guint32 fireside_drawn_frames_add_function (FiresideDrawnFrames *self,
+                                            const FiresideDrawnFrame *frame);
+
+/* The rest need a frame with a count. */
+
+/* Adds the run's only metric, and the notes that hold however the frames are read. */
+void fireside_drawn_frames_add_metric (FiresideDrawnFrames *self, FiresideEvidence evidence);
+
+/* Fills the run with a row for each frame, wherever it is drawn. */
+gboolean fireside_drawn_frames_add_rows (FiresideDrawnFrames *self, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideDrawnFrames, fireside_drawn_frames_clear)

@@ -1,0 +1,295 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/flamegraph/fireside-flamegraph-nesting.h"
+
+#include <glib/gi18n.h>
+
+/* Far below the precision of any coordinate, and above the error of adding two. */
+#define EPSILON 1e-7
+
+/* A frame without width that touches more than this many others is not worth puzzling over. */
+#define MAX_CANDIDATES 8
+
+typedef struct
+{
+  guint32 parent;     /* FIRESIDE_NONE for a root, or where it cannot be told */
+  gboolean is_placed; /* its callers are known, all the way to a root */
+  FiresideCost rest;  /* its count, less those of its children */
+  guint32 stack;
+} Node;
+
+/* The frames from start up to end, which are sorted from left to right. */
+typedef struct
+{
+  guint start;
+  guint end;
+} Row;
+
+typedef struct
+{
+  FiresideDrawnFrames *graph;
+  const FiresideDrawnFrame *frames;
+  Node *nodes;
+  guint n_frames;
+  gboolean has_estimates;
+} Nesting;
+
+static int
+compare_numbers (double a, double b)
+{
+  return (a > b) - (a < b);
+}
+
+static int
+compare_places (gconstpointer a, gconstpointer b, gpointer root_y)
+{
+  const FiresideFrameBox *left = &((const FiresideDrawnFrame *) a)->box;
+  const FiresideFrameBox *right = &((const FiresideDrawnFrame *) b)->box;
+  double origin = *(double *) root_y;
+  int order = compare_numbers (fabs (left->y - origin), fabs (right->y - origin));
+
+  if (order == 0)
+    order = compare_numbers (left->x, right->x);
+  return order != 0 ? order : compare_numbers (left->width, right->width);
+}
+
+/* Puts the roots first, be they at the top or at the bottom, and then row after row. */
+static gboolean
+sort_frames (FiresideDrawnFrames *graph)
+{
+  double root_y = NAN;
+  double top = INFINITY;
+  double bottom = -INFINITY;
+
+  for (guint i = 0; i < graph->frames->len; i++)
+    {
+      const FiresideDrawnFrame *frame = &g_array_index (graph->frames, FiresideDrawnFrame, i);
+
+      if (!isfinite (frame->box.x + frame->box.y + frame->box.width) || frame->box.width < 0)
+        return FALSE;
+
+      top = MIN (top, frame->box.y);
+      bottom = MAX (bottom, frame->box.y);
+      if (fireside_drawn_frames_is_root (graph, frame))
+        {
+          if (!isnan (root_y) && root_y != frame->box.y)
+            return FALSE;
+          root_y = frame->box.y;
+        }
+    }
+
+  if (root_y != top && root_y != bottom)
+    return FALSE;
+
+  g_array_sort_with_data (graph->frames, compare_places, &root_y);
+  return TRUE;
+}
+
+static Row
+get_row (Nesting *self, guint start)
+{
+  Row row = { start, start };
+
+  while (row.end < self->n_frames && self->frames[row.end].box.y == self->frames[start].box.y)
+    row.end++;
+  return row;
+}
+
+/* A tooltip from --nameattr may be any text, which leaves only the width to go by. */
+static FiresideCost
+estimate_count (Nesting *self, const FiresideDrawnFrame *frame)
+{
+  const FiresideDrawnFrame *root = &self->frames[0];
+  double share = root->box.width > 0 ? MIN (frame->box.width / root->box.width, 1) : 0;
+
+  self->has_estimates = TRUE;
+  return MIN (llround (share * (double) root->count), root->count);
+}
+
+/* The frames of @parents that lie under the middle of @child. Moves their start up to there. */
+static Row
+find_candidates (Nesting *self, Row *parents, const FiresideFrameBox *child)
+{
+  double middle = child->x + child->width / 2;
+  Row found;
+
+  for (; parents->start < parents->end; parents->start++)
+    {
+      const FiresideFrameBox *box = &self->frames[parents->start].box;
+
+      if (box->x + box->width >= middle - EPSILON)
+        break;
+    }
+
+  found = (Row){ parents->start, parents->start };
+  while (found.end < parents->end && found.end - found.start <= MAX_CANDIDATES
+         && self->frames[found.end].box.x <= middle + EPSILON)
+    found.end++;
+  return found;
+}
+
+/* A frame whose width was rounded to nothing touches the frames on either side of an edge. It is
+ * placed only if a single one of them has room for its count. */
+static guint32
+choose_parent (Nesting *self, Row candidates, FiresideCost count)
+{
+  guint32 parent = FIRESIDE_NONE;
+
+  if (candidates.end - candidates.start == 1)
+    return candidates.start;
+  if (candidates.end - candidates.start > MAX_CANDIDATES)
+    return FIRESIDE_NONE;
+
+  for (guint i = candidates.start; i < candidates.end; i++)
+    {
+      if (self->nodes[i].rest < count)
+        continue;
+      if (parent != FIRESIDE_NONE)
+        return FIRESIDE_NONE;
+      parent = i;
+    }
+  return parent;
+}
+
+/* Finds the parents of those @children that have a width, or else of those that have none. */
+static gboolean
+link_row (Nesting *self, Row parents, Row children, gboolean with_width)
+{
+  for (guint i = children.start; i < children.end; i++)
+    {
+      const FiresideDrawnFrame *frame = &self->frames[i];
+      Node *node = &self->nodes[i];
+      Row candidates;
+
+      if ((frame->box.width > 0) != with_width)
+        continue;
+
+      candidates = find_candidates (self, &parents, &frame->box);
+      if (candidates.start == candidates.end)
+        return FALSE;
+
+      node->parent = choose_parent (self, candidates, node->rest);
+      if (node->parent != FIRESIDE_NONE)
+        {
+          Node *parent = &self->nodes[node->parent];
+
+          node->is_placed = parent->is_placed;
+          parent->rest = MAX (parent->rest - node->rest, -1);
+        }
+    }
+  return TRUE;
+}
+
+static gboolean
+link_frames (Nesting *self)
+{
+  Row parents = get_row (self, 0);
+
+  for (guint i = 0; i < self->n_frames; i++)
+    {
+      const FiresideDrawnFrame *frame = &self->frames[i];
+      FiresideCost count =
+          frame->count != FIRESIDE_UNKNOWN ? frame->count : estimate_count (self, frame);
+      gboolean is_root = i < parents.end;
+
+      if (is_root && !fireside_drawn_frames_is_root (self->graph, frame))
+        return FALSE;
+      self->nodes[i] = (Node){ FIRESIDE_NONE, is_root, count, FIRESIDE_ROOT };
+    }
+
+  while (parents.end < self->n_frames)
+    {
+      Row children = get_row (self, parents.end);
+
+      if (!link_row (self, parents, children, TRUE) || !link_row (self, parents, children, FALSE))
+        return FALSE;
+      parents = children;
+    }
+  return TRUE;
+}
+
+static void
+add_notes (Nesting *self)
+{
+  FiresideBuilder *builder = self->graph->builder;
+  gboolean has_excess = FALSE;
+  guint n_unplaced = 0;
+
+  for (guint i = 0; i < self->n_frames; i++)
+    {
+      n_unplaced += !self->nodes[i].is_placed;
+      has_excess |= self->nodes[i].rest < 0;
+    }
+
+  if (self->graph->smallest_count > 1)
+    fireside_builder_add_note (
+        builder, _("The cost of any frame that was left out counts as its caller’s self cost."));
+  if (n_unplaced > 0)
+    fireside_builder_add_note (builder,
+                               ngettext ("%u frame is drawn too thin to tell its caller. Its cost "
+                                         "counts as self cost of the frame under it.",
+                                         "%u frames are drawn too thin to tell their callers. "
+                                         "Their cost counts as self cost of the frames under them.",
+                                         n_unplaced),
+                               n_unplaced);
+  if (self->has_estimates)
+    fireside_builder_add_note (builder,
+                               _("Some frames have no count. Their cost is estimated from their width, and their tooltip serves as their name."));
+  if (has_excess)
+    fireside_builder_add_note (builder,
+                               _("Some frames count less than their callees together, as happens when counts are rounded. Their totals were raised to match."));
+}
+
+static void
+add_samples (Nesting *self)
+{
+  FiresideBuilder *builder = self->graph->builder;
+  FiresideStackTree *stacks = fireside_builder_get_stacks (builder);
+  gboolean has_unlisted = FALSE;
+  FiresideCost total = 0;
+
+  for (guint i = 0; i < self->n_frames; i++)
+    {
+      Node *node = &self->nodes[i];
+      guint32 function;
+
+      if (!node->is_placed)
+        continue;
+
+      function = fireside_drawn_frames_add_function (self->graph, &self->frames[i]);
+      if (node->parent != FIRESIDE_NONE)
+        node->stack = self->nodes[node->parent].stack;
+      if (function != FIRESIDE_NONE)
+        node->stack = fireside_stack_tree_push (stacks, node->stack, function, 0);
+      if (node->rest <= 0)
+        continue;
+
+      /* The builder refuses a total at the limit as an overflow. */
+      total = MIN (total + node->rest, FIRESIDE_COST_LIMIT);
+      if (node->stack == FIRESIDE_ROOT)
+        has_unlisted = TRUE;
+      else
+        fireside_builder_add_sample (
+            builder, 0, (FiresideSample){ node->stack, FIRESIDE_NONE, FIRESIDE_UNKNOWN },
+            &node->rest);
+    }
+
+  fireside_builder_set_total (builder, 0, total,
+                              has_unlisted ? FIRESIDE_TOTAL_CUT : FIRESIDE_TOTAL_EXACT);
+}
+
+gboolean
+fireside_drawn_frames_add_stacks (FiresideDrawnFrames *self)
+{
+  g_autofree Node *nodes = g_new0 (Node, self->frames->len);
+  Nesting nesting = { self, (FiresideDrawnFrame *) (gpointer) self->frames->data, nodes,
+                      self->frames->len, FALSE };
+
+  if (!sort_frames (self) || !link_frames (&nesting))
+    return FALSE;
+
+  fireside_drawn_frames_add_metric (self, FIRESIDE_EVIDENCE_STACKS);
+  add_samples (&nesting);
+  add_notes (&nesting);
+  return TRUE;
+}

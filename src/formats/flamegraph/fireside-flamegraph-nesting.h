@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/flamegraph/fireside-flamegraph-frames.h"
+
+/* Works out from their places which frame calls which, and fills the run with those stacks. It
+ * reorders the frames. Returns FALSE, with the run untouched, if they do not form a tree. */
+gboolean fireside_drawn_frames_add_stacks (FiresideDrawnFrames *self);
