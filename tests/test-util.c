@@ -68,16 +68,32 @@ test_analyse (GPtrArray *runs, guint run, const char *metric)
 {
   g_autoptr (FiresideQuery) query = fireside_query_new ();
   g_autoptr (GPtrArray) one = g_ptr_array_new ();
-  g_autoptr (GError) error = NULL;
-  FiresideAnalysis *analysis;
 
   g_assert_cmpuint (run, <, runs->len);
   g_ptr_array_add (one, runs->pdata[run]);
   query->metric = g_strdup (metric);
+  return test_query (one, query);
+}
 
-  analysis = fireside_analysis_new (one, query, NULL, NULL, &error);
+FiresideAnalysis *
+test_query (GPtrArray *runs, const FiresideQuery *query)
+{
+  g_autoptr (GError) error = NULL;
+  FiresideAnalysis *analysis = fireside_analysis_new (runs, query, NULL, NULL, &error);
+
   g_assert_no_error (error);
   return analysis;
+}
+
+GPtrArray *
+test_finish (FiresideBuilder *builder)
+{
+  GPtrArray *runs = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GError) error = NULL;
+
+  g_ptr_array_add (runs, fireside_builder_finish (builder, "test", "input", &error));
+  g_assert_no_error (error);
+  return runs;
 }
 
 guint32
@@ -216,6 +232,14 @@ compare_lines (gconstpointer a, gconstpointer b)
   return strcmp (*(char *const *) a, *(char *const *) b);
 }
 
+static char *
+join_sorted (GPtrArray *lines)
+{
+  g_ptr_array_sort (lines, compare_lines);
+  g_ptr_array_add (lines, NULL);
+  return g_strjoinv ("", (char **) lines->pdata);
+}
+
 char *
 test_fold (FiresideCallGraph *graph, guint run)
 {
@@ -244,9 +268,61 @@ test_fold (FiresideCallGraph *graph, guint run)
       g_ptr_array_add (lines, g_string_free (line, FALSE));
     }
 
-  g_ptr_array_sort (lines, compare_lines);
-  g_ptr_array_add (lines, NULL);
-  return g_strjoinv ("", (char **) lines->pdata);
+  return join_sorted (lines);
+}
+
+GArray *
+test_make_stacks (guint32 seed)
+{
+  GRand *rand = g_rand_new_with_seed (seed);
+  GArray *stacks = g_array_new (FALSE, FALSE, sizeof (TestStack));
+
+  for (int count = g_rand_int_range (rand, 1, 60); count > 0; count--)
+    {
+      TestStack stack = { .cost = g_rand_int_range (rand, 1, 1000) };
+
+      for (int depth = g_rand_int_range (rand, 2, sizeof stack.frames); depth-- > 0;)
+        stack.frames[depth] = TEST_LETTERS[g_rand_int_range (rand, 0, sizeof TEST_LETTERS - 1)];
+      g_array_append_val (stacks, stack);
+    }
+
+  g_rand_free (rand);
+  return stacks;
+}
+
+char *
+test_fold_stacks (GArray *stacks)
+{
+  g_autoptr (GPtrArray) lines = g_ptr_array_new_with_free_func (g_free);
+  const TestStack *all = (const TestStack *) stacks->data;
+
+  for (guint i = 0; i < stacks->len; i++)
+    {
+      g_autoptr (GString) path = g_string_new (NULL);
+      guint last_equal = i;
+      int cost = 0;
+
+      for (guint other = 0; other < stacks->len; other++)
+        if (g_str_equal (all[other].frames, all[i].frames))
+          {
+            cost += all[other].cost;
+            last_equal = other;
+          }
+
+      for (const char *frame = all[i].frames; *frame != '\0'; frame++)
+        g_string_append_printf (path, "%s%c", path->len > 0 ? ";" : "", *frame);
+      if (last_equal == i && cost != 0)
+        g_ptr_array_add (lines, g_strdup_printf ("%s %d\n", path->str, cost));
+    }
+  return join_sorted (lines);
+}
+
+GPtrArray *
+test_load_stacks (GArray *stacks)
+{
+  g_autofree char *text = test_fold_stacks (stacks);
+
+  return test_load_text (text, "folded");
 }
 
 gboolean

@@ -21,6 +21,28 @@ GPtrArray *test_load_text (const char *text, const char *format);
 /* Analyses one of @runs with no filter. A NULL @metric is the default. */
 FiresideAnalysis *test_analyse (GPtrArray *runs, guint run, const char *metric);
 
+/* Analyses all of @runs, and asserts that it works. */
+FiresideAnalysis *test_query (GPtrArray *runs, const FiresideQuery *query);
+
+/* Finishes @builder, which must work, as the only run. */
+GPtrArray *test_finish (FiresideBuilder *builder);
+
+/* A stack for property tests, with a letter of TEST_LETTERS for each frame, root first. */
+typedef struct
+{
+  char frames[8];
+  int cost;
+} TestStack;
+
+#define TEST_LETTERS "abcde"
+
+/* An array of TestStack, rich in recursion and repeats. */
+GArray *test_make_stacks (guint32 seed);
+
+/* What test_fold() should give for @stacks, which is also a folded file. */
+char *test_fold_stacks (GArray *stacks);
+GPtrArray *test_load_stacks (GArray *stacks);
+
 /* The entry of the only function called @name, or "module`name" where that is ambiguous;
  * FIRESIDE_NONE if there is none. */
 guint32 test_find_function (FiresideAnalysis *analysis, const char *name);
@@ -45,6 +67,14 @@ guint test_count_functions (FiresideAnalysis *analysis);
 /* The stacks with self cost in @run as sorted lines, "main;work 12". Works out all of a lazy graph.
  */
 char *test_fold (FiresideCallGraph *graph, guint run);
+
+#define assert_folded(graph, want)                                                                 \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    g_autofree char *folded_graph = test_fold (graph, 0);                                          \
+    g_assert_cmpstr (folded_graph, ==, want);                                                      \
+  }                                                                                                \
+  G_STMT_END
 
 /* Whether a note of @profile holds @text. */
 gboolean test_has_note (FiresideProfile *profile, const char *text);

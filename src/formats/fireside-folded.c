@@ -82,6 +82,7 @@ typedef struct
   guint n_pairs;
   guint n_nested;
   guint n_single_names;
+  gboolean may_end_inside_pair; /* the last line has one weight and no newline */
 } Census;
 
 static Census
@@ -107,6 +108,8 @@ take_census (const FiresideHead *head)
 
       census.n_stacks++;
       census.n_pairs += n_weights == 2;
+      census.may_end_inside_pair =
+          n_weights == 1 && fireside_span_end (line) == fireside_span_end (head->text);
       census.n_nested += memchr (line.data, ';', line.length) != NULL;
 
       for (guint i = 0; i < n_weights; i++)
@@ -131,11 +134,17 @@ recognize (const FiresideHead *head)
   return census.n_stacks * 2 >= census.n_lines || census.n_lines - census.n_stacks <= 3;
 }
 
-static Layout
-find_layout (const FiresideHead *head)
+static guint
+count_runs (const Census *census)
 {
-  Census census = take_census (head);
-  guint n_runs = census.n_stacks > 0 && census.n_pairs == census.n_stacks ? 2 : 1;
+  guint n_cut = census->may_end_inside_pair && census->n_pairs > 1 ? 1 : 0;
+
+  return census->n_pairs > 0 && census->n_pairs + n_cut == census->n_stacks ? 2 : 1;
+}
+
+static Layout
+find_layout (const FiresideHead *head, guint n_runs)
+{
 
   /* Only Austin says what it counts. */
   if (fireside_span_find (head->text, "# mode: wall\n") != NULL)
@@ -331,7 +340,9 @@ static gboolean
 read_folded (FiresideInput *input, GError **error)
 {
   static const FiresideLineFormat format = { NULL, parser_new, parser_free, parse };
-  Layout layout = find_layout (fireside_input_get_head (input));
+  const FiresideHead *head = fireside_input_get_head (input);
+  Census census = take_census (head);
+  Layout layout = find_layout (head, count_runs (&census));
   FiresideBuilder *runs[MAX_RUNS] = { fireside_input_add_run (input) };
 
   if (layout.n_runs == 2)
@@ -339,6 +350,11 @@ read_folded (FiresideInput *input, GError **error)
       runs[1] = fireside_input_add_run (input);
       fireside_builder_set_name (runs[0], fireside_span ("before"));
       fireside_builder_set_name (runs[1], fireside_span ("after"));
+    }
+  else if (census.n_pairs > census.n_stacks / 2)
+    {
+      fireside_builder_add_note (runs[0],
+                                 _("Most lines end in two numbers, but not all. The file was read as one run, with the first number as part of the name."));
     }
 
   fireside_read_in_parallel (input, &format, &layout, runs, layout.n_runs);

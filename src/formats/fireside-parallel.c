@@ -67,6 +67,9 @@ take_block (Job *job, GString *text, guint64 *turn)
       if (!fireside_check_memory (text->len * 4, &job->read_error)
           || !fireside_input_read_lines (job->input, text, &job->read_error))
         {
+          /* The last record of a file that is known to be cut off may have lost some lines. */
+          if (fireside_source_is_cut_off (fireside_input_get_source (job->input)))
+            g_string_truncate (text, 0);
           job->stopped = TRUE;
           break;
         }

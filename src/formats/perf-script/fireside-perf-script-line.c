@@ -6,6 +6,7 @@
 
 /* perf prints a period in ten columns after a space; a thread id is narrower. */
 #define PERIOD_WIDTH 11
+#define ADDRESS_WIDTH 17
 
 static inline gboolean
 is_digit (char c)
@@ -42,12 +43,57 @@ is_cpu (FiresideSpan word)
          && fireside_span_to_integer (word, &cpu);
 }
 
+/* What -F +misc prints: "U" for user code, "K" for the kernel, and so on. */
+static gboolean
+is_mode (FiresideSpan word)
+{
+  return word.length == 1 && memchr ("KUHGg", *word.data, 5) != NULL;
+}
+
 static FiresideSpan
-without_cpu (FiresideSpan text)
+without_cpu_and_mode (FiresideSpan text)
+{
+  FiresideSpan rest = text;
+  FiresideSpan word = fireside_span_take_last_word (&rest);
+
+  if (is_mode (word))
+    {
+      FiresideSpan before_mode = rest;
+
+      word = fireside_span_take_last_word (&rest);
+      if (is_ids (word))
+        text = before_mode;
+    }
+  return fireside_span_trim (is_cpu (word) ? rest : text);
+}
+
+FiresideSpan
+fireside_perf_find_address (FiresideSpan text)
 {
   FiresideSpan rest = text;
 
-  return fireside_span_trim (is_cpu (fireside_span_take_last_word (&rest)) ? rest : text);
+  while (rest.length > 0)
+    {
+      FiresideSpan word = fireside_span_take_last_word (&rest);
+      guint64 address;
+
+      if (fireside_span_end (word) - fireside_span_end (rest) >= ADDRESS_WIDTH
+          && fireside_span_to_hex (word, &address))
+        return fireside_span_between (fireside_span_end (rest), fireside_span_end (text));
+    }
+  return FIRESIDE_NO_SPAN;
+}
+
+/* Whether the first word of @text is such an address. */
+static gboolean
+starts_with_address (FiresideSpan text)
+{
+  FiresideSpan rest = text;
+  FiresideSpan word = fireside_span_take_word (&rest);
+
+  return fireside_perf_find_address (fireside_span_between (text.data, fireside_span_end (word)))
+             .length
+         > 0;
 }
 
 void
@@ -100,9 +146,11 @@ parse_by_time (FiresideSpan line, FiresidePerfHeader *header)
   if (!fireside_span_to_cost (time, 9, &header->time))
     return FALSE;
 
-  header->thread = without_cpu (fireside_span_between (line.data, time.data));
-  header->payload = rest = fireside_span_trim (
-      fireside_span_between (fireside_span_end (time) + 1, fireside_span_end (line)));
+  header->thread = without_cpu_and_mode (fireside_span_between (line.data, time.data));
+  rest = fireside_span_between (fireside_span_end (time) + 1, fireside_span_end (line));
+  header->payload = fireside_span_trim (rest);
+  if (starts_with_address (rest))
+    return TRUE;
 
   word = fireside_span_take_word (&rest);
   if (fireside_span_to_integer (word, &period))
@@ -137,31 +185,46 @@ parse_thread_and_period (FiresideSpan text, FiresidePerfHeader *header)
   if (text.length - rest.length >= PERIOD_WIDTH - (rest.length == 0)
       && fireside_span_to_integer (word, &header->period))
     text = rest;
-  header->thread = without_cpu (text);
+  header->thread = without_cpu_and_mode (text);
 }
 
 static gboolean
 parse_by_event (FiresideSpan line, FiresidePerfHeader *header)
 {
+  FiresideSpan before = FIRESIDE_NO_SPAN;
   FiresideSpan rest = line;
-  FiresideSpan before = fireside_span_take_word (&rest);
 
-  while (rest.length > 0)
+  for (gsize n_before = 0; rest.length > 0; n_before++)
     {
       FiresideSpan word = fireside_span_take_word (&rest);
-      gboolean follows_comm = before.data != fireside_span_trim (line).data;
+      FiresideSpan after =
+          fireside_span_between (fireside_span_end (word), fireside_span_end (line));
 
-      if (word.length > 1 && (is_ids (before) || is_cpu (before))
-          && (follows_comm || rest.length == 0) && fireside_span_strip_suffix (&word, ":"))
+      if (word.length > 1 && fireside_span_has_suffix (word, ":")
+          && (rest.length == 0 || starts_with_address (after)
+              || (n_before > 1 && (is_ids (before) || is_cpu (before)))))
         {
           parse_thread_and_period (fireside_span_between (line.data, word.data), header);
-          header->event = word;
+          header->event = (FiresideSpan){ word.data, word.length - 1 };
           header->payload = rest;
           return TRUE;
         }
       before = word;
     }
   return FALSE;
+}
+
+static gboolean
+parse_by_address (FiresideSpan line, FiresidePerfHeader *header)
+{
+  FiresideSpan frame = fireside_perf_find_address (line);
+
+  if (frame.length == 0)
+    return FALSE;
+
+  parse_thread_and_period (fireside_span_between (line.data, frame.data), header);
+  header->payload = fireside_span_trim (frame);
+  return TRUE;
 }
 
 gboolean
@@ -178,6 +241,8 @@ fireside_perf_parse_header (FiresideSpan line,
     return parse_by_time (line, header);
   if (anchor == FIRESIDE_PERF_BY_EVENT)
     return parse_by_event (line, header);
+  if (anchor == FIRESIDE_PERF_BY_ADDRESS)
+    return parse_by_address (line, header);
 
   /* "dd 7831" is a header, though its comm looks like an address. */
   if (fireside_perf_parse_frame (line, &frame) && frame.symbol.length > 0

@@ -13,6 +13,7 @@ typedef enum
   FIRESIDE_PERF_BY_TIME,
   FIRESIDE_PERF_BY_EVENT,
   FIRESIDE_PERF_BY_BLANK_LINE,
+  FIRESIDE_PERF_BY_ADDRESS, /* without call chains */
 } FiresidePerfAnchor;
 
 /* Missing fields are empty or FIRESIDE_UNKNOWN. */
@@ -32,6 +33,10 @@ typedef struct
   FiresideSpan module;
   gboolean is_inlined;
 } FiresidePerfFrame;
+
+/* perf pads an address to 16 columns. Returns the end of @text from the padding of the last such
+ * address on, or an empty span. */
+FiresideSpan fireside_perf_find_address (FiresideSpan text);
 
 gboolean fireside_perf_parse_header (FiresideSpan line,
                                      FiresidePerfAnchor anchor,

@@ -20,6 +20,14 @@
 /* JIT code has no end of addresses, so the cache of lines starts afresh at this size. */
 #define MAX_CACHE_SIZE (32 << 20)
 
+/* The fields that the file has, going by its head. */
+typedef struct
+{
+  FiresidePerfAnchor anchor;
+  gboolean has_events;
+  gboolean has_modules;
+} Layout;
+
 /* What is known about one distinct frame line. */
 typedef struct
 {
@@ -42,7 +50,7 @@ typedef struct
 typedef struct
 {
   FiresideBuilder *builder;
-  FiresidePerfAnchor anchor;
+  Layout layout;
 
   FiresideStringPool *line_texts;
   GArray *lines;
@@ -64,6 +72,13 @@ typedef struct
 } Parser;
 
 static gboolean
+starts_like_name (FiresideSpan symbol)
+{
+  return symbol.length > 0
+         && (g_ascii_isalpha (*symbol.data) || *symbol.data == '_' || *symbol.data == '[');
+}
+
+static gboolean
 is_bare_sample (FiresideSpan header, FiresideSpan next_line)
 {
   FiresidePerfFrame frame;
@@ -79,8 +94,33 @@ is_bare_sample (FiresideSpan header, FiresideSpan next_line)
   return fireside_is_space (*next_line.data) && header.length > 0
          && !fireside_is_space (*header.data)
          && g_ascii_isdigit (fireside_span_end (fireside_span_trim_end (header))[-1])
-         && (g_ascii_isalpha (*frame.symbol.data) || *frame.symbol.data == '_'
-             || *frame.symbol.data == '[');
+         && starts_like_name (frame.symbol);
+}
+
+/* A sample with neither time nor event nor call chain, as opposed to a row of some table. */
+static gboolean
+is_lone_frame (FiresideSpan line)
+{
+  FiresideSpan text = fireside_perf_find_address (line);
+  FiresidePerfFrame frame;
+
+  /* Indented further, it is part of a call chain whose tabs were expanded. */
+  if (text.length == 0 || (text.data == line.data && text.length > 17 && text.data[17] != ' '))
+    return FALSE;
+  return fireside_perf_parse_frame (text, &frame) && frame.address > G_MAXUINT16
+         && starts_like_name (frame.symbol) && frame.symbol.data[-2] != ' ';
+}
+
+/* Prose has words that end in a colon too, but no ids before them and no addresses after. */
+static gboolean
+has_ids_or_address (const FiresidePerfHeader *header, FiresideSpan line, FiresideSpan next_line)
+{
+  FiresideSpan name;
+  gint64 pid, tid;
+
+  fireside_perf_parse_thread (header->thread, &name, &pid, &tid);
+  return tid != FIRESIDE_UNKNOWN || fireside_perf_find_address (line).length > 0
+         || fireside_perf_find_address (next_line).length > 0;
 }
 
 static gboolean
@@ -93,11 +133,15 @@ is_sample (FiresideSpan line, FiresideSpan following, FiresidePerfAnchor anchor)
   fireside_span_next (&following, '\n', &next_line);
   if (anchor == FIRESIDE_PERF_BY_BLANK_LINE)
     return is_bare_sample (line, next_line);
+  if (anchor == FIRESIDE_PERF_BY_ADDRESS)
+    return is_lone_frame (line) && is_lone_frame (next_line);
 
   if (!fireside_perf_parse_header (line, anchor, &header))
     return FALSE;
   if (next_line.length == 0)
     fireside_span_next (&following, '\n', &next_line);
+  if (anchor == FIRESIDE_PERF_BY_EVENT && !has_ids_or_address (&header, line, next_line))
+    return FALSE;
 
   if (fireside_perf_parse_frame (header.payload, &frame) && frame.symbol.length > 0
       && (frame.module.length > 0 || fireside_perf_parse_header (next_line, anchor, &next_header)))
@@ -112,7 +156,7 @@ is_sample (FiresideSpan line, FiresideSpan following, FiresidePerfAnchor anchor)
 static gboolean
 find_anchor (const FiresideHead *head, FiresidePerfAnchor *anchor)
 {
-  for (*anchor = FIRESIDE_PERF_BY_TIME; *anchor <= FIRESIDE_PERF_BY_BLANK_LINE; (*anchor)++)
+  for (*anchor = FIRESIDE_PERF_BY_TIME; *anchor <= FIRESIDE_PERF_BY_ADDRESS; (*anchor)++)
     {
       FiresideSpan text = head->text;
       FiresideSpan line;
@@ -133,6 +177,25 @@ recognize (const FiresideHead *head)
 }
 
 static void
+find_fields (FiresideSpan text, Layout *layout)
+{
+  FiresideSpan line;
+
+  while (fireside_span_next (&text, '\n', &line))
+    {
+      FiresidePerfHeader header;
+      FiresidePerfFrame frame;
+
+      if (fireside_perf_parse_header (line, layout->anchor, &header))
+        {
+          layout->has_events |= header.event.length > 0;
+          line = header.payload;
+        }
+      layout->has_modules |= fireside_perf_parse_frame (line, &frame) && frame.module.length > 0;
+    }
+}
+
+static void
 forget_lines (Parser *parser)
 {
   g_clear_pointer (&parser->line_texts, fireside_string_pool_free);
@@ -142,12 +205,12 @@ forget_lines (Parser *parser)
 }
 
 static gpointer
-parser_new (FiresideBuilder *const *runs, gconstpointer anchor)
+parser_new (FiresideBuilder *const *runs, gconstpointer layout)
 {
   Parser *parser = g_new0 (Parser, 1);
 
   parser->builder = runs[0];
-  parser->anchor = *(const FiresidePerfAnchor *) anchor;
+  parser->layout = *(const Layout *) layout;
   parser->line_texts = fireside_string_pool_new ();
   parser->lines = g_array_new (FALSE, FALSE, sizeof (Line));
   parser->line_functions = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -341,26 +404,39 @@ get_metric (Parser *parser, FiresideSpan event, gboolean has_period)
   return parser->metric;
 }
 
+/* "sched:sched_switch", as opposed to "cycles:uppp". */
+static gboolean
+is_tracepoint (FiresideSpan event)
+{
+  FiresideSpan subsystem;
+
+  fireside_span_next (&event, ':', &subsystem);
+  for (gsize i = 0; i < event.length; i++)
+    if (strchr ("ukhIGHpPSDWeb", event.data[i]) == NULL)
+      return TRUE;
+  return FALSE;
+}
+
 /* Without call chains, the only frame ends the header. */
 static void
 read_frame_in_header (Parser *parser)
 {
   FiresideSpan text = parser->header.payload;
-  FiresideSpan rest = text;
-  guint64 address;
+  FiresideSpan later = fireside_perf_find_address (text);
 
-  /* -F +addr puts a data address first, and both are then far wider than any name made of a-f. */
-  fireside_span_take_word (&rest);
-  if (rest.length > 0)
-    {
-      FiresideSpan after = rest;
-      FiresideSpan word = fireside_span_take_word (&after);
+  /* A data address or a tracepoint's text can come first. The latter may hold pointers. */
+  if (later.length > 0
+      && (fireside_span_has_suffix (text, ")") || !is_tracepoint (parser->header.event)))
+    text = later;
+  read_frame (parser, text);
+}
 
-      if (word.length >= 6 && after.length > 0 && *after.data != '('
-          && fireside_span_to_hex (word, &address))
-        text = rest;
-      read_frame (parser, text);
-    }
+/* Only frames tell a header of few fields from any other text, such as "Warning:". */
+static gboolean
+needs_frames (Parser *parser)
+{
+  return parser->layout.anchor == FIRESIDE_PERF_BY_BLANK_LINE
+         || (parser->header.time == FIRESIDE_UNKNOWN && parser->header.thread.length == 0);
 }
 
 static void
@@ -374,8 +450,7 @@ finish_sample (Parser *parser)
   if (parser->has_header && parser->n_frames == 0)
     read_frame_in_header (parser);
 
-  /* Only frames tell a header of few fields from any other text. */
-  if (parser->has_header && (parser->n_frames > 0 || parser->anchor != FIRESIDE_PERF_BY_BLANK_LINE))
+  if (parser->has_header && (parser->n_frames > 0 || !needs_frames (parser)))
     {
       sample.stack = get_stack (parser);
       sample.thread = get_thread (parser, header->thread);
@@ -413,7 +488,7 @@ read_header (Parser *parser, FiresideSpan line)
 {
   FiresidePerfHeader header;
 
-  if (!fireside_perf_parse_header (line, parser->anchor, &header))
+  if (!fireside_perf_parse_header (line, parser->layout.anchor, &header))
     return FALSE;
 
   finish_sample (parser);
@@ -430,14 +505,14 @@ read_header (Parser *parser, FiresideSpan line)
 static gboolean
 read_other_line (Parser *parser, FiresideSpan line)
 {
-  gboolean by_blank_line = parser->anchor == FIRESIDE_PERF_BY_BLANK_LINE;
+  gboolean by_blank_line = parser->layout.anchor == FIRESIDE_PERF_BY_BLANK_LINE;
   FiresidePerfHeader header;
 
   if (fireside_span_trim (line).length == 0)
     return !by_blank_line || read_header (parser, FIRESIDE_NO_SPAN);
 
   if (line.data[0] == '#'
-      && (by_blank_line || !fireside_perf_parse_header (line, parser->anchor, &header)))
+      && (by_blank_line || !fireside_perf_parse_header (line, parser->layout.anchor, &header)))
     {
       read_comment (parser, line);
       return TRUE;
@@ -459,21 +534,33 @@ read_other_line (Parser *parser, FiresideSpan line)
   return read_source (parser, line) || read_frame (parser, line);
 }
 
-/* Whether the text stops inside a frame line, whose sample has then lost its callers. */
+/* Whether the text stops inside a line of a sample, which has then lost callers or part of a name.
+ */
 static gboolean
-ends_inside_frame (Parser *parser, FiresideSpan text)
+ends_inside_sample (Parser *parser, FiresideSpan text)
 {
-  const Line *lines = (const Line *) parser->lines->data;
-  const Frame *last = parser->n_frames > 0 ? &parser->frames[parser->n_frames - 1] : NULL;
+  const Frame *last;
 
-  if (fireside_span_has_suffix (text, "\n")
-      || fireside_span_has_suffix (fireside_span_trim_end (text), ")") || !parser->has_header)
+  if (!parser->has_header || fireside_span_has_suffix (text, "\n")
+      || fireside_span_has_suffix (fireside_span_trim_end (text), "([unknown])"))
     return FALSE;
-  if (last == NULL)
-    return parser->header.event.length == 0 && parser->event->len > 0;
-  return lines[last->line].frame.module.length == 0 && !last->is_inlined
-         && (lines[parser->frames[0].line].frame.module.length > 0
-             || fireside_span_find (text, ")\n") != NULL);
+
+  if (parser->n_frames == 0)
+    read_frame_in_header (parser);
+  if (parser->n_frames == 0)
+    return parser->layout.has_modules
+           || (parser->layout.has_events && parser->header.event.length == 0);
+
+  /* All that is left of the last line may be its indentation. */
+  if (fireside_span_find (fireside_span_between (fireside_span_end (fireside_span_trim_end (text)),
+                                                 fireside_span_end (text)),
+                          "\n\t")
+      != NULL)
+    return TRUE;
+
+  last = &parser->frames[parser->n_frames - 1];
+  return parser->layout.has_modules && !last->is_inlined
+         && g_array_index (parser->lines, Line, last->line).frame.module.length == 0;
 }
 
 static void
@@ -485,7 +572,7 @@ parse (gpointer data, FiresideBlock *block)
 
   if (fireside_string_pool_get_size (parser->line_texts) > MAX_CACHE_SIZE)
     forget_lines (parser);
-  if (parser->anchor == FIRESIDE_PERF_BY_BLANK_LINE)
+  if (parser->layout.anchor == FIRESIDE_PERF_BY_BLANK_LINE)
     read_header (parser, FIRESIDE_NO_SPAN);
 
   while (fireside_block_next_line (block, &line))
@@ -497,7 +584,7 @@ parse (gpointer data, FiresideBlock *block)
         fireside_block_skip_line (block);
     }
 
-  if (ends_inside_frame (parser, text))
+  if (ends_inside_sample (parser, text))
     {
       fireside_builder_add_note (
           parser->builder, _("The file ends in the middle of a sample, which was left out."));
@@ -509,7 +596,7 @@ parse (gpointer data, FiresideBlock *block)
 static gboolean
 starts_record (FiresideSpan line, gconstpointer data)
 {
-  FiresidePerfAnchor anchor = *(const FiresidePerfAnchor *) data;
+  FiresidePerfAnchor anchor = ((const Layout *) data)->anchor;
   FiresidePerfHeader header;
 
   if (anchor == FIRESIDE_PERF_BY_BLANK_LINE)
@@ -523,13 +610,15 @@ read_perf_script (FiresideInput *input, GError **error)
 {
   static const FiresideLineFormat format = { starts_record, parser_new, parser_free, parse };
   FiresideBuilder *builder = fireside_input_add_run (input);
-  FiresidePerfAnchor anchor;
+  const FiresideHead *head = fireside_input_get_head (input);
+  Layout layout = { 0 };
   guint n_metrics;
 
-  if (!find_anchor (fireside_input_get_head (input), &anchor))
+  if (!find_anchor (head, &layout.anchor))
     return fireside_input_fail (input, error, _("No line is a sample of perf script"));
 
-  fireside_read_in_parallel (input, &format, &anchor, &builder, 1);
+  find_fields (head->text, &layout);
+  fireside_read_in_parallel (input, &format, &layout, &builder, 1);
 
   /* With one event, its samples need no more of a name. */
   n_metrics = fireside_builder_get_n_metrics (builder);

@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "test-util.h"
+
+static void
+assert_well_formed (FiresideCallGraph *graph)
+{
+  guint max_depth = 0;
+
+  for (guint32 node = 1; node < graph->n_nodes; node++)
+    {
+      const FiresideNode *parent = &graph->nodes[graph->nodes[node].parent];
+      g_autoptr (GArray) path = fireside_call_graph_get_path (graph, node);
+
+      g_assert_cmpuint (graph->nodes[node].parent, <, node);
+      g_assert_cmpuint (node - parent->first_child, <, parent->n_children);
+      if (node > parent->first_child)
+        g_assert_cmpint (fireside_call_graph_get_total (graph, node, 0), <=,
+                         fireside_call_graph_get_total (graph, node - 1, 0));
+
+      assert_figure (fireside_call_graph_get_width (graph, node, FIRESIDE_SHAPE_ALL),
+                     (double) fireside_call_graph_get_total (graph, node, 0));
+      g_assert_cmpuint (fireside_call_graph_follow_path (graph, path), ==, node);
+      max_depth = MAX (max_depth, path->len);
+    }
+  g_assert_cmpuint (graph->max_depth, ==, max_depth);
+}
+
+static void
+test_both_directions (void)
+{
+  for (guint32 seed = 0; seed < 100; seed++)
+    {
+      g_autoptr (GArray) stacks = test_make_stacks (seed);
+      g_autoptr (GPtrArray) runs = test_load_stacks (stacks);
+      g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+
+      for (int inverted = FALSE; inverted <= TRUE; inverted++)
+        {
+          g_autoptr (FiresideCallGraph) graph =
+              fireside_analysis_make_call_tree (analysis, inverted, NULL, NULL);
+          g_autofree char *want = test_fold_stacks (stacks);
+
+          assert_folded (graph, want);
+          assert_well_formed (graph);
+          for (guint i = 0; i < stacks->len; i++)
+            g_strreverse (g_array_index (stacks, TestStack, i).frames);
+        }
+    }
+}
+
+static void
+assert_neighbours (FiresideAnalysis *analysis, GArray *stacks, const char *name, FiresideEnd end)
+{
+  g_autoptr (FiresideCalls) calls =
+      fireside_analysis_make_calls (analysis, test_find_function (analysis, name), NULL);
+  FiresideCost found[G_MAXINT8] = { 0 };
+  FiresideCost previous = G_MAXINT64;
+
+  for (guint i = 0; i < calls->neighbours[end]->len; i++)
+    {
+      const FiresideCall *call = &g_array_index (calls->neighbours[end], FiresideCall, i);
+      const char *other =
+          fireside_catalog_get (fireside_analysis_get_catalog (analysis), call->entry)->name;
+
+      g_assert_cmpint (call->costs[0], <=, previous);
+      g_assert_cmpint (call->calls[0], ==, FIRESIDE_UNKNOWN);
+      found[(guchar) *other] = previous = call->costs[0];
+    }
+
+  for (const char *other = TEST_LETTERS; *other != '\0'; other++)
+    {
+      char pair[] = { *name, *name, '\0' };
+      int want = 0;
+
+      pair[end] = *other;
+      for (guint i = 0; i < stacks->len; i++)
+        if (strstr (g_array_index (stacks, TestStack, i).frames, pair) != NULL)
+          want += g_array_index (stacks, TestStack, i).cost;
+      g_assert_cmpint (found[(guchar) *other], ==, want);
+    }
+}
+
+static void
+test_calls (void)
+{
+  for (guint32 seed = 0; seed < 200; seed++)
+    {
+      g_autoptr (GArray) stacks = test_make_stacks (seed);
+      g_autoptr (GPtrArray) runs = test_load_stacks (stacks);
+      g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+      char name[] = { g_array_index (stacks, TestStack, 0).frames[1], '\0' };
+
+      assert_neighbours (analysis, stacks, name, FIRESIDE_CALLER);
+      assert_neighbours (analysis, stacks, name, FIRESIDE_CALLEE);
+    }
+}
+
+static void
+test_thin_frames_grow_on_demand (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_text ("a;b 1000000\na;c;d 1\nb;c;d 2\n", "folded");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+  g_autoptr (FiresideCallGraph) graph =
+      fireside_analysis_make_call_tree (analysis, TRUE, NULL, NULL);
+
+  g_assert_cmpuint (graph->n_nodes, ==, 4);
+  assert_folded (graph, "b;a 1000000\nd;c;a 1\nd;c;b 2\n");
+}
+
+static void
+test_negative_costs (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_text ("a;b 5\na;c -7\n", "folded");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+  FiresideCallGraph *graph = fireside_analysis_get_graph (analysis);
+
+  assert_function (analysis, "a", 0, -2);
+  assert_figure (fireside_call_graph_get_width (graph, FIRESIDE_ROOT, FIRESIDE_SHAPE_ALL), 12);
+}
+
+static void
+test_cancelled (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_text ("a;b 5\n", "folded");
+  g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+  g_autoptr (FiresideQuery) query = fireside_query_new ();
+  g_autoptr (GError) error = NULL;
+
+  g_cancellable_cancel (cancellable);
+  g_assert_null (fireside_analysis_new (runs, query, NULL, cancellable, &error));
+  g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  g_test_add_func ("/call-graph/both-directions", test_both_directions);
+  g_test_add_func ("/call-graph/calls", test_calls);
+  g_test_add_func ("/call-graph/thin-frames-grow-on-demand", test_thin_frames_grow_on_demand);
+  g_test_add_func ("/call-graph/negative-costs", test_negative_costs);
+  g_test_add_func ("/call-graph/cancelled", test_cancelled);
+
+  return g_test_run ();
+}

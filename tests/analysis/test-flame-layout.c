@@ -1,0 +1,122 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-flame-layout.h"
+#include "test-util.h"
+
+static const FiresideShape shape = FIRESIDE_SHAPE_ALL;
+
+static FiresideCallGraph *
+make_graph (const char *folded)
+{
+  g_autoptr (GPtrArray) runs = test_load_text (folded, "folded");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+
+  return fireside_analysis_make_flame_graph (analysis, FALSE, NULL, NULL);
+}
+
+static FiresideFlameLayout *
+lay_out (FiresideCallGraph *graph, guint32 anchor, double width, guint first_row, guint n_rows)
+{
+  return fireside_flame_layout_new (graph, shape, fireside_viewport_fit (graph, anchor, &shape, 1),
+                                    width, first_row, n_rows);
+}
+
+/* The boxes as "row name x width", where "~" stands for thin frames. */
+static void
+assert_boxes (FiresideCallGraph *graph, const FiresideFlameLayout *layout, const char *want)
+{
+  g_autoptr (GString) boxes = g_string_new (NULL);
+
+  for (guint i = 0; i < layout->boxes->len; i++)
+    {
+      const FiresideBox *box = &g_array_index (layout->boxes, FiresideBox, i);
+      const char *name = box->is_thin_frames ? "~" : "all";
+
+      if (!box->is_thin_frames && box->node != FIRESIDE_ROOT)
+        name = fireside_catalog_get (graph->catalog, graph->nodes[box->node].entry)->name;
+      g_string_append_printf (boxes, "%u %s %g %g\n", box->row, name, box->x, box->width);
+    }
+  g_assert_cmpstr (boxes->str, ==, want);
+}
+
+static void
+test_zoom_and_scroll (void)
+{
+  g_autoptr (FiresideCallGraph) graph = make_graph ("a 2\na;b 5\na;c 1\na;c;d 2\n");
+  g_autoptr (FiresideFlameLayout) whole = lay_out (graph, FIRESIDE_ROOT, 100, 0, 10);
+  guint32 c = fireside_flame_layout_pick (whole, 50, 2)->node;
+  g_autoptr (FiresideFlameLayout) zoomed = lay_out (graph, c, 90, 0, 10);
+  g_autoptr (FiresideFlameLayout) scrolled = lay_out (graph, FIRESIDE_ROOT, 100, 1, 1);
+  g_autoptr (FiresideFlameLayout) panned =
+      fireside_flame_layout_new (graph, shape, (FiresideViewport){ c, -1, 2 }, 100, 2, 1);
+
+  assert_boxes (graph, whole, "0 all 0 100\n1 a 0 100\n2 b 0 50\n2 c 50 30\n3 d 50 20\n");
+  assert_boxes (graph, zoomed, "0 all 0 90\n1 a 0 90\n2 c 0 90\n3 d 0 60\n");
+  assert_boxes (graph, scrolled, "1 a 0 100\n");
+  assert_boxes (graph, panned, "2 b 0 50\n2 c 50 50\n");
+  g_assert_cmpuint (whole->n_rows, ==, 4);
+  g_assert_cmpuint (scrolled->n_rows, ==, 4);
+  g_assert_null (fireside_flame_layout_pick (whole, 80, 2));
+}
+
+static void
+test_thin_frames (void)
+{
+  g_autoptr (FiresideCallGraph) graph = make_graph ("a 97\nb;x 1\nc;x 1\nd;x 1\n");
+  g_autoptr (FiresideFlameLayout) layout = lay_out (graph, FIRESIDE_ROOT, 50, 0, 10);
+
+  assert_boxes (graph, layout, "0 all 0 50\n1 a 0 48.5\n1 ~ 48.5 1.5\n");
+  g_assert_cmpuint (layout->n_rows, ==, 2);
+  g_assert_null (fireside_flame_layout_pick (layout, 49, 1));
+}
+
+static void
+test_no_cost (void)
+{
+  g_autoptr (FiresideCallGraph) graph = make_graph ("a;b 0\n");
+  g_autoptr (FiresideFlameLayout) layout = lay_out (graph, FIRESIDE_ROOT, 100, 0, 10);
+
+  assert_boxes (graph, layout, "");
+}
+
+/* At a pixel for each unit of cost, every node must have its box. */
+static void
+test_random_stacks (void)
+{
+  for (guint32 seed = 0; seed < 100; seed++)
+    {
+      g_autoptr (GArray) stacks = test_make_stacks (seed);
+      g_autofree char *folded = test_fold_stacks (stacks);
+      g_autoptr (FiresideCallGraph) graph = make_graph (folded);
+      g_autoptr (FiresideFlameLayout) layout =
+          lay_out (graph, FIRESIDE_ROOT, graph->widths[0], 0, G_MAXUINT);
+
+      g_assert_cmpuint (layout->boxes->len, ==, graph->n_nodes);
+      g_assert_cmpuint (layout->n_rows, ==, graph->max_depth + 1);
+      for (guint32 node = 0; node < graph->n_nodes; node++)
+        {
+          const FiresideBox *box = fireside_flame_layout_find (layout, node);
+          const FiresideBox *parent =
+              fireside_flame_layout_find (layout, graph->nodes[node].parent);
+
+          assert_figure (box->width, (double) fireside_call_graph_get_total (graph, node, 0));
+          assert_figure (box->x, fireside_flame_get_left (graph, node, shape));
+          g_assert_cmpuint (box->row, ==, fireside_call_graph_get_depth (graph, node));
+          g_assert_true (box->x >= parent->x && box->x + box->width <= parent->x + parent->width);
+          g_assert_true (fireside_flame_layout_pick (layout, box->x, box->row) == box);
+        }
+    }
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  g_test_add_func ("/flame-layout/zoom-and-scroll", test_zoom_and_scroll);
+  g_test_add_func ("/flame-layout/thin-frames", test_thin_frames);
+  g_test_add_func ("/flame-layout/no-cost", test_no_cost);
+  g_test_add_func ("/flame-layout/random-stacks", test_random_stacks);
+
+  return g_test_run ();
+}
