@@ -104,3 +104,15 @@ fireside_list_functions (FiresideFunctionTable *table, FiresideSort sort, const 
     g_array_append_val (entries, unlisted);
   return entries;
 }
+
+void
+fireside_limit_functions (GArray *entries, FiresideFunctionTable *table, guint limit)
+{
+  guint32 unlisted = fireside_catalog_get_unlisted (fireside_function_table_get_catalog (table));
+  guint n_functions =
+      entries->len
+      - (entries->len > 0 && g_array_index (entries, guint32, entries->len - 1) == unlisted);
+
+  if (limit > 0 && n_functions > limit)
+    g_array_remove_range (entries, limit, n_functions - limit);
+}

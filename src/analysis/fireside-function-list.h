@@ -31,3 +31,6 @@ FiresideSort fireside_sort_by_default (FiresideFunctionTable *table);
 GArray *fireside_list_functions (FiresideFunctionTable *table,
                                  FiresideSort sort,
                                  const guint8 *matches);
+
+/* Cuts such a list to @limit rows, and the cost that is not listed. 0 is no limit. */
+void fireside_limit_functions (GArray *entries, FiresideFunctionTable *table, guint limit);

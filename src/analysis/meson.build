@@ -11,6 +11,7 @@ analysis_lib = static_library(
   'fireside-function-list.c',
   'fireside-function-table.c',
   'fireside-inversion.c',
+  'fireside-outline.c',
   'fireside-query.c',
   'fireside-run-setup.c',
   'fireside-search.c',

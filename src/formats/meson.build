@@ -5,6 +5,7 @@ formats_sources = files(
   'fireside-frame-name.c',
   'fireside-input.c',
   'fireside-loader.c',
+  'fireside-output.c',
   'fireside-parallel.c',
   'fireside-source.c',
   'fireside-tidy.c',

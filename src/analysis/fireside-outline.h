@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-call-graph.h"
+
+/* A call tree as a list of lines, for output that cannot be expanded by hand. A lazy graph grows,
+ * so call this on the thread that owns it. */
+
+typedef struct
+{
+  guint32 node;
+  guint depth;        /* 0 for the root's children */
+  gboolean is_repeat; /* its children are left out, as they are listed further up */
+} FiresideOutlineRow;
+
+typedef struct
+{
+  guint max_depth;  /* how many levels; 0 for all */
+  double min_share; /* narrower nodes are left out */
+
+  /* Gives each function's children once. A walk along arcs needs this to end in good time. */
+  gboolean once_per_entry;
+} FiresideOutlineLimits;
+
+/* Returns an array of FiresideOutlineRow, depth first. */
+GArray *fireside_outline_new (FiresideCallGraph *graph, FiresideOutlineLimits limits);

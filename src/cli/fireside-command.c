@@ -1,0 +1,351 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "cli/fireside-command.h"
+
+#include <gio/gunixinputstream.h>
+#include <glib/gi18n.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "formats/fireside-output.h"
+#include "render/fireside-describe.h"
+#include "render/fireside-name.h"
+
+void
+fireside_command_clear (FiresideCommand *self)
+{
+  g_clear_pointer (&self->arguments, g_strfreev);
+  g_clear_pointer (&self->query, fireside_query_free);
+  g_clear_pointer (&self->format, g_free);
+  g_clear_pointer (&self->run, g_free);
+  g_clear_pointer (&self->inputs, g_ptr_array_unref);
+}
+
+gboolean
+fireside_usage_error (GError **error, const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  g_propagate_error (
+      error, g_error_new_valist (G_OPTION_ERROR, G_OPTION_ERROR_BAD_VALUE, format, arguments));
+  va_end (arguments);
+  return FALSE;
+}
+
+gboolean
+fireside_parse_choice (
+    const char *option, const char *word, const char *const *choices, guint *index, GError **error)
+{
+  g_autofree char *list = g_strjoinv (", ", (char **) choices);
+
+  for (guint i = 0; word != NULL && choices[i] != NULL; i++)
+    if (g_str_equal (word, choices[i]))
+      {
+        *index = i;
+        return TRUE;
+      }
+  return word == NULL
+         || fireside_usage_error (error, _("%s cannot be “%s”, only: %s"), option, word, list);
+}
+
+gboolean
+fireside_check_range (const char *option, double value, int least, int most, GError **error)
+{
+  if (value >= least && value <= most)
+    return TRUE;
+  if (most == G_MAXINT)
+    return fireside_usage_error (error, _("%s must be %d or more"), option, least);
+  return fireside_usage_error (error, _("%s must be from %d to %d"), option, least, most);
+}
+
+static gboolean
+parse_time (FiresideSpan text, double *seconds)
+{
+  double unit = 1;
+
+  if (text.length == 0)
+    return TRUE;
+  if (fireside_span_strip_suffix (&text, "ms"))
+    unit = 1e-3;
+  else
+    fireside_span_strip_suffix (&text, "s");
+
+  if (!fireside_span_to_double (text, seconds))
+    return FALSE;
+  *seconds *= unit;
+  return TRUE;
+}
+
+static gboolean
+time_cb (const char *option, const char *value, gpointer data, GError **error)
+{
+  FiresideQuery *query = ((FiresideCommand *) data)->query;
+  const char *dots = strstr (value, "..");
+
+  if (dots == NULL || !parse_time (fireside_span_between (value, dots), &query->from)
+      || !parse_time (fireside_span (dots + 2), &query->to) || query->from > query->to)
+    return fireside_usage_error (
+        error, _("--time takes seconds since the first sample, such as 0.5..2, not “%s”"), value);
+  return TRUE;
+}
+
+static gboolean
+thread_cb (const char *option, const char *value, gpointer data, GError **error)
+{
+  g_ptr_array_add (((FiresideCommand *) data)->query->threads, g_strdup (value));
+  return TRUE;
+}
+
+/* One callback for all, so that they apply in the order given. */
+static gboolean
+transform_cb (const char *option, const char *value, gpointer data, GError **error)
+{
+  FiresideTransformKind kind = FIRESIDE_TRANSFORM_HIDE;
+
+  if (g_str_equal (option, "--focus"))
+    kind = FIRESIDE_TRANSFORM_FOCUS;
+  else if (g_str_equal (option, "--drop"))
+    kind = FIRESIDE_TRANSFORM_DROP;
+
+  fireside_query_add_transform (((FiresideCommand *) data)->query, kind, value);
+  return TRUE;
+}
+
+static gboolean
+version_cb (const char *option, const char *value, gpointer data, GError **error)
+{
+  fireside_print ("fireside-cli %s\n", PACKAGE_VERSION);
+  exit (EXIT_SUCCESS);
+}
+
+gboolean
+fireside_command_parse (FiresideCommand *self,
+                        const GOptionEntry *entries,
+                        FiresideSharedOptions shared,
+                        guint min_arguments,
+                        guint max_arguments,
+                        GError **error)
+{
+  /* Text is taken as file names are, byte for byte, so that UTF-8 passes in the C locale too. */
+  const GOptionFlags raw = G_OPTION_FLAG_FILENAME;
+  g_autofree char *usage = g_strjoin (" ", self->argv[0], self->usage, NULL);
+  g_autoptr (GOptionContext) context = g_option_context_new (usage);
+  GOptionGroup *group = g_option_group_new (NULL, NULL, NULL, self, NULL);
+
+  self->query = fireside_query_new ();
+  self->inputs = g_ptr_array_new_with_free_func (g_object_unref);
+
+  /* clang-format off */
+  const GOptionEntry json_entries[] = {
+    { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_("Print JSON, in base units"), NULL },
+    G_OPTION_ENTRY_NULL
+  };
+  const GOptionEntry query_entries[] = {
+    { "metric", 0, 0, G_OPTION_ARG_FILENAME, &self->query->metric,
+      N_("What to measure; “info” lists the metrics"), N_("NAME") },
+    { "thread", 0, raw, G_OPTION_ARG_CALLBACK, thread_cb,
+      N_("Only this thread; may be repeated"), N_("NAME|ID") },
+    { "time", 0, raw, G_OPTION_ARG_CALLBACK, time_cb,
+      N_("Only these seconds, counted from the first sample"), N_("FROM..TO") },
+    { "focus", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
+      N_("Keep the stacks with a match, from the outermost match on"), N_("REGEX") },
+    { "drop", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
+      N_("Remove the stacks with a match"), N_("REGEX") },
+    { "hide", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
+      N_("Remove matching frames; their self cost goes to the caller"), N_("REGEX") },
+    G_OPTION_ENTRY_NULL
+  };
+  const GOptionEntry common_entries[] = {
+    { "run", 0, 0, G_OPTION_ARG_FILENAME, &self->run,
+      N_("Which of the file’s runs, counting from 0; by default the last"), N_("NAME|INDEX") },
+    { "format", 0, 0, G_OPTION_ARG_FILENAME, &self->format,
+      N_("Read the input as this format instead of recognising it"), N_("ID") },
+    { "version", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, version_cb,
+      N_("Print the version"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->arguments, NULL, NULL },
+    G_OPTION_ENTRY_NULL
+  };
+  /* clang-format on */
+
+  if (entries != NULL)
+    g_option_group_add_entries (group, entries);
+  if (shared & FIRESIDE_TAKES_JSON)
+    g_option_group_add_entries (group, json_entries);
+  if (shared & FIRESIDE_TAKES_QUERY)
+    g_option_group_add_entries (group, query_entries);
+  g_option_group_add_entries (group, common_entries);
+  g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
+  g_option_context_set_main_group (context, group);
+  g_option_context_set_summary (context, self->summary);
+
+  if (!g_option_context_parse (context, &self->argc, &self->argv, error))
+    return FALSE;
+
+  self->n_arguments = self->arguments != NULL ? g_strv_length (self->arguments) : 0;
+  if (self->n_arguments < min_arguments || self->n_arguments > max_arguments)
+    return fireside_usage_error (error, _("Usage: fireside-cli %s"), usage);
+  return TRUE;
+}
+
+static gboolean
+find_format (const char *id, const FiresideFormat **format, GError **error)
+{
+  g_autoptr (GString) ids = g_string_new (NULL);
+
+  if (id == NULL || (*format = fireside_format_find (id)) != NULL)
+    return TRUE;
+
+  for (const FiresideFormat *const *known = fireside_format_get_all (); *known != NULL; known++)
+    g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*known)->id);
+  return fireside_usage_error (error, _("There is no format “%s”, only: %s"), id, ids->str);
+}
+
+/* A file's name may hold a colon, so only a full URI is taken as one. Plain paths also spare us
+ * the start-up time of GIO's modules. */
+static GFile *
+get_file (const char *argument)
+{
+  if (g_uri_peek_scheme (argument) != NULL && strstr (argument, ":/") != NULL)
+    return g_file_new_for_uri (argument);
+  return g_vfs_get_file_for_path (g_vfs_get_local (), argument);
+}
+
+GPtrArray *
+fireside_command_load (FiresideCommand *self, const char *argument, GError **error)
+{
+  gboolean is_stdin = g_str_equal (argument, "-");
+  GFile *file = get_file (is_stdin ? "/dev/stdin" : argument);
+  FiresideLoadOptions options = { 0 };
+  GPtrArray *runs;
+
+  g_ptr_array_add (self->inputs, file);
+  if (!find_format (self->format, &options.format, error))
+    return NULL;
+
+  if (is_stdin)
+    {
+      g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);
+
+      runs = fireside_load_stream (stream, _("Standard input"), &options, NULL, error);
+    }
+  else
+    {
+      runs = fireside_load_file (file, &options, NULL, error);
+    }
+
+  if (runs == NULL)
+    g_prefix_error (error, "%s: ", is_stdin ? _("Standard input") : argument);
+  return runs;
+}
+
+FiresideProfile *
+fireside_command_pick_run (FiresideCommand *self, GPtrArray *runs, GError **error)
+{
+  g_autoptr (GString) names = g_string_new (NULL);
+  guint64 index;
+
+  if (self->run == NULL)
+    return runs->pdata[runs->len - 1];
+
+  for (guint i = 0; i < runs->len; i++)
+    {
+      const char *name = fireside_profile_get_name (runs->pdata[i]);
+
+      if (g_str_equal (name, self->run))
+        return runs->pdata[i];
+      g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", name);
+    }
+
+  if (g_ascii_string_to_unsigned (self->run, 10, 0, runs->len - 1, &index, NULL))
+    return runs->pdata[index];
+
+  fireside_usage_error (error, _("There is no run “%s”, only: %s"), self->run, names->str);
+  return NULL;
+}
+
+static void
+print_notes (FiresideProfile *profile)
+{
+  guint n_notes;
+  const char *const *notes = fireside_profile_get_notes (profile, &n_notes);
+
+  for (guint i = 0; i < n_notes; i++)
+    fireside_print_message (_("%s: note: %s"), fireside_profile_get_name (profile), notes[i]);
+}
+
+FiresideAnalysis *
+fireside_command_analyse (FiresideCommand *self, GPtrArray **runs, GError **error)
+{
+  g_autoptr (GPtrArray) one = g_ptr_array_new ();
+
+  *runs = fireside_command_load (self, self->arguments[0], error);
+  if (*runs == NULL)
+    return NULL;
+
+  g_ptr_array_add (one, fireside_command_pick_run (self, *runs, error));
+  if (one->pdata[0] == NULL)
+    return NULL;
+
+  print_notes (one->pdata[0]);
+  return fireside_analysis_new (one, self->query, NULL, NULL, error);
+}
+
+gboolean
+fireside_command_write (FiresideCommand *self, const char *argument, GBytes *bytes, GError **error)
+{
+  g_autoptr (GFile) file = NULL;
+
+  /* main() finds out whether standard output took it all. */
+  if (g_str_equal (argument, "-"))
+    {
+      (void) fwrite (g_bytes_get_data (bytes, NULL), 1, g_bytes_get_size (bytes), stdout);
+      return TRUE;
+    }
+
+  file = get_file (argument);
+  if (fireside_write_file (file, bytes, self->inputs, NULL, error))
+    return TRUE;
+
+  g_prefix_error (error, "%s: ", argument);
+  return FALSE;
+}
+
+void
+fireside_print_heading (FiresideAnalysis *analysis)
+{
+  const FiresideRun *run = fireside_analysis_get_runs (analysis, NULL);
+  g_autofree char *name = fireside_make_printable (fireside_profile_get_name (run->profile));
+  g_autofree char *total = fireside_describe_total (run, FIRESIDE_NUMBERS_LOCAL);
+  g_autofree char *filters = fireside_describe_filters (analysis, FIRESIDE_NUMBERS_LOCAL);
+
+  fireside_print ("%s: %s\n", name, total);
+  if (filters != NULL)
+    fireside_print ("%s\n", filters);
+  fireside_print ("\n");
+}
+
+void
+fireside_print (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+  (void) vfprintf (stdout, format, arguments);
+  va_end (arguments);
+}
+
+void
+fireside_print_message (const char *format, ...)
+{
+  g_autofree char *text = NULL;
+  g_autofree char *printable = NULL;
+  va_list arguments;
+
+  va_start (arguments, format);
+  text = g_strdup_vprintf (format, arguments);
+  va_end (arguments);
+
+  printable = fireside_make_printable (text);
+  (void) fprintf (stderr, "%s\n", printable);
+}

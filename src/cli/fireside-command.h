@@ -1,0 +1,90 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+#include "formats/fireside-loader.h"
+
+/* One call of fireside-cli: the options that its verbs share, its inputs and its output. */
+typedef struct
+{
+  int argc;
+  char **argv;       /* from the verb on */
+  const char *usage; /* translated */
+  const char *summary;
+
+  /* After fireside_command_parse(). */
+  char **arguments;
+  guint n_arguments;
+  gboolean json;
+  FiresideQuery *query;
+
+  /* What the program exits with, unless the verb fails. */
+  int status;
+
+  /*< private >*/
+  char *format;
+  char *run;
+  GPtrArray *inputs;
+} FiresideCommand;
+
+typedef enum
+{
+  FIRESIDE_TAKES_JSON = 1 << 0,
+  FIRESIDE_TAKES_QUERY = 1 << 1,
+} FiresideSharedOptions;
+
+void fireside_command_clear (FiresideCommand *self);
+
+/* Parses the verb's own @entries and the @shared ones, and checks the number of arguments. */
+gboolean fireside_command_parse (FiresideCommand *self,
+                                 const GOptionEntry *entries,
+                                 FiresideSharedOptions shared,
+                                 guint min_arguments,
+                                 guint max_arguments,
+                                 GError **error);
+
+/* Sets a usage error, and returns FALSE. */
+gboolean fireside_usage_error (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
+
+/* Finds @word among @choices, which end in NULL. A NULL @word leaves @index as it is. */
+gboolean fireside_parse_choice (
+    const char *option, const char *word, const char *const *choices, guint *index, GError **error);
+gboolean fireside_check_range (
+    const char *option, double value, int least, int most, GError **error);
+
+/* All runs of a file, a URI or "-". */
+GPtrArray *fireside_command_load (FiresideCommand *self, const char *argument, GError **error);
+
+/* The one of @runs that --run names, or else the last. Not a new reference. */
+FiresideProfile *fireside_command_pick_run (FiresideCommand *self, GPtrArray *runs, GError **error);
+
+/* Answers the query on one run of the first argument, and prints its notes. All of the file's runs
+ * are returned in @runs. */
+FiresideAnalysis *fireside_command_analyse (FiresideCommand *self,
+                                            GPtrArray **runs,
+                                            GError **error);
+
+/* To a file, a URI or "-". */
+gboolean fireside_command_write (FiresideCommand *self,
+                                 const char *argument,
+                                 GBytes *bytes,
+                                 GError **error);
+
+/* The lines above a table: the run, its total and the filters. */
+void fireside_print_heading (FiresideAnalysis *analysis);
+
+/* Prints UTF-8 whatever the locale, which g_print() would not. The text must be printable. */
+void fireside_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Prints a line on standard error, making it printable. */
+void fireside_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* The verbs. */
+gboolean fireside_run_info (FiresideCommand *command, GError **error);
+gboolean fireside_run_top (FiresideCommand *command, GError **error);
+gboolean fireside_run_tree (FiresideCommand *command, GError **error);
+gboolean fireside_run_calls (FiresideCommand *command, GError **error);
+gboolean fireside_run_export (FiresideCommand *command, GError **error);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideCommand, fireside_command_clear)

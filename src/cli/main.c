@@ -1,0 +1,101 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include <glib/gi18n.h>
+#include <locale.h>
+#include <stdio.h>
+
+#include "cli/fireside-command.h"
+
+#define EXIT_BAD_INPUT 2
+
+static const struct
+{
+  const char *name;
+  gboolean (*run) (FiresideCommand *command, GError **error);
+  const char *usage;
+  const char *summary;
+} verbs[] = {
+  { "info", fireside_run_info,
+    N_("FILE"), N_("Show the format, runs, metrics, threads and notes") },
+    { "top", fireside_run_top, N_("FILE"), N_("List the costliest functions") },
+      { "tree", fireside_run_tree, N_("FILE"), N_("Print the call tree") },
+        { "calls", fireside_run_calls,
+          N_("FILE FUNCTION"), N_("List a function’s callers and callees") },
+          { "export", fireside_run_export,
+            N_("FILE -o OUT"), N_("Draw the flame graph as PNG or SVG") },
+          };
+
+static void
+print_cb (const char *text)
+{
+  fireside_print ("%s", text);
+}
+
+static void
+print_help (void)
+{
+  fireside_print ("%s\n\n", _("Usage: fireside-cli VERB [OPTION…] FILE"));
+  for (guint i = 0; i < G_N_ELEMENTS (verbs); i++)
+    fireside_print ("  %-10s %s\n", verbs[i].name, _(verbs[i].summary));
+  fireside_print (
+      "\n%s\n",
+      _("A FILE of “-” is standard input. “fireside-cli VERB --help” lists a verb’s options."));
+}
+
+static gboolean
+run (FiresideCommand *command, GError **error)
+{
+  const char *verb = command->argv[0];
+
+  if (verb == NULL)
+    return fireside_usage_error (error, _("No verb was given; “fireside-cli --help” lists them"));
+
+  if (g_str_equal (verb, "--help") || g_str_equal (verb, "-h") || g_str_equal (verb, "help"))
+    {
+      print_help ();
+      return TRUE;
+    }
+  if (g_str_equal (verb, "--version"))
+    {
+      fireside_print ("fireside-cli %s\n", PACKAGE_VERSION);
+      return TRUE;
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (verbs); i++)
+    if (g_str_equal (verb, verbs[i].name))
+      {
+        command->usage = _(verbs[i].usage);
+        command->summary = _(verbs[i].summary);
+        return verbs[i].run (command, error);
+      }
+
+  return fireside_usage_error (error, _("There is no verb “%s”; “fireside-cli --help” lists them"),
+                                         verb);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_auto (FiresideCommand) command = { .argc = argc - 1, .argv = argv + 1 };
+  g_autoptr (GError) error = NULL;
+
+  (void) setlocale (LC_ALL, "");
+  bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
+  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
+  textdomain (GETTEXT_PACKAGE);
+  g_set_prgname ("fireside-cli");
+  g_set_print_handler (print_cb);
+
+  if (!run (&command, &error))
+    {
+      fireside_print_message ("fireside-cli: %s", error->message);
+      return EXIT_BAD_INPUT;
+    }
+
+  if (fflush (stdout) != 0 || ferror (stdout))
+    {
+      fireside_print_message ("fireside-cli: %s", _("The output could not be written"));
+      return EXIT_BAD_INPUT;
+    }
+  return command.status;
+}

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <gio/gio.h>
+
+/* Writes @bytes to @file, which either gets all of them or stays as it was. Refuses if it is one of
+ * @inputs, an array of GFile, under any name. It blocks, and any thread may call it. Its messages
+ * name the cause but not the file. */
+gboolean fireside_write_file (
+    GFile *file, GBytes *bytes, GPtrArray *inputs, GCancellable *cancellable, GError **error);

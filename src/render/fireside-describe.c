@@ -1,0 +1,224 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "render/fireside-describe.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/fireside-search.h"
+#include "render/fireside-name.h"
+
+#define SEPARATOR " · "
+
+char *
+fireside_describe_cost (const FiresideRun *run, FiresideCost cost, FiresideNumbers style)
+{
+  g_autofree char *amount = fireside_format_cost (cost, run->metric, style);
+  g_autofree char *share = NULL;
+
+  if (run->metric->unit == FIRESIDE_UNIT_PERCENT || isnan (fireside_run_get_share (run, cost)))
+    return g_steal_pointer (&amount);
+
+  share = fireside_format_share (fireside_run_get_share (run, cost), style);
+  return g_strdup_printf ("%s (%s)", amount, share);
+}
+
+static char *
+describe_samples (gint64 n_samples, FiresideNumbers style)
+{
+  g_autofree char *count = fireside_format_number ((double) n_samples, 0, 0, style);
+
+  return g_strdup_printf (ngettext ("%s sample", "%s samples", (gulong) n_samples), count);
+}
+
+static char *
+describe_amount (const FiresideRun *run, FiresideNumbers style)
+{
+  g_autofree char *amount = fireside_format_cost (run->total, run->metric, style);
+  g_autofree char *metric = fireside_name_limit (run->metric->name);
+  g_autofree char *samples = NULL;
+
+  if (g_str_equal (metric, "samples") && run->metric->unit == FIRESIDE_UNIT_COUNT
+      && run->metric->decimals == 0 && run->total >= 0)
+    return describe_samples (run->total, style);
+
+  if (run->n_samples == FIRESIDE_UNKNOWN || run->n_samples == run->total)
+    /* Translators: an amount and the name of what was measured, as in "798 ms cpu-clock". */
+    return g_strdup_printf (C_("total", "%s %s"), amount, metric);
+
+  samples = describe_samples (run->n_samples, style);
+  /* Translators: as in "798 ms cpu-clock in 797 samples". */
+  return g_strdup_printf (_("%s %s in %s"), amount, metric, samples);
+}
+
+char *
+fireside_describe_total (const FiresideRun *run, FiresideNumbers style)
+{
+  g_autofree char *amount = describe_amount (run, style);
+
+  if (run->metric->total_flags & FIRESIDE_TOTAL_ESTIMATED && run->unlisted == run->metric->unlisted)
+    /* Translators: before a total that is estimated, as in "about 417,000 samples". */
+    return g_strdup_printf (_("about %s"), amount);
+  return g_steal_pointer (&amount);
+}
+
+static void
+append_node_costs (GString *text,
+                   FiresideAnalysis *analysis,
+                   const FiresideCallGraph *graph,
+                   guint32 node,
+                   guint run,
+                   FiresideNumbers style)
+{
+  FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
+  g_autofree char *total = fireside_describe_cost (
+      &graph->runs[run], fireside_call_graph_get_total (graph, node, run), style);
+  g_autofree char *self = fireside_describe_cost (
+      &graph->runs[run], fireside_call_graph_get_self (graph, node, run), style);
+
+  if (node == FIRESIDE_ROOT
+      || graph->nodes[node].entry >= fireside_catalog_get_n_functions (graph->catalog))
+    g_string_append (text, total);
+  else if (evidence == FIRESIDE_EVIDENCE_ARCS)
+    g_string_append_printf (text, _("Estimated at %s"), total);
+  else if (graph->inverted)
+    g_string_append (text, total);
+  else if (evidence == FIRESIDE_EVIDENCE_FLAT)
+    g_string_append_printf (text, _("Self %s"), self);
+  else
+    g_string_append_printf (text, _("Total %s, self %s"), total, self);
+}
+
+char *
+fireside_describe_node (FiresideAnalysis *analysis,
+                        const FiresideCallGraph *graph,
+                        guint32 node,
+                        FiresideNumbers style)
+{
+  GString *text = g_string_new (NULL);
+
+  append_node_costs (text, analysis, graph, node, 0, style);
+  return g_string_free (text, FALSE);
+}
+
+static char *
+describe_transform (const FiresideTransform *transform)
+{
+  switch (transform->kind)
+    {
+    case FIRESIDE_TRANSFORM_FOCUS:
+      return g_strdup_printf (_("Focus on %s"), transform->pattern);
+    case FIRESIDE_TRANSFORM_DROP:
+      return g_strdup_printf (_("Without stacks through %s"), transform->pattern);
+    case FIRESIDE_TRANSFORM_HIDE:
+      return g_strdup_printf (_("Hiding %s"), transform->pattern);
+    }
+  g_return_val_if_reached (NULL);
+}
+
+static char *
+describe_time_range (const FiresideQuery *query, FiresideNumbers style)
+{
+  g_autofree char *from =
+      fireside_format_amount (MAX (query->from, 0), FIRESIDE_UNIT_SECONDS, style);
+  g_autofree char *to = fireside_format_amount (query->to, FIRESIDE_UNIT_SECONDS, style);
+
+  return isfinite (query->to) ? g_strdup_printf (_("From %s to %s"), from, to)
+                              : g_strdup_printf (_("From %s on"), from);
+}
+
+static char *
+describe_what_is_left (FiresideAnalysis *analysis, FiresideNumbers style)
+{
+  guint n_runs;
+  const FiresideRun *run = fireside_analysis_get_runs (analysis, &n_runs);
+  g_autofree char *share = NULL;
+
+  run += n_runs - 1;
+  share = fireside_format_share ((double) run->total / (double) run->metric->total, style);
+  return g_strdup_printf (_("%s of the profile"), share);
+}
+
+char *
+fireside_describe_filters (FiresideAnalysis *analysis, FiresideNumbers style)
+{
+  const FiresideQuery *query = fireside_analysis_get_query (analysis);
+  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
+  g_autofree char *text = NULL;
+
+  if (!fireside_query_is_filtered (query))
+    return NULL;
+
+  for (guint i = 0; i < query->threads->len; i++)
+    g_ptr_array_add (parts, g_strdup_printf (_("Thread %s"), (char *) query->threads->pdata[i]));
+  if (fireside_query_has_time_range (query))
+    g_ptr_array_add (parts, describe_time_range (query, style));
+  for (guint i = 0; i < query->transforms->len; i++)
+    g_ptr_array_add (parts,
+                     describe_transform (&g_array_index (query->transforms, FiresideTransform, i)));
+  if (fireside_analysis_get_evidence (analysis) != FIRESIDE_EVIDENCE_LOOSE)
+    g_ptr_array_add (parts, describe_what_is_left (analysis, style));
+
+  text = g_strjoinv (SEPARATOR, (char **) parts->pdata);
+  return fireside_make_printable (text);
+}
+
+char *
+fireside_describe_matches (FiresideAnalysis *analysis, const guint8 *matches, FiresideNumbers style)
+{
+  FiresideCallGraph *graph = fireside_analysis_get_graph (analysis);
+  g_autoptr (GString) shares = g_string_new (NULL);
+
+  if (graph == NULL)
+    return NULL;
+
+  for (guint run = 0; run < graph->n_runs; run++)
+    {
+      g_autofree char *share = fireside_format_share (
+          fireside_run_get_share (&graph->runs[run],
+                                  fireside_search_get_cost (graph, matches, run)),
+          style);
+
+      if (run == 0 || run == graph->n_runs - 1)
+        g_string_append_printf (shares, "%s%s", run > 0 ? " → " : "", share);
+    }
+
+  if (fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_ARCS)
+    return g_strdup_printf (_("About %s matches"), shares->str);
+  /* Translators: a share of the cost, as in "22.1% matches". */
+  return g_strdup_printf (_("%s matches"), shares->str);
+}
+
+const char *
+fireside_get_flame_label (FiresideAnalysis *analysis)
+{
+  FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
+
+  if (evidence == FIRESIDE_EVIDENCE_ARCS)
+    return _("estimated");
+  if (evidence != FIRESIDE_EVIDENCE_FLAT)
+    return NULL;
+  return fireside_catalog_has_groups (fireside_analysis_get_catalog (analysis), FIRESIDE_BY_MODULE)
+      ? _("by module")
+      : _("by function");
+}
+
+const char *
+fireside_get_flame_caveat (FiresideAnalysis *analysis)
+{
+  FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
+
+  if (evidence == FIRESIDE_EVIDENCE_ARCS)
+    return _("The report has callers and callees but no stacks. Each function’s cost is shared out among its callers, so the widths are estimated.");
+  if (evidence == FIRESIDE_EVIDENCE_FLAT)
+    return _("The report does not say who calls whom. Frames are self costs, grouped by module where that is known.");
+  return NULL;
+}
+
+const char *
+fireside_get_node_name (const FiresideCallGraph *graph, guint32 node)
+{
+  /* Translators: the bottom frame of a flame graph, which holds every sample. */
+  return node == FIRESIDE_ROOT
+      ? _("all")
+      : fireside_catalog_get (graph->catalog, graph->nodes[node].entry)->name;
+}

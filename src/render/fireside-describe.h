@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+#include "render/fireside-number.h"
+
+/* The sentences that the window, the terminal and pictures all say. Any thread may call. Each
+ * returns new, printable text. */
+
+/* "176 ms (22.1%)", or only the share where the unit is percent already. */
+char *fireside_describe_cost (const FiresideRun *run, FiresideCost cost, FiresideNumbers style);
+
+/* "798 ms of cpu-clock in 797 samples", or "227,022 samples". */
+char *fireside_describe_total (const FiresideRun *run, FiresideNumbers style);
+
+/* The figures of a frame of a flame graph, in a line or a few. */
+char *fireside_describe_node (FiresideAnalysis *analysis,
+                              const FiresideCallGraph *graph,
+                              guint32 node,
+                              FiresideNumbers style);
+
+/* The threads, time range and transforms, and how much they leave; or NULL if there are none. */
+char *fireside_describe_filters (FiresideAnalysis *analysis, FiresideNumbers style);
+
+/* How much of the cost @matches have, such as "22.1% matches"; NULL if that cannot be said. */
+char *fireside_describe_matches (FiresideAnalysis *analysis,
+                                 const guint8 *matches,
+                                 FiresideNumbers style);
+
+/* Why a flame graph is not one of real stacks, in a word or two and in a sentence; or NULL. These
+ * two are not to be freed. */
+const char *fireside_get_flame_label (FiresideAnalysis *analysis);
+const char *fireside_get_flame_caveat (FiresideAnalysis *analysis);
+
+/* The name of a node's entry, or that of the root. Not yet printable, and not to be freed. */
+const char *fireside_get_node_name (const FiresideCallGraph *graph, guint32 node);

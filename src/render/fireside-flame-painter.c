@@ -1,0 +1,205 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "render/fireside-flame-painter.h"
+
+#include "render/fireside-describe.h"
+#include "render/fireside-name.h"
+
+#define PADDING 4
+#define MIN_LABEL_WIDTH 24
+#define SHARE_GAP 12
+
+typedef struct
+{
+  double x;
+  double y;
+  double width;
+  double height;
+} Rectangle;
+
+double
+fireside_flame_get_row_height (FiresideTypeface *typeface)
+{
+  return ceil (fireside_typeface_get_size (typeface, FIRESIDE_FONT_BODY) * 1.6);
+}
+
+/* On whole pixels, with a gap to the next frame where there is room for one. */
+static Rectangle
+get_rectangle (const FiresideFlamePainter *self, const FiresideBox *box)
+{
+  double left = round (self->x + box->x);
+  double width = round (self->x + box->x + box->width) - left;
+
+  return (Rectangle){ left, round (self->root_y + box->row * self->row_step),
+                      MAX (width - (width >= 3), 1), fabs (self->row_step) - 1 };
+}
+
+/* The run whose figures a frame shows. */
+static guint
+get_run (const FiresideFlamePainter *self)
+{
+  return self->shape == FIRESIDE_SHAPE_BASE ? 0 : self->graph->n_runs - 1;
+}
+
+static FiresideColor
+get_color (const FiresideFlamePainter *self, const FiresidePalette *palette, guint32 node)
+{
+  guint32 entry = self->graph->nodes[node].entry;
+
+  if (node == FIRESIDE_ROOT)
+    return palette->neutral_frame;
+  if (self->matches != NULL)
+    return self->matches[entry] ? palette->match : palette->faded_frame;
+  return fireside_palette_get_frame (palette, fireside_catalog_get (self->graph->catalog, entry));
+}
+
+static char *
+get_figure (const FiresideFlamePainter *self, guint32 node)
+{
+  const FiresideRun *run = &self->graph->runs[get_run (self)];
+
+  if (node == FIRESIDE_ROOT)
+    return fireside_format_cost (run->total, run->metric, self->numbers);
+  return fireside_format_share (
+      fireside_run_get_share (run,
+                              fireside_call_graph_get_total (self->graph, node, get_run (self))),
+      self->numbers);
+}
+
+static void
+paint_label (const FiresideFlamePainter *self,
+             guint32 node,
+             Rectangle frame,
+             FiresidePicture *picture)
+{
+  gboolean is_faded = self->matches != NULL && node != FIRESIDE_ROOT
+                      && !self->matches[self->graph->nodes[node].entry];
+  FiresideColor color = is_faded ? picture->palette->dim_text : picture->palette->text;
+  double middle = frame.y + frame.height / 2;
+  double room = frame.width - 2 * PADDING;
+  g_autofree char *name = fireside_typeface_fit_name (
+      picture->typeface, FIRESIDE_FONT_BODY, fireside_get_node_name (self->graph, node), room);
+  g_autofree char *figure = NULL;
+
+  room -= fireside_picture_add_text (picture, frame.x + PADDING, middle, name, FIRESIDE_FONT_BODY,
+                                     color)
+          + SHARE_GAP;
+  if (room < MIN_LABEL_WIDTH)
+    return;
+
+  figure = get_figure (self, node);
+  if (fireside_typeface_measure (picture->typeface, FIRESIDE_FONT_BODY, figure) <= room)
+    fireside_picture_add_text_before (picture, frame.x + frame.width - PADDING, middle, figure,
+                                      FIRESIDE_FONT_BODY, (color & 0xffffff00) | 0xb8);
+}
+
+static void
+annotate_run (const FiresideFlamePainter *self, FiresidePicture *picture)
+{
+  const FiresideRun *run = &self->graph->runs[get_run (self)];
+  g_autofree char *name = fireside_make_printable (fireside_profile_get_name (run->profile));
+  g_autofree char *metric = fireside_make_printable (run->metric->name);
+
+  fireside_picture_annotate (picture, "class", "run");
+  fireside_picture_annotate (picture, "data-name", name);
+  fireside_picture_annotate (picture, "data-metric", metric);
+  fireside_picture_annotate (picture, "data-unit", fireside_unit_to_string (run->metric->unit));
+  fireside_picture_annotate_number (picture, "data-decimals", run->metric->decimals);
+  fireside_picture_annotate_number (picture, "data-total", run->total);
+  fireside_picture_annotate (
+      picture, "data-evidence",
+      fireside_evidence_to_string (fireside_analysis_get_evidence (self->analysis)));
+  fireside_picture_annotate (picture, "data-inverted", self->graph->inverted ? "true" : NULL);
+}
+
+static void
+annotate_frame (const FiresideFlamePainter *self, guint32 id, FiresidePicture *picture)
+{
+  static const char *const kinds[] = { "native", "kernel", "jit", "unknown", "group" };
+  const FiresideNode *node = &self->graph->nodes[id];
+  const FiresideFunction *function;
+  g_autofree char *name = NULL;
+  g_autofree char *module = NULL;
+
+  if (id == FIRESIDE_ROOT || node->entry == fireside_catalog_get_unlisted (self->graph->catalog))
+    return;
+
+  function = fireside_catalog_get (self->graph->catalog, node->entry);
+  name = fireside_make_printable (function->name);
+  if (function->module != NULL)
+    module = fireside_make_printable (fireside_path_get_name (function->module));
+
+  fireside_picture_annotate_number (picture, "data-id", id);
+  if (node->parent != FIRESIDE_ROOT)
+    fireside_picture_annotate_number (picture, "data-parent", node->parent);
+  fireside_picture_annotate (picture, "data-name", name);
+  fireside_picture_annotate (picture, "data-module", module);
+  fireside_picture_annotate (picture, "data-kind", kinds[function->kind]);
+  fireside_picture_annotate_number (
+      picture, "data-cost", fireside_call_graph_get_total (self->graph, id, get_run (self)));
+}
+
+static void
+open_frame (const FiresideFlamePainter *self, guint32 node, FiresidePicture *picture)
+{
+  g_autofree char *name = fireside_name_limit (fireside_get_node_name (self->graph, node));
+  g_autofree char *figures =
+      fireside_describe_node (self->analysis, self->graph, node, self->numbers);
+  g_autofree char *tooltip = g_strjoin ("\n", name, figures, NULL);
+
+  fireside_picture_open_group (picture, tooltip);
+}
+
+static void
+paint_frame (const FiresideFlamePainter *self, const FiresideBox *box, FiresidePicture *picture)
+{
+  Rectangle frame = get_rectangle (self, box);
+
+  if (box->is_thin_frames)
+    {
+      fireside_picture_add_box (picture, frame.x, frame.y, frame.width, frame.height,
+                                picture->palette->faded_frame);
+      return;
+    }
+
+  if (self->annotate)
+    open_frame (self, box->node, picture);
+  fireside_picture_add_box (picture, frame.x, frame.y, frame.width, frame.height,
+                            get_color (self, picture->palette, box->node));
+  if (self->annotate)
+    annotate_frame (self, box->node, picture);
+
+  if (frame.width >= MIN_LABEL_WIDTH)
+    paint_label (self, box->node, frame, picture);
+  if (self->annotate)
+    fireside_picture_close_group (picture);
+
+  if (box->node != FIRESIDE_ROOT && self->graph->nodes[box->node].entry == self->selected)
+    fireside_flame_outline (self, box, 1, picture);
+}
+
+void
+fireside_flame_paint (const FiresideFlamePainter *self,
+                      const FiresideFlameLayout *layout,
+                      FiresidePicture *picture)
+{
+  fireside_picture_open_group (picture, NULL);
+  if (self->annotate)
+    annotate_run (self, picture);
+
+  for (guint i = 0; i < layout->boxes->len; i++)
+    paint_frame (self, &g_array_index (layout->boxes, FiresideBox, i), picture);
+  fireside_picture_close_group (picture);
+}
+
+void
+fireside_flame_outline (const FiresideFlamePainter *self,
+                        const FiresideBox *box,
+                        double thickness,
+                        FiresidePicture *picture)
+{
+  Rectangle frame = get_rectangle (self, box);
+
+  fireside_picture_add_outline (picture, frame.x, frame.y, frame.width, frame.height, thickness,
+                                picture->palette->text);
+}

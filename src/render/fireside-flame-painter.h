@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+#include "analysis/fireside-flame-layout.h"
+#include "render/fireside-number.h"
+#include "render/fireside-picture.h"
+
+/* Turns a flame layout into boxes and labels, for the widget and for exports alike. Call it on the
+ * thread of the picture and of the graph. */
+typedef struct
+{
+  FiresideAnalysis *analysis;
+  FiresideCallGraph *graph;
+  FiresideShape shape;
+  const guint8 *matches; /* a flag per entry, or NULL without a search */
+  guint32 selected;      /* an entry, whose frames are outlined; or FIRESIDE_NONE */
+  FiresideNumbers numbers;
+
+  double x;
+  double root_y;   /* the top of the root's row */
+  double row_step; /* from a row's top to the next one's; negative where flames rise */
+
+  /* Whether frames get tooltips, and the attributes by which the SVG is read back. */
+  gboolean annotate;
+} FiresideFlamePainter;
+
+double fireside_flame_get_row_height (FiresideTypeface *typeface);
+
+void fireside_flame_paint (const FiresideFlamePainter *self,
+                           const FiresideFlameLayout *layout,
+                           FiresidePicture *picture);
+
+/* Draws a line round one frame. */
+void fireside_flame_outline (const FiresideFlamePainter *self,
+                             const FiresideBox *box,
+                             double thickness,
+                             FiresidePicture *picture);

@@ -1,0 +1,151 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "render/fireside-name.h"
+
+#include <string.h>
+
+#define ELLIPSIS "…"
+#define MAX_CHARACTERS 1500
+
+/* Shorter names are easier to read whole. */
+#define FOLD_ABOVE 48
+
+static gunichar
+make_visible (gunichar c)
+{
+  /* Unicode has a picture for each of ASCII's control characters. */
+  if (c < 0x20)
+    return 0x2400 + c;
+  if ((c >= 0x7f && c < 0xa0) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069)
+      || c == 0xfffe || c == 0xffff)
+    return 0xfffd;
+  return c;
+}
+
+static char *
+make_printable (const char *text, gsize max_characters)
+{
+  GString *result = g_string_new (NULL);
+
+  for (gsize n = 0; *text != '\0' && n < max_characters; text = g_utf8_next_char (text), n++)
+    {
+      if (*text >= ' ' && *text <= '~')
+        g_string_append_c (result, *text);
+      else
+        g_string_append_unichar (result, make_visible (g_utf8_get_char (text)));
+    }
+
+  return g_string_free (g_string_append (result, *text != '\0' ? ELLIPSIS : ""), FALSE);
+}
+
+char *
+fireside_make_printable (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+
+  return make_printable (valid, G_MAXSIZE);
+}
+
+char *
+fireside_name_limit (const char *name)
+{
+  return make_printable (name, MAX_CHARACTERS);
+}
+
+/* The length of "operator<<" or the like at @at, whose brackets open nothing; or 0. */
+static gsize
+measure_operator (const char *at)
+{
+  if (!g_str_has_prefix (at, "operator"))
+    return g_str_has_prefix (at, "->") ? 2 : 0;
+  if (g_str_has_prefix (at, "operator()"))
+    return strlen ("operator()");
+  return strlen ("operator") + MIN (strspn (at + strlen ("operator"), "<>=-"), 3);
+}
+
+/* Just past the bracket that closes the one at @at, or the end of a name that was cut. */
+static const char *
+skip_brackets (const char *at)
+{
+  gsize depth = 0;
+
+  do
+    {
+      gsize length = measure_operator (at);
+
+      if (length == 0)
+        depth += (gsize) ((*at == '<' || *at == '(') - (*at == '>' || *at == ')'));
+      at += MAX (length, 1);
+    }
+  while (depth > 0 && *at != '\0');
+  return at;
+}
+
+/* Lists follow a name. "(anonymous namespace)", Rust's "<T as Trait>", Go's ".(*T)" and Python's
+ * " (file.py:3)" do not. */
+static gboolean
+opens_list (const char *name, const char *at)
+{
+  return (*at == '<' || *at == '(') && at > name && strchr (" :.<(", at[-1]) == NULL;
+}
+
+char *
+fireside_name_shorten (const char *name)
+{
+  g_autoptr (GString) folded = g_string_new (NULL);
+
+  if (strnlen (name, FOLD_ABOVE + 1) <= FOLD_ABOVE)
+    return fireside_name_limit (name);
+
+  for (const char *at = name; *at != '\0' && folded->len < (gsize) MAX_CHARACTERS * 8;)
+    {
+      gsize length = measure_operator (at);
+
+      if (length == 0 && opens_list (name, at))
+        {
+          length = (gsize) (skip_brackets (at) - at);
+          if (length > strlen ("<int>") || strnlen (at, length + 1) == length)
+            g_string_append (folded, length == 2 && at[1] == ')' ? "()"
+                                     : *at == '<'                ? "<" ELLIPSIS ">"
+                                                                 : "(" ELLIPSIS ")");
+          else
+            g_string_append_len (folded, at, (gssize) length);
+        }
+      else
+        {
+          length = MAX (length, (gsize) (g_utf8_next_char (at) - at));
+          g_string_append_len (folded, at, (gssize) length);
+        }
+      at += length;
+    }
+  return fireside_name_limit (folded->str);
+}
+
+char *
+fireside_name_get_tail (const char *short_name, guint n_parts)
+{
+  g_autoptr (GPtrArray) parts = g_ptr_array_new ();
+  const char *end = NULL;
+
+  g_ptr_array_add (parts, (gpointer) short_name);
+  for (const char *at = short_name; *at != '\0' && end == NULL;)
+    {
+      gsize length = measure_operator (at);
+
+      if (length > 0)
+        at += length;
+      else if ((*at == '(' && opens_list (short_name, at))
+               || (at > short_name && (g_str_has_prefix (at, " (") || g_str_has_prefix (at, " ["))))
+        end = at;
+      else if (*at == '<' || *at == '(')
+        at = skip_brackets (at);
+      else if (g_str_has_prefix (at, "::") && at[2] != '\0')
+        g_ptr_array_add (parts, (gpointer) (at += 2));
+      else if (strchr ("/`", *at++) != NULL && g_ascii_isalpha (*at))
+        g_ptr_array_add (parts, (gpointer) at);
+    }
+
+  short_name = parts->pdata[parts->len - MIN (n_parts, parts->len)];
+  return end != NULL && end > short_name ? g_strndup (short_name, (gsize) (end - short_name))
+                                         : g_strdup (short_name);
+}

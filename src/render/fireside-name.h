@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <glib.h>
+
+/* Names come from strangers, and can be very long. Any thread may call. Each function returns a
+ * new string. */
+
+/* @text with anything that a terminal or a text layout would act on, such as escape codes, line
+ * breaks and overrides of direction, replaced by a visible character. */
+char *fireside_make_printable (const char *text);
+
+/* Printable, and cut to what a label or a tooltip can bear. */
+char *fireside_name_limit (const char *name);
+
+/* The same, with the template and argument lists of a long name folded to "<…>" and "(…)". */
+char *fireside_name_shorten (const char *name);
+
+/* The last @n_parts of a shortened name, such as "vector<…>::push_back", without its return type
+ * and arguments. */
+char *fireside_name_get_tail (const char *short_name, guint n_parts);

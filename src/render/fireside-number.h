@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-profile.h"
+
+/* Numbers for people. Any thread may call. Each function returns a new string, which is a dash for
+ * what is unknown. */
+
+typedef enum
+{
+  FIRESIDE_NUMBERS_LOCAL, /* the user's separators, for the screen */
+  FIRESIDE_NUMBERS_PLAIN, /* "1,234.5" everywhere, so that files do not depend on who made them */
+} FiresideNumbers;
+
+#define FIRESIDE_DASH "—"
+
+/* @value with its thousands grouped and at most @max_decimals, of which at least @min_decimals. */
+char *fireside_format_number (double value,
+                              guint min_decimals,
+                              guint max_decimals,
+                              FiresideNumbers style);
+
+/* @value in base units, as "1.23 s", "45.6 MB", "227,022" or "1.23 G". */
+char *fireside_format_amount (double value, FiresideUnit unit, FiresideNumbers style);
+char *fireside_format_cost (FiresideCost cost, const FiresideMetric *metric, FiresideNumbers style);
+
+/* A fraction as "12.3%". One that is not zero never reads as zero. */
+char *fireside_format_share (double share, FiresideNumbers style);
+
+/* "A – B", or just A if they read the same. Takes both. */
+char *fireside_format_range (char *least, char *most);
+
+/* For programs: all digits in base units, whatever the locale. NULL for what is unknown. */
+char *fireside_format_exactly (FiresideCost cost, guint decimals);
+char *fireside_format_double (double value);

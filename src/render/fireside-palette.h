@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-profile.h"
+
+/* The colours of flame graphs and pictures, the same in the window and in exports. Any thread may
+ * call. */
+
+/* 0xRRGGBBAA. */
+typedef guint32 FiresideColor;
+
+typedef struct
+{
+  gboolean is_dark;
+  FiresideColor background;
+  FiresideColor text;
+  FiresideColor dim_text;
+  FiresideColor rule;
+  FiresideColor bar;
+
+  FiresideColor neutral_frame; /* what is no function */
+  FiresideColor faded_frame;   /* what a search passes over, and frames too thin to draw */
+  FiresideColor match;
+} FiresidePalette;
+
+const FiresidePalette *fireside_palette_get (gboolean dark);
+
+/* The hue goes by kind or module and the shade by name, so a function keeps its colour from run to
+ * run. */
+FiresideColor fireside_palette_get_frame (const FiresidePalette *self,
+                                          const FiresideFunction *function);
+
+/* The middle shade of that hue, for a legend. */
+FiresideColor fireside_palette_get_swatch (const FiresidePalette *self,
+                                           const FiresideFunction *function);
+
+/* Channel 0 is red and 3 is alpha; from 0 to 1. */
+static inline float
+fireside_color_get_channel (FiresideColor color, guint channel)
+{
+  return (float) (color >> (24 - 8 * channel) & 0xff) / 255;
+}

@@ -1,0 +1,320 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "render/fireside-sheet.h"
+
+#include <glib/gi18n.h>
+
+#include "render/fireside-name.h"
+
+struct _FiresideSheet
+{
+  GObject parent_instance;
+
+  FiresideAnalysis *analysis;
+  FiresideFunctionTable *table;
+  FiresideCallGraph *graph;
+  const FiresideRun *runs;
+  guint n_runs;
+  GArray *fields;
+};
+
+G_DEFINE_FINAL_TYPE (FiresideSheet, fireside_sheet, G_TYPE_OBJECT)
+
+static void
+fireside_sheet_finalize (GObject *object)
+{
+  FiresideSheet *self = FIRESIDE_SHEET (object);
+
+  g_clear_object (&self->analysis);
+  g_clear_pointer (&self->table, fireside_function_table_unref);
+  g_clear_pointer (&self->graph, fireside_call_graph_unref);
+  g_clear_pointer (&self->fields, g_array_unref);
+
+  G_OBJECT_CLASS (fireside_sheet_parent_class)->finalize (object);
+}
+
+static void
+fireside_sheet_class_init (FiresideSheetClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fireside_sheet_finalize;
+}
+
+static void
+clear_field (gpointer data)
+{
+  g_free (((FiresideField *) data)->title);
+}
+
+static void
+fireside_sheet_init (FiresideSheet *self)
+{
+  self->fields = g_array_new (FALSE, FALSE, sizeof (FiresideField));
+  g_array_set_clear_func (self->fields, clear_field);
+}
+
+static FiresideField *
+add_field (FiresideSheet *self,
+           FiresideFieldKind kind,
+           guint index,
+           const char *title,
+           FiresideSortKey key)
+{
+  gboolean is_numeric =
+      key != FIRESIDE_SORT_NAME && key != FIRESIDE_SORT_MODULE && key != FIRESIDE_SORT_FILE;
+  FiresideField field = {
+    .kind = kind,
+    .index = index,
+    .title = fireside_make_printable (title),
+    .is_numeric = is_numeric,
+    .has_share = (kind == FIRESIDE_FIELD_SELF || kind == FIRESIDE_FIELD_TOTAL)
+                 && self->runs[index].metric->unit != FIRESIDE_UNIT_PERCENT,
+    .is_sortable = self->table != NULL,
+    .sort = { key, index, !is_numeric },
+  };
+
+  g_array_append_val (self->fields, field);
+  return &g_array_index (self->fields, FiresideField, self->fields->len - 1);
+}
+
+static void
+add_costs (FiresideSheet *self, FiresideFieldKind kind, const char *title)
+{
+  g_autofree char *estimated = g_strdup_printf (_("%s (estimated)"), title);
+
+  if (fireside_analysis_is_estimated (self->analysis))
+    title = estimated;
+  for (guint run = 0; run < self->n_runs; run++)
+    add_field (self, kind, run, title,
+               kind == FIRESIDE_FIELD_SELF ? FIRESIDE_SORT_SELF : FIRESIDE_SORT_TOTAL);
+}
+
+static void
+add_group (FiresideSheet *self, FiresideGrouping grouping)
+{
+  if (!fireside_catalog_has_groups (fireside_analysis_get_catalog (self->analysis), grouping))
+    return;
+
+  if (grouping == FIRESIDE_BY_MODULE)
+    add_field (self, FIRESIDE_FIELD_MODULE, 0, _("Module"), FIRESIDE_SORT_MODULE);
+  else
+    add_field (self, FIRESIDE_FIELD_FILE, 0, _("File"), FIRESIDE_SORT_FILE);
+}
+
+static FiresideSheet *
+sheet_new (FiresideAnalysis *analysis)
+{
+  FiresideSheet *self = g_object_new (FIRESIDE_TYPE_SHEET, NULL);
+
+  self->analysis = g_object_ref (analysis);
+  self->runs = fireside_analysis_get_runs (analysis, &self->n_runs);
+  return self;
+}
+
+FiresideSheet *
+fireside_sheet_new_for_table (FiresideAnalysis *analysis, FiresideFunctionTable *table)
+{
+  static const char *const titles[] = { N_("Function"), N_("Module"), N_("File") };
+  FiresideGrouping grouping = fireside_function_table_get_grouping (table);
+  FiresideSheet *self = sheet_new (analysis);
+  guint n_columns;
+  const FiresideColumn *columns = fireside_function_table_get_columns (table, &n_columns);
+
+  self->table = fireside_function_table_ref (table);
+  add_field (self, FIRESIDE_FIELD_NAME, 0, _(titles[grouping]), FIRESIDE_SORT_NAME);
+
+  if (fireside_function_table_has_self (table) || !fireside_function_table_has_total (table))
+    add_costs (self, FIRESIDE_FIELD_SELF, _("Self"));
+  if (fireside_function_table_has_total (table))
+    add_costs (self, FIRESIDE_FIELD_TOTAL, _("Total"));
+
+  if (grouping == FIRESIDE_BY_FUNCTION)
+    {
+      add_group (self, FIRESIDE_BY_MODULE);
+      add_group (self, FIRESIDE_BY_FILE);
+    }
+
+  for (guint i = 0; i < n_columns; i++)
+    add_field (self, FIRESIDE_FIELD_OWN, i, columns[i].title, FIRESIDE_SORT_COLUMN)->is_numeric =
+        columns[i].type != FIRESIDE_COLUMN_TEXT;
+  return self;
+}
+
+FiresideSheet *
+fireside_sheet_new_for_tree (FiresideAnalysis *analysis, FiresideCallGraph *graph)
+{
+  gboolean is_flat = fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_FLAT;
+  FiresideSheet *self = sheet_new (analysis);
+
+  self->graph = fireside_call_graph_ref (graph);
+  add_field (self, FIRESIDE_FIELD_NAME, 0,
+             is_flat && !graph->inverted ? _("Module and Function")
+                                         : _("Function"), FIRESIDE_SORT_NAME);
+
+  /* The running sum of a flat or an inverted tree is one of self costs. */
+  if (is_flat || (graph->inverted && !fireside_analysis_walks_arcs (analysis)))
+    add_costs (self, FIRESIDE_FIELD_TOTAL, _("Self"));
+  else
+    add_costs (self, FIRESIDE_FIELD_TOTAL, graph->inverted ? _("Cost") : _("Total"));
+  if (!is_flat && !graph->inverted)
+    add_costs (self, FIRESIDE_FIELD_SELF, _("Self"));
+
+  for (guint run = 0; fireside_analysis_walks_arcs (analysis) && run < self->n_runs; run++)
+    add_field (self, FIRESIDE_FIELD_CALLS, run, _("Calls"), FIRESIDE_SORT_COLUMN);
+  if (!is_flat)
+    add_group (self, FIRESIDE_BY_MODULE);
+  return self;
+}
+
+FiresideAnalysis *
+fireside_sheet_get_analysis (FiresideSheet *self)
+{
+  return self->analysis;
+}
+
+FiresideFunctionTable *
+fireside_sheet_get_table (FiresideSheet *self)
+{
+  return self->table;
+}
+
+FiresideCallGraph *
+fireside_sheet_get_graph (FiresideSheet *self)
+{
+  return self->graph;
+}
+
+const FiresideField *
+fireside_sheet_get_fields (FiresideSheet *self, guint *n_fields)
+{
+  if (n_fields != NULL)
+    *n_fields = self->fields->len;
+  return (const FiresideField *) self->fields->data;
+}
+
+guint32
+fireside_sheet_get_entry (FiresideSheet *self, guint32 row)
+{
+  return self->graph != NULL ? self->graph->nodes[row].entry : row;
+}
+
+const FiresideFunction *
+fireside_sheet_get_function (FiresideSheet *self, guint32 row)
+{
+  return fireside_catalog_get (fireside_analysis_get_catalog (self->analysis),
+                               fireside_sheet_get_entry (self, row));
+}
+
+static FiresideFigures
+get_figures (FiresideSheet *self, guint32 row, guint run)
+{
+  FiresideCost total;
+
+  if (self->table != NULL)
+    return *fireside_function_table_get (self->table, row, run);
+
+  total = fireside_call_graph_get_total (self->graph, row, run);
+  return (FiresideFigures){ .self = fireside_call_graph_get_self (self->graph, row, run),
+                            .total = total,
+                            .total_max = total };
+}
+
+static FiresideValue
+make_text (char *text, gboolean is_dim)
+{
+  return (FiresideValue){ .text = text, .bar = NAN, .bar_max = NAN, .is_dim = is_dim };
+}
+
+static FiresideValue
+make_cost (FiresideSheet *self, guint32 row, const FiresideField *field, FiresideNumbers style)
+{
+  const FiresideRun *run = &self->runs[field->index];
+  FiresideFigures figures = get_figures (self, row, field->index);
+  FiresideCost least = field->kind == FIRESIDE_FIELD_SELF ? figures.self : figures.total;
+  FiresideCost most = field->kind == FIRESIDE_FIELD_SELF ? figures.self : figures.total_max;
+  FiresideValue value = {
+    .text = fireside_format_range (fireside_format_cost (least, run->metric, style),
+                                   fireside_format_cost (most, run->metric, style)),
+    .bar = fabs (fireside_run_get_share (run, least)),
+    .bar_max = fabs (fireside_run_get_share (run, most)),
+    .is_dim = most == 0 || most == FIRESIDE_UNKNOWN,
+  };
+
+  if (field->has_share && !isnan (value.bar))
+    value.share =
+        fireside_format_range (fireside_format_share (fireside_run_get_share (run, least), style),
+                               fireside_format_share (fireside_run_get_share (run, most), style));
+  return value;
+}
+
+static FiresideValue
+make_path (const char *path)
+{
+  return make_text (fireside_name_limit (path != NULL ? fireside_path_get_name (path) : ""), TRUE);
+}
+
+static FiresideValue
+make_count (double count, FiresideNumbers style)
+{
+  return make_text (fireside_format_number (count, 0, 0, style), isnan (count));
+}
+
+static FiresideValue
+make_own (FiresideSheet *self, guint32 row, guint column, FiresideNumbers style)
+{
+  FiresideCell cell = fireside_function_table_get_cell (self->table, row, column);
+  guint n_columns;
+
+  switch (fireside_function_table_get_columns (self->table, &n_columns)[column].type)
+    {
+    case FIRESIDE_COLUMN_COUNT:
+      return make_count (cell.number, style);
+    case FIRESIDE_COLUMN_NUMBER:
+      return make_text (fireside_format_number (cell.number, 0, 2, style), isnan (cell.number));
+    case FIRESIDE_COLUMN_SECONDS:
+      return make_text (fireside_format_amount (cell.number, FIRESIDE_UNIT_SECONDS, style),
+                        isnan (cell.number));
+    case FIRESIDE_COLUMN_PERCENT:
+      return make_text (fireside_format_amount (cell.number, FIRESIDE_UNIT_PERCENT, style),
+                        isnan (cell.number));
+    case FIRESIDE_COLUMN_TEXT:
+      break;
+    }
+  return make_text (fireside_name_limit (cell.text != NULL ? cell.text : ""), TRUE);
+}
+
+FiresideValue
+fireside_sheet_get_value (FiresideSheet *self, guint32 row, guint field, FiresideNumbers style)
+{
+  const FiresideField *column = &g_array_index (self->fields, FiresideField, field);
+  const FiresideFunction *function = fireside_sheet_get_function (self, row);
+
+  switch (column->kind)
+    {
+    case FIRESIDE_FIELD_NAME:
+      return make_text (
+          fireside_name_shorten (function->name),
+          fireside_sheet_get_entry (self, row)
+              == fireside_catalog_get_unlisted (fireside_analysis_get_catalog (self->analysis)));
+    case FIRESIDE_FIELD_SELF:
+    case FIRESIDE_FIELD_TOTAL:
+      return make_cost (self, row, column, style);
+    case FIRESIDE_FIELD_CALLS:
+      return make_count (fireside_cost_to_double (
+                             fireside_call_graph_get_calls (self->graph, row, column->index), 0),
+                         style);
+    case FIRESIDE_FIELD_MODULE:
+      return make_path (function->module);
+    case FIRESIDE_FIELD_FILE:
+      return make_path (function->file);
+    case FIRESIDE_FIELD_OWN:
+      break;
+    }
+  return make_own (self, row, column->index, style);
+}
+
+void
+fireside_value_clear (FiresideValue *value)
+{
+  g_clear_pointer (&value->text, g_free);
+  g_clear_pointer (&value->share, g_free);
+}

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+#include "analysis/fireside-function-list.h"
+#include "render/fireside-number.h"
+
+/* The columns of a table of functions or of a call tree, and what is in each cell. The window, the
+ * terminal and exports all show a sheet. A row is an entry in a table and a node in a tree.
+ * It never changes, but belongs to the thread of its graph if that is lazy. */
+#define FIRESIDE_TYPE_SHEET (fireside_sheet_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideSheet, fireside_sheet, FIRESIDE, SHEET, GObject)
+
+typedef enum
+{
+  FIRESIDE_FIELD_NAME,
+  FIRESIDE_FIELD_SELF,
+  FIRESIDE_FIELD_TOTAL,
+  FIRESIDE_FIELD_CALLS,
+  FIRESIDE_FIELD_MODULE,
+  FIRESIDE_FIELD_FILE,
+  FIRESIDE_FIELD_OWN, /* one of the format's columns */
+} FiresideFieldKind;
+
+typedef struct
+{
+  FiresideFieldKind kind;
+  guint index; /* the run, or the format's column */
+  char *title; /* printable */
+  gboolean is_numeric;
+  gboolean has_share;
+  gboolean is_sortable;
+  FiresideSort sort; /* in the direction that is wanted first */
+} FiresideField;
+
+typedef struct
+{
+  char *text;     /* printable; a name is shortened */
+  char *share;    /* or NULL */
+  double bar;     /* from 0 to 1, or NaN */
+  double bar_max; /* more than bar in a range */
+  gboolean is_dim;
+} FiresideValue;
+
+FiresideSheet *fireside_sheet_new_for_table (FiresideAnalysis *analysis,
+                                             FiresideFunctionTable *table);
+FiresideSheet *fireside_sheet_new_for_tree (FiresideAnalysis *analysis, FiresideCallGraph *graph);
+
+FiresideAnalysis *fireside_sheet_get_analysis (FiresideSheet *self);
+
+/* One of these is NULL. */
+FiresideFunctionTable *fireside_sheet_get_table (FiresideSheet *self);
+FiresideCallGraph *fireside_sheet_get_graph (FiresideSheet *self);
+
+/* The name is first. */
+const FiresideField *fireside_sheet_get_fields (FiresideSheet *self, guint *n_fields);
+
+guint32 fireside_sheet_get_entry (FiresideSheet *self, guint32 row);
+const FiresideFunction *fireside_sheet_get_function (FiresideSheet *self, guint32 row);
+FiresideValue fireside_sheet_get_value (FiresideSheet *self,
+                                        guint32 row,
+                                        guint field,
+                                        FiresideNumbers style);
+
+void fireside_value_clear (FiresideValue *value);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideValue, fireside_value_clear)

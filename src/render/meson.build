@@ -1,0 +1,22 @@
+render_deps = [analysis_dep, pango_dep]
+
+render_lib = static_library(
+  'fireside-render',
+  'fireside-cairo.c',
+  'fireside-describe.c',
+  'fireside-flame-painter.c',
+  'fireside-name.c',
+  'fireside-number.c',
+  'fireside-page.c',
+  'fireside-palette.c',
+  'fireside-picture.c',
+  'fireside-scene-flame.c',
+  'fireside-scene.c',
+  'fireside-sheet.c',
+  'fireside-svg.c',
+  'fireside-text-table.c',
+  'fireside-typeface.c',
+  dependencies: render_deps,
+)
+
+render_dep = declare_dependency(link_with: render_lib, dependencies: render_deps)
