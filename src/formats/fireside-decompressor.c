@@ -7,6 +7,8 @@
 
 #include "model/fireside-error.h"
 
+#define BUFFER_SIZE (1 << 16)
+
 /* Real profiles shrink by up to a few hundred times. */
 #define MAX_RATIO 1000
 #define ANY_RATIO_UP_TO (G_GINT64_CONSTANT (1) << 30)
@@ -24,7 +26,7 @@ struct _FiresideDecompressor
   GCancellable *cancellable;
   GError *base_error;
 
-  char buffer[1 << 16];
+  char *buffer;
   FiresideSpan pending;
   gboolean base_ended;
   goffset consumed;
@@ -37,7 +39,7 @@ static gboolean
 refill (FiresideDecompressor *self, GCancellable *cancellable, GError **error)
 {
   GInputStream *base = g_filter_input_stream_get_base_stream (G_FILTER_INPUT_STREAM (self));
-  gssize length = g_input_stream_read (base, self->buffer, sizeof self->buffer, cancellable, error);
+  gssize length = g_input_stream_read (base, self->buffer, BUFFER_SIZE, cancellable, error);
 
   if (length < 0)
     return FALSE;
@@ -76,9 +78,16 @@ read_gzip (
       if (self->pending.length == 0 && !refill (self, cancellable, error))
         return -1;
 
-      /* Tapes and some uploads pad the last member with zeros. */
-      if (self->between_members && (self->base_ended || self->pending.data[0] == '\0'))
+      if (self->between_members && self->base_ended)
         return 0;
+
+      /* Tapes and some uploads pad a member with zeros. */
+      if (self->between_members && self->pending.data[0] == '\0')
+        {
+          self->pending.data++;
+          self->pending.length--;
+          continue;
+        }
 
       result = g_converter_convert (self->gzip, self->pending.data, self->pending.length, buffer,
                                     size, G_CONVERTER_NO_FLAGS, &taken, &written, NULL);
@@ -135,7 +144,10 @@ read_archive (
     }
 
   length = archive_read_data (self->archive, buffer, size);
-  return length >= 0 ? length : fail (self, error);
+  /* Some filters just end where a member is followed by something that they do not know. */
+  if (length < 0 || (length == 0 && archive_filter_bytes (self->archive, -1) < self->consumed))
+    return fail (self, error);
+  return length;
 }
 
 static gssize
@@ -168,6 +180,7 @@ fireside_decompressor_finalize (GObject *object)
   g_clear_object (&self->gzip);
   g_clear_pointer (&self->archive, archive_read_free);
   g_clear_error (&self->base_error);
+  g_free (self->buffer);
 
   G_OBJECT_CLASS (fireside_decompressor_parent_class)->finalize (object);
 }
@@ -182,6 +195,7 @@ fireside_decompressor_class_init (FiresideDecompressorClass *klass)
 static void
 fireside_decompressor_init (FiresideDecompressor *self)
 {
+  self->buffer = g_malloc (BUFFER_SIZE);
 }
 
 FiresideDecompressor *
