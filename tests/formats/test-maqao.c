@@ -71,6 +71,11 @@ test_copies (void)
     "operator|(X, Y);m;62,5;100;1.250;3\n"
     "g;m;37,5;NA;750,0;NA\n",
 
+    "Name;Module;Coverage (%);;Time (s);\n"
+    ";;a;b;a;b\n"
+    "operator|(X, Y);m;62,5;100;1250;3\n"
+    "g;m;37,5;NA;750;NA\n",
+
     "Name   Module   Coverage a (%)   Coverage b (%)   Time a (s)   Time b (s)\n"
     "operator|(X, Y)   m   62.50   100.00   1250.00   3.00\n"
     "g   m   37.50   NA   750.00   NA\n",

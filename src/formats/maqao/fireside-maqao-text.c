@@ -323,7 +323,15 @@ split_row (Parser *parser, FiresideSpan line, GPtrArray *cells)
   return g_ptr_array_ref (cells);
 }
 
-/* Returns whether the line became the table's last row. */
+/* Only a bar is sure to close a line: a heading may end in a comma because it is padded. */
+static gboolean
+looks_cut (Parser *parser, FiresideSpan line, GPtrArray *cells)
+{
+  return parser->dialect.is_closed && !is_closed (line, &parser->dialect)
+         && (parser->dialect.separator == '|' || cells->len < parser->table->columns->len);
+}
+
+/* Returns whether the line became a row that seems to lack its end. */
 static gboolean
 read_row (Parser *parser, FiresideSpan line)
 {
@@ -348,7 +356,7 @@ read_row (Parser *parser, FiresideSpan line)
   n_rows = parser->table->rows->len;
   row = split_row (parser, line, cells);
   fireside_maqao_table_add_row (parser->table, parser->input, row, number);
-  return parser->table->rows->len > n_rows;
+  return parser->table->rows->len > n_rows && looks_cut (parser, line, row);
 }
 
 void
@@ -372,8 +380,8 @@ fireside_maqao_text_read (FiresideInput *input, GPtrArray *tables)
         read_fact (&parser.context, text);
       else if (is_call_chain (&parser, text))
         parser.table->context.has_call_chains = TRUE;
-      else if (read_row (&parser, line))
-        ends_mid_row = parser.dialect.is_closed && !is_closed (line, &parser.dialect);
+      else
+        ends_mid_row = read_row (&parser, line);
     }
 
   /* Its last number may have lost digits. */
