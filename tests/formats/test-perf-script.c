@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The fixtures are recordings of one small program, printed with various fields. The figures are
+ * those of `perf report`. */
+
+#include "test-util.h"
+
+static FiresideAnalysis *
+analyse_fixture (const char *name, const char *metric)
+{
+  g_autofree char *path = g_strconcat ("perf-script/", name, ".txt", NULL);
+  g_autoptr (GPtrArray) runs = test_load_fixture (path, "perf-script");
+
+  g_test_message ("%s", path);
+  g_assert_cmpuint (test_count_notes (runs->pdata[0]), ==, 0);
+  return test_analyse (runs, 0, metric);
+}
+
+static void
+assert_reads_as (const char *text, const char *want, guint n_notes)
+{
+  g_autoptr (GPtrArray) runs = test_load_text (text, "perf-script");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, "samples");
+
+  assert_folded (fireside_analysis_get_graph (analysis), want);
+  g_assert_cmpuint (test_count_notes (runs->pdata[0]), ==, n_notes);
+}
+
+static void
+test_call_chains (void)
+{
+  static const char *const names[] = {
+    "default",
+    "chains/comm-tid",
+    "chains/ip",
+    "chains/event",
+    "chains/comm-event",
+    "chains/tid-period",
+    "chains/comm-pid-tid-time-period",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autoptr (FiresideAnalysis) analysis = analyse_fixture (names[i], "samples");
+
+      assert_figure (test_get_run_total (analysis), 18);
+      assert_function (analysis, "descend", 13, 15);
+      assert_function (analysis, "main", 0, 10);
+      assert_function (analysis, "worker", 0, 7);
+      assert_function (analysis, "add", 4, 4);
+    }
+}
+
+static void
+test_no_call_chains (void)
+{
+  static const char *const names[] = {
+    "default",      "comm-tid",   "ip",
+    "event",        "comm-event", "tid-period",
+    "period-event", "time",       "comm-pid-tid-time-period",
+    "misc",         "srcline",    "task-events",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *name = g_strconcat ("no-chains/", names[i], NULL);
+      g_autoptr (FiresideAnalysis) analysis = analyse_fixture (name, "samples");
+
+      assert_folded (fireside_analysis_get_graph (analysis), "add 3\ndescend 7\n");
+    }
+}
+
+static void
+test_threads (void)
+{
+  static const char *const names[] = {
+    "default",
+    "chains/comm-tid",
+    "no-chains/comm-tid",
+    "no-chains/misc",
+    "no-chains/comm-pid-tid-time-period",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autoptr (FiresideAnalysis) analysis = analyse_fixture (names[i], NULL);
+      guint n_threads;
+      const FiresideThread *threads = fireside_profile_get_threads (
+          fireside_analysis_get_runs (analysis, NULL)->profile, &n_threads);
+      guint first = threads[0].tid < threads[1].tid ? 0 : 1;
+
+      g_assert_cmpuint (n_threads, ==, 2);
+      g_assert_cmpstr (threads[first].name, ==, "demo");
+      g_assert_cmpstr (threads[1 - first].name, ==, "pool 2 [io] 7");
+    }
+}
+
+static void
+test_events (void)
+{
+  g_autoptr (FiresideAnalysis) time = analyse_fixture ("two-events", "cpu-clock/freq=400/");
+  g_autoptr (FiresideAnalysis) faults = analyse_fixture ("two-events", "page-faults/period=200/");
+  g_autoptr (FiresideAnalysis) by_default = analyse_fixture ("default", NULL);
+
+  assert_figure (test_get_run_total (time), 5 / 400.0);
+  assert_figure (test_get_run_total (faults), 5 * 200);
+  g_assert_cmpint (fireside_analysis_get_runs (faults, NULL)->n_samples, ==, 5);
+  assert_function (by_default, "descend", 0.013, 0.015);
+}
+
+static void
+test_inlined_frames (void)
+{
+  g_autoptr (FiresideAnalysis) analysis = analyse_fixture ("dwarf-srcline", "samples");
+
+  assert_function (analysis, "mix", 14, 14);
+  assert_function (analysis, "descend", 0, 15);
+  g_assert_cmpstr (test_get_function (analysis, "mix")->module, ==, "/opt/demo/demo");
+  g_assert_cmpstr (test_get_function (analysis, "mix")->file, ==, "demo.c");
+}
+
+static void
+test_data_addresses (void)
+{
+  g_autoptr (FiresideAnalysis) analysis = analyse_fixture ("data-addresses", "samples");
+
+  assert_folded (fireside_analysis_get_graph (analysis), "__memset_avx512_unaligned_erms 10\n");
+}
+
+static void
+test_symbols (void)
+{
+  static const char text[] = "dd 7 1.5: cycles:\n"
+                             "\tffffffff81000010 read+0x4 ([kernel.kallsyms])\n"
+                             "\t10 Grid<int, 2>::operator()+0x1f (/opt/my (old) app (deleted))\n"
+                             "\t20 Ptr::operator-> (/opt/app)\n"
+                             "\t30 LA;::f->LB;::g (/tmp/perf-7.map)\n"
+                             "\t40 StubRoutines (1) (/tmp/perf-7.map)\n"
+                             "\t50 [unknown] (/lib/libc.so.6)\n"
+                             "\t60 [unknown] ([unknown])";
+  g_autoptr (GPtrArray) runs = test_load_text (text, "perf-script");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+
+  assert_folded (fireside_analysis_get_graph (analysis),
+                 "[unknown];[unknown];StubRoutines (1);LA;::f;LB;::g;"
+                 "Ptr::operator->;Grid<int, 2>::operator();read 1\n");
+  g_assert_cmpuint (test_count_functions (analysis), ==, 8);
+  g_assert_cmpint (test_get_function (analysis, "read")->kind, ==, FIRESIDE_KIND_KERNEL);
+  g_assert_cmpint (test_get_function (analysis, "LB;::g")->kind, ==, FIRESIDE_KIND_JIT);
+  g_assert_cmpstr (test_get_function (analysis, "Grid<int, 2>::operator()")->module, ==,
+                   "/opt/my (old) app");
+}
+
+static void
+test_layouts (void)
+{
+  /* A payload that ends in a newline, and a sample without frames. */
+  assert_reads_as (
+      "sh 5 [001] 1.0: printk:console: hello\n\n\t1 f (a)\n\nsh 5 [001] 2.0: printk:console: x\n",
+      "[no stack] 1\nf 1\n", 0);
+
+  /* Lost indentation, under a comm that looks like an address. */
+  assert_reads_as ("cc1 5 1.0: cycles:\n1 f (a)\n2 g (a)\ncc1 5 2.0: cycles:\n2 g (a)\n",
+                   "g 1\ng;f 1\n", 0);
+
+  /* Old perf without times, after one of its warnings. */
+  assert_reads_as ("Warning:\ndd 5 cycles:\n\t1 f (a)\n\ndd 5 cycles:\n\t2 g (a)\n", "f 1\ng 1\n",
+                   0);
+
+  /* simpleperf. */
+  assert_reads_as ("app\t5/6 [000] 1.0: 9 cpu-cycles:\n   1 f (a)\n   2 g (a)\n\n", "g;f 1\n", 0);
+
+  assert_reads_as ("app 5 1.0: cycles:\n\t1 f (a)\n\napp 5 2.0: PERF_RECORD_LOST lost 3\n", "f 1\n",
+                   1);
+}
+
+static void
+test_header_facts (void)
+{
+  g_autoptr (GPtrArray) runs =
+      test_load_text ("# ========\n# cmdline : perf record -e cycles:u app\n# ========\n#\n"
+                      "app 5 1.0: cycles:u:\n\t1 f (a)\n",
+                      "perf-script");
+  const FiresideFact *facts = fireside_profile_get_facts (runs->pdata[0], NULL);
+
+  g_assert_cmpstr (facts[0].value, ==, "perf record -e cycles:u app");
+  g_assert_cmpstr (facts[1].value, ==, "cycles:u");
+}
+
+static void
+test_cut_sample_is_left_out (void)
+{
+  static const char *const ends[] = {
+    "app 5 2.0: 1",
+    "app 5 2.0: 1 cyc",
+    "app 5 2.0: 1 cycles:",
+    "app 5 2.0: 1 cycles:  2 gr",
+    "app 5 2.0: 1 cycles:\n\t2 gr",
+    "app 5 2.0: 1 cycles:\n\t2 grow (a)\n\t  ",
+    "app 5 2.0: 1 cycles:\n\t2 grow (a)\n\t3 main (/op",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (ends); i++)
+    {
+      g_autofree char *text = g_strconcat ("app 5 1.0: 1 cycles:\n\t1 f (a)\n\n", ends[i], NULL);
+
+      assert_reads_as (text, "f 1\n", 1);
+    }
+}
+
+static void
+test_other_text (void)
+{
+  static const char *const texts[] = {
+    "Example:\n  add sugar\n  add milk\n",
+    "0000000000001139 T main\n0000000000001040 T _start\n",
+    "          1234567      cycles\n          7654321      instructions\n",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    g_assert_null (test_try_text (texts[i], NULL));
+}
+
+static void
+test_cuts (void)
+{
+  test_survive_cuts ("perf-script/two-events.txt", "perf-script");
+  test_survive_cuts ("perf-script/chains/comm-tid.txt", "perf-script");
+  test_survive_cuts ("perf-script/no-chains/srcline.txt", "perf-script");
+  test_survive_cuts ("perf-script/no-chains/tid-period.txt", "perf-script");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+
+  g_test_add_func ("/perf-script/call-chains", test_call_chains);
+  g_test_add_func ("/perf-script/no-call-chains", test_no_call_chains);
+  g_test_add_func ("/perf-script/threads", test_threads);
+  g_test_add_func ("/perf-script/events", test_events);
+  g_test_add_func ("/perf-script/inlined-frames", test_inlined_frames);
+  g_test_add_func ("/perf-script/data-addresses", test_data_addresses);
+  g_test_add_func ("/perf-script/symbols", test_symbols);
+  g_test_add_func ("/perf-script/layouts", test_layouts);
+  g_test_add_func ("/perf-script/header-facts", test_header_facts);
+  g_test_add_func ("/perf-script/cut-sample-is-left-out", test_cut_sample_is_left_out);
+  g_test_add_func ("/perf-script/other-text", test_other_text);
+  g_test_add_func ("/perf-script/cuts", test_cuts);
+
+  return g_test_run ();
+}
