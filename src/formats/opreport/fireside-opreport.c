@@ -1,3 +1,72 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The reports of OProfile's opreport, https://oprofile.sourceforge.io/doc/opreport.html: the
+ * summary of images, the table of symbols with all of its optional columns, the call graph, the
+ * difference of two profiles, and XML.
+ *
+ * The hardest case is a table that was cut short, and has lost its newlines on a web page:
+ *
+ *   vma samples % app name symbol name 08051230 60 30.0000 tar (no symbols) 00712340 9 4.5000 ...
+ *
+ * A row starts wherever the figures of the heading match, and the name runs up to the next such
+ * place. Only the percentages tell that there were 200 samples. */
+
+#include <glib/gi18n.h>
+
 #include "formats/fireside-format.h"
-static gboolean recognize (const FiresideHead *head) { return FALSE; }
-const FiresideFormat fireside_opreport_format = { "opreport", "OProfile report", recognize, NULL };
+#include "formats/opreport/fireside-opreport-syntax.h"
+#include "formats/opreport/fireside-opreport-text.h"
+#include "formats/opreport/fireside-opreport-xml.h"
+
+static gboolean
+is_xml (const FiresideHead *head)
+{
+  FiresideSpan text = head->text;
+  const char *root = fireside_span_find (text, "<profile");
+  FiresideSpan tag;
+
+  if (root == NULL)
+    return FALSE;
+
+  text = fireside_span_between (root, fireside_span_end (text));
+  return fireside_span_next (&text, '>', &tag) && fireside_span_find (tag, "schemaversion=");
+}
+
+/* Prose may quote a heading, but does not go on with figures. */
+static gboolean
+has_table (FiresideSpan text)
+{
+  FiresideOpreportHeading heading;
+
+  while (fireside_opreport_find_heading (text, text.data, &heading))
+    {
+      FiresideSpan row = text =
+          fireside_span_between (fireside_span_end (heading.text), fireside_span_end (text));
+      FiresideSpan after_rule = row;
+
+      if (fireside_opreport_is_rule (fireside_span_take_word (&after_rule)))
+        row = after_rule;
+      if (fireside_opreport_take_figures (&heading, &row, NULL))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+static gboolean
+recognize (const FiresideHead *head)
+{
+  return is_xml (head) || has_table (fireside_span_trim_end (head->text));
+}
+
+static gboolean
+read_opreport (FiresideInput *input, GError **error)
+{
+  if (is_xml (fireside_input_get_head (input)))
+    return fireside_opreport_read_xml (input, error);
+  return fireside_opreport_read_text (input, error);
+}
+
+const FiresideFormat fireside_opreport_format = {
+  .id = "opreport",
+  .title = N_("OProfile report"), .recognize = recognize, .read = read_opreport,
+  };

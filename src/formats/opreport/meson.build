@@ -1,3 +1,10 @@
 formats_sources += files(
+  'fireside-opreport-calls.c',
+  'fireside-opreport-common.c',
+  'fireside-opreport-preamble.c',
+  'fireside-opreport-syntax.c',
+  'fireside-opreport-table.c',
+  'fireside-opreport-text.c',
+  'fireside-opreport-xml.c',
   'fireside-opreport.c',
 )

@@ -1,0 +1,399 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Finds the headings and the rows in text, whether each has its own line, mail has wrapped them,
+ * or a web page has run them together. */
+
+#include "formats/opreport/fireside-opreport-text.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/opreport/fireside-opreport-preamble.h"
+#include "formats/opreport/fireside-opreport-table.h"
+
+#define MAX_REPORTS 1000
+#define MAX_PREAMBLE_LENGTH ((gsize) 1 << 18)
+#define MAX_WRAPPED_LINES 16
+#define TAB_WIDTH 8
+
+/* The counts of a summary are right-aligned in this many columns. */
+#define SUMMARY_WIDTH 9
+
+typedef struct
+{
+  FiresideInput *input;
+  FiresideBuilder *builder;
+  guint n_reports;
+
+  FiresideOpreportTable *table; /* NULL before the first heading */
+  FiresideOpreportHeading heading;
+  gsize margin;       /* the heading's indentation */
+  gboolean is_run_on; /* lines do not part the rows */
+  gboolean has_rows;
+
+  /* The lines since the last row, which may turn out to be a preamble and a heading. */
+  GString *prose;
+  gint64 first_stray;
+  gint64 n_strays;
+
+  /* A row whose end may be on the next line. */
+  GString *held;
+  gint64 held_line;
+  guint n_wraps;
+  gboolean is_held_indented;
+} Reader;
+
+static FiresideSpan
+span_of (const GString *text)
+{
+  return (FiresideSpan){ text->str, text->len };
+}
+
+static void
+append_line (GString *text, FiresideSpan line)
+{
+  /* Quoted-printable mail ends a line that it broke, perhaps within a word, with "=". */
+  gboolean is_broken = fireside_span_strip_suffix (&line, "=");
+
+  g_string_append_len (text, line.data, (gssize) line.length);
+  if (!is_broken)
+    g_string_append_c (text, ' ');
+}
+
+static gsize
+measure_indentation (FiresideSpan line)
+{
+  gsize width = 0;
+
+  for (gsize i = 0; i < line.length && fireside_is_space (line.data[i]); i++)
+    width += line.data[i] == '\t' ? TAB_WIDTH : 1;
+  return width;
+}
+
+static gboolean
+starts_with_figures (Reader *reader, FiresideSpan text)
+{
+  return reader->table != NULL && fireside_opreport_take_figures (&reader->heading, &text, NULL);
+}
+
+static gboolean
+is_whole_row (Reader *reader, FiresideSpan row)
+{
+  FiresideOpreportNames names;
+  gssize depth = 0;
+
+  if (fireside_span_has_suffix (row, "=")
+      || !fireside_opreport_take_figures (&reader->heading, &row, NULL)
+      || !fireside_opreport_split_names (&reader->heading, row, &names))
+    return FALSE;
+
+  for (gsize i = 0; i < row.length; i++)
+    depth += (row.data[i] == '(') - (row.data[i] == ')');
+  return depth <= 0;
+}
+
+static void
+add_row (Reader *reader, FiresideSpan row, gboolean is_indented, gint64 line)
+{
+  if (row.length == 0)
+    return;
+
+  reader->n_wraps = 0;
+  if (fireside_opreport_table_add_row (reader->table, row, is_indented))
+    reader->has_rows = TRUE;
+  else
+    fireside_input_skip_lines (reader->input, line, 1);
+}
+
+static void
+hold (Reader *reader, FiresideSpan row, gboolean is_indented)
+{
+  append_line (reader->held, row);
+  reader->held_line = fireside_input_get_line_number (reader->input);
+  reader->is_held_indented = is_indented;
+}
+
+static void
+release (Reader *reader)
+{
+  add_row (reader, span_of (reader->held), reader->is_held_indented, reader->held_line);
+  g_string_truncate (reader->held, 0);
+}
+
+static void
+end_table (Reader *reader)
+{
+  if (reader->table != NULL)
+    fireside_opreport_table_finish (reader->table);
+  g_clear_pointer (&reader->table, fireside_opreport_table_free);
+}
+
+static void
+name_run (Reader *reader)
+{
+  g_autofree char *name = g_strdup_printf ("report %u", reader->n_reports);
+
+  fireside_builder_set_name (reader->builder, fireside_span (name));
+}
+
+static void
+start_run (Reader *reader)
+{
+  if (reader->n_reports == 1)
+    name_run (reader);
+
+  reader->builder = fireside_input_add_run (reader->input);
+  reader->has_rows = FALSE;
+  if (++reader->n_reports > 1)
+    name_run (reader);
+}
+
+static void
+start_table (Reader *reader,
+             const FiresideOpreportHeading *heading,
+             FiresideSpan preamble,
+             gsize margin)
+{
+  release (reader);
+  reader->n_strays = 0;
+
+  if (reader->has_rows && reader->heading.is_summary && heading->is_summary
+      && heading->n_classes == reader->heading.n_classes
+      && fireside_opreport_find_preamble (preamble) == fireside_span_end (preamble))
+    {
+      fireside_opreport_table_start_breakdown (reader->table);
+      return;
+    }
+
+  if (reader->n_reports == MAX_REPORTS)
+    {
+      fireside_input_stop (
+          reader->input,
+          g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+                               _("There are more reports than the limit of 1,000")));
+      return;
+    }
+
+  /* A heading with no rows under it makes no run of its own. */
+  if (reader->has_rows)
+    end_table (reader);
+  if (reader->has_rows || reader->n_reports == 0)
+    start_run (reader);
+
+  g_clear_pointer (&reader->table, fireside_opreport_table_free);
+  reader->table = fireside_opreport_table_new (reader->input, reader->builder, heading, preamble);
+  reader->heading = *heading;
+  reader->margin = margin;
+}
+
+/* Reads rows that nothing but their figures sets apart. The last is held. */
+static void
+split_rows (Reader *reader, FiresideSpan text)
+{
+  gint64 line = fireside_input_get_line_number (reader->input);
+  const char *row;
+
+  text = fireside_span_trim (text);
+  for (row = text.data; text.length > 0;)
+    {
+      FiresideSpan rest = text;
+      FiresideSpan word = fireside_span_take_word (&rest);
+      gboolean is_rule = fireside_opreport_is_rule (word);
+
+      if (is_rule)
+        text = rest;
+      else if (!fireside_opreport_take_figures (&reader->heading, &text, NULL))
+        continue;
+
+      add_row (reader, fireside_span_between (row, word.data), FALSE, line);
+      if (is_rule)
+        fireside_opreport_table_add_rule (reader->table, word);
+      row = is_rule ? rest.data : word.data;
+    }
+
+  if (row < text.data)
+    hold (reader, fireside_span_between (row, text.data), FALSE);
+}
+
+/* Reads @text, which follows a heading on its line and may hold further reports. */
+static void
+read_run_on (Reader *reader, FiresideSpan text)
+{
+  FiresideOpreportHeading heading;
+
+  while (fireside_opreport_find_heading (text, text.data, &heading))
+    {
+      FiresideSpan before = fireside_span_between (text.data, heading.text.data);
+      const char *preamble = fireside_opreport_find_preamble (before);
+
+      split_rows (reader, fireside_span_between (text.data, preamble));
+      start_table (reader, &heading, fireside_span_between (preamble, heading.text.data), 0);
+      text = fireside_span_between (fireside_span_end (heading.text), fireside_span_end (text));
+    }
+  split_rows (reader, text);
+}
+
+/* Whether @line goes on with rows that were run together and then wrapped anywhere. */
+static gboolean
+continues_run_on (Reader *reader, FiresideSpan line)
+{
+  FiresideOpreportHeading heading;
+  FiresideSpan rest = line;
+
+  /* In a table that has looked normal so far, that takes a second row on the line. */
+  if (!reader->is_run_on
+      && (reader->table == NULL || !fireside_opreport_take_figures (&reader->heading, &rest, NULL)))
+    return FALSE;
+
+  while (rest.length > 0)
+    if (fireside_opreport_take_figures (&reader->heading, &rest, NULL))
+      return !fireside_opreport_find_heading (line, line.data, &heading);
+  return FALSE;
+}
+
+static void
+continue_run_on (Reader *reader, FiresideSpan line)
+{
+  g_autoptr (GString) text = g_steal_pointer (&reader->held);
+
+  reader->is_run_on = TRUE;
+  reader->held = g_string_new (NULL);
+  g_string_append_len (text, line.data, (gssize) line.length);
+  split_rows (reader, span_of (text));
+}
+
+static gboolean
+continues_held_row (Reader *reader, FiresideSpan line)
+{
+  FiresideSpan row = span_of (reader->held);
+
+  if (row.length == 0 || reader->n_wraps++ == MAX_WRAPPED_LINES)
+    return FALSE;
+
+  /* The line before was broken within a word. */
+  if (!fireside_span_has_suffix (row, " "))
+    return TRUE;
+
+  /* A further row may have started at the very end of the line before. */
+  return !is_whole_row (reader, row) || (reader->is_run_on && g_ascii_isdigit (*line.data));
+}
+
+static void
+read_row (Reader *reader, FiresideSpan line, gsize indentation)
+{
+  FiresideSpan rest = line;
+  gboolean is_indented = indentation > reader->margin;
+
+  if (reader->heading.is_summary)
+    is_indented =
+        indentation + fireside_span_take_word (&rest).length >= reader->margin + SUMMARY_WIDTH + 2;
+
+  release (reader);
+  if (reader->n_strays > 0)
+    fireside_input_skip_lines (reader->input, reader->first_stray, reader->n_strays);
+  reader->n_strays = 0;
+  g_string_truncate (reader->prose, 0);
+
+  /* An indented address needs no name. */
+  if ((is_indented && reader->heading.has_address) || is_whole_row (reader, line))
+    add_row (reader, line, is_indented, fireside_input_get_line_number (reader->input));
+  else
+    hold (reader, line, is_indented);
+}
+
+/* A line that is no row is only missed if it starts like one, if rows follow it, or if it
+ * @may_end_name, the last of rows that were run together. */
+static void
+count_stray (Reader *reader, FiresideSpan line, gboolean may_end_name)
+{
+  if (reader->table == NULL || fireside_span_has_suffix (line, "|"))
+    return;
+
+  if (g_ascii_isdigit (*line.data)
+      || (may_end_name && fireside_opreport_find_preamble (line) != line.data))
+    fireside_input_skip_line (reader->input);
+  else if (reader->n_strays++ == 0)
+    reader->first_stray = fireside_input_get_line_number (reader->input);
+}
+
+static void
+read_prose (Reader *reader, FiresideSpan line, gsize indentation)
+{
+  GString *prose = reader->prose;
+  gboolean may_end_name = reader->is_run_on && reader->held->len > 0;
+  FiresideOpreportHeading heading;
+  FiresideSpan rest;
+  gsize from;
+
+  release (reader);
+  if (prose->len > 2 * MAX_PREAMBLE_LENGTH)
+    g_string_erase (prose, 0, (gssize) (prose->len - MAX_PREAMBLE_LENGTH));
+
+  /* A heading can be wrapped even between its last two words. */
+  from = prose->len - MIN (prose->len, strlen ("symbol "));
+  append_line (prose, line);
+  if (!fireside_opreport_find_heading (span_of (prose), prose->str + from, &heading))
+    {
+      count_stray (reader, line, may_end_name);
+      return;
+    }
+
+  /* The first column of a summary is right-aligned too. */
+  if (heading.is_summary)
+    indentation -= MIN (indentation, SUMMARY_WIDTH - strlen ("samples"));
+
+  start_table (reader, &heading, fireside_span_between (prose->str, heading.text.data),
+               indentation);
+  rest = fireside_span_between (fireside_span_end (heading.text), prose->str + prose->len);
+  reader->is_run_on = fireside_span_trim (rest).length > 0;
+  read_run_on (reader, rest);
+  g_string_truncate (prose, 0);
+}
+
+static void
+read_line (Reader *reader, FiresideSpan line)
+{
+  gsize indentation = measure_indentation (line);
+
+  line = fireside_span_trim (line);
+  if (line.length == 0)
+    return;
+
+  if (reader->table != NULL && fireside_opreport_is_rule (line))
+    {
+      release (reader);
+      fireside_opreport_table_add_rule (reader->table, line);
+    }
+  else if (continues_run_on (reader, line))
+    continue_run_on (reader, line);
+  else if (starts_with_figures (reader, line))
+    read_row (reader, line, indentation);
+  else if (!continues_held_row (reader, line))
+    read_prose (reader, line, indentation);
+  else if (reader->is_run_on)
+    continue_run_on (reader, line);
+  else
+    append_line (reader->held, line);
+}
+
+gboolean
+fireside_opreport_read_text (FiresideInput *input, GError **error)
+{
+  g_autoptr (GString) prose = g_string_new (NULL);
+  Reader reader = { .input = input, .prose = prose, .held = g_string_new (NULL) };
+  FiresideSpan line;
+
+  while (fireside_input_next_line (input, &line))
+    read_line (&reader, line);
+
+  release (&reader);
+  end_table (&reader);
+  g_string_free (reader.held, TRUE);
+
+  if (reader.n_reports == 0)
+    return fireside_input_fail (
+        input, error,
+        _("There is no heading such as “samples %% symbol name”, so the columns are unknown"));
+  if (reader.n_reports == 1 && !reader.has_rows)
+    return fireside_input_fail (input, error, _("No row of samples follows the heading"));
+  return TRUE;
+}
