@@ -1,3 +1,4 @@
 formats_sources += files(
+  'fireside-caliper-report.c',
   'fireside-caliper.c',
 )

@@ -1,3 +1,6 @@
 formats_sources += files(
+  'fireside-gprof-report.c',
   'fireside-gprof.c',
+  'fireside-listing-line.c',
+  'fireside-listing.c',
 )
