@@ -14,10 +14,10 @@ typedef struct
 {
   guint32 function;
   guint32 program; /* a thread that stands for it, or FIRESIDE_NONE */
-  guint is_indented : 1;
-  guint is_self : 1;
-  guint ends_entry : 1;
-  guint has_breakdown : 1;
+  gboolean is_indented;
+  gboolean is_self;
+  gboolean ends_entry;
+  gboolean has_breakdown;
 } Row;
 
 /* What the rows tell about the total of one class. */
@@ -357,11 +357,14 @@ find_subject (FiresideOpreportTable *self, guint start, guint end)
 
   /* Without indentation, it is the row that "[self]" repeats. Recursion can make two of those. */
   subject = FIRESIDE_NONE;
-  for (guint row = start; row < echo; sum += (double) get_figures (self, row++)->samples)
-    if (get_row (self, row)->function == get_row (self, echo)->function
-        && get_figures (self, row)->samples == get_figures (self, echo)->samples
-        && (subject == FIRESIDE_NONE || are_all_callers (self, start, row, sum)))
-      subject = row;
+  for (guint row = start; row < echo; row++)
+    {
+      if (get_row (self, row)->function == get_row (self, echo)->function
+          && get_figures (self, row)->samples == get_figures (self, echo)->samples
+          && (subject == FIRESIDE_NONE || are_all_callers (self, start, row, sum)))
+        subject = row;
+      sum += (double) get_figures (self, row)->samples;
+    }
   return subject;
 }
 

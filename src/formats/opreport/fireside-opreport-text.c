@@ -278,6 +278,15 @@ continues_held_row (Reader *reader, FiresideSpan line)
 }
 
 static void
+continue_row (Reader *reader, FiresideSpan line)
+{
+  if (reader->is_run_on)
+    continue_run_on (reader, line);
+  else
+    append_line (reader->held, line);
+}
+
+static void
 read_row (Reader *reader, FiresideSpan line, gsize indentation)
 {
   FiresideSpan rest = line;
@@ -367,12 +376,10 @@ read_line (Reader *reader, FiresideSpan line)
     continue_run_on (reader, line);
   else if (starts_with_figures (reader, line))
     read_row (reader, line, indentation);
-  else if (!continues_held_row (reader, line))
-    read_prose (reader, line, indentation);
-  else if (reader->is_run_on)
-    continue_run_on (reader, line);
+  else if (continues_held_row (reader, line))
+    continue_row (reader, line);
   else
-    append_line (reader->held, line);
+    read_prose (reader, line, indentation);
 }
 
 gboolean

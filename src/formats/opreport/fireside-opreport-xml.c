@@ -289,11 +289,12 @@ add_thread (Reader *reader, const Scope *scope, gint64 cpu)
   g_autofree char *label = NULL;
 
   if (cpu != FIRESIDE_UNKNOWN && scope->pid == FIRESIDE_UNKNOWN)
-    program = fireside_span (label = g_strdup_printf ("CPU %" G_GINT64_FORMAT, cpu));
-  else if (slash != NULL)
+    label = g_strdup_printf ("CPU %" G_GINT64_FORMAT, cpu);
+  if (slash != NULL)
     program = fireside_span_between (slash + 1, fireside_span_end (program));
 
-  return fireside_builder_add_thread (reader->builder, program, scope->pid, scope->tid);
+  return fireside_builder_add_thread (
+      reader->builder, label != NULL ? fireside_span (label) : program, scope->pid, scope->tid);
 }
 
 static void
