@@ -229,12 +229,12 @@ add_summary (FiresideCaliperReport *self, FiresideBuilder *builder, GPtrArray *n
 
   for (guint measure = FIRESIDE_CALIPER_SAMPLES; measure < FIRESIDE_CALIPER_N_MEASURES; measure++)
     {
-      guint32 metric = add_measure (self, builder, nodes, measure);
+      guint32 samples = add_measure (self, builder, nodes, measure);
 
-      if (metric != FIRESIDE_NONE)
-        fireside_builder_set_sample_metric (builder, metric, metric);
+      if (samples != FIRESIDE_NONE)
+        fireside_builder_set_sample_metric (builder, samples, samples);
       if (measure == FIRESIDE_CALIPER_SAMPLES && seconds != FIRESIDE_NONE)
-        fireside_builder_set_sample_metric (builder, seconds, metric);
+        fireside_builder_set_sample_metric (builder, seconds, samples);
     }
 
   for (guint i = 0; i < self->rows->len; i++)

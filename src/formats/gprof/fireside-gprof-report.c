@@ -145,21 +145,21 @@ add_samples (FiresideGprofReport *self,
              GPtrArray *nodes,
              Total total)
 {
-  guint32 metric = fireside_builder_add_metric (builder, "samples", FIRESIDE_UNIT_COUNT, 0,
-                                                FIRESIDE_EVIDENCE_FLAT);
+  guint32 samples = fireside_builder_add_metric (builder, "samples", FIRESIDE_UNIT_COUNT, 0,
+                                                 FIRESIDE_EVIDENCE_FLAT);
 
   for (guint i = 0; i < nodes->len; i++)
     {
       const FiresideListingNode *node = nodes->pdata[i];
-      double samples = g_array_index (self->rows, FiresideGprofRow, i).self / self->period;
+      double count = g_array_index (self->rows, FiresideGprofRow, i).self / self->period;
 
-      fireside_builder_add_costs (builder, metric, node->function,
-                                  fireside_cost_from_double (samples, 0), FIRESIDE_UNKNOWN);
+      fireside_builder_add_costs (builder, samples, node->function,
+                                  fireside_cost_from_double (count, 0), FIRESIDE_UNKNOWN);
     }
 
-  set_total (builder, metric, total, 1 / self->period);
-  fireside_builder_set_sample_metric (builder, metric, metric);
-  fireside_builder_set_sample_metric (builder, main_metric, metric);
+  set_total (builder, samples, total, 1 / self->period);
+  fireside_builder_set_sample_metric (builder, samples, samples);
+  fireside_builder_set_sample_metric (builder, main_metric, samples);
 }
 
 void
