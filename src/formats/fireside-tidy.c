@@ -56,9 +56,11 @@ tidy_characters (char *to, const char *end)
     {
       if (from[0] == '\r')
         {
-          while (*from == '\r')
-            from++;
-          if (*from != '\n')
+          gsize count = strspn (from, "\r");
+
+          /* Before a newline, any number of them is part of it. Alone, each ends a line. */
+          from += count;
+          for (; *from != '\n' && count > 0; count--)
             *to++ = '\n';
         }
       else if (from[0] == '\033' && from[1] == '[')

@@ -167,6 +167,9 @@ test_layouts (void)
   assert_reads_as ("Warning:\ndd 5 cycles:\n\t1 f (a)\n\ndd 5 cycles:\n\t2 g (a)\n", "f 1\ng 1\n",
                    0);
 
+  /* Few fields, so that blank lines matter, and carriage returns for line ends. */
+  assert_reads_as ("dd 5\r\t1 f\r\rdd 5\r\t2 g\r", "f 1\ng 1\n", 0);
+
   /* simpleperf. */
   assert_reads_as ("app\t5/6 [000] 1.0: 9 cpu-cycles:\n   1 f (a)\n   2 g (a)\n\n", "g;f 1\n", 0);
 
@@ -213,6 +216,7 @@ test_other_text (void)
 {
   static const char *const texts[] = {
     "Example:\n  add sugar\n  add milk\n",
+    "\n                   891f5 leaf\n                   2724a caller\n", /* tabs expanded */
     "0000000000001139 T main\n0000000000001040 T _start\n",
     "          1234567      cycles\n          7654321      instructions\n",
   };

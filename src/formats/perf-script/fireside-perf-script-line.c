@@ -192,7 +192,7 @@ static gboolean
 parse_by_event (FiresideSpan line, FiresidePerfHeader *header)
 {
   FiresideSpan before = FIRESIDE_NO_SPAN;
-  FiresideSpan rest = line;
+  FiresideSpan rest = line = fireside_span_trim_end (line);
 
   for (gsize n_before = 0; rest.length > 0; n_before++)
     {

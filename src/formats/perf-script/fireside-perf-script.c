@@ -78,6 +78,13 @@ starts_like_name (FiresideSpan symbol)
          && (g_ascii_isalpha (*symbol.data) || *symbol.data == '_' || *symbol.data == '[');
 }
 
+/* Whether @line starts with one character and an address that is padded to 16 digits. */
+static gboolean
+has_leading_address (FiresideSpan line)
+{
+  return line.length > 17 && line.data[16] != ' ' && line.data[17] == ' ';
+}
+
 static gboolean
 is_bare_sample (FiresideSpan header, FiresideSpan next_line)
 {
@@ -86,9 +93,8 @@ is_bare_sample (FiresideSpan header, FiresideSpan next_line)
   if (!fireside_perf_parse_frame (next_line, &frame) || frame.symbol.length == 0)
     return FALSE;
 
-  /* Indented by a tab and padded to 16 digits, it is perf's whatever stands above it. */
-  if (next_line.length > 17 && next_line.data[0] == '\t' && next_line.data[17] == ' '
-      && next_line.data[16] != ' ')
+  /* After a tab, such an address is perf's whatever stands above it. */
+  if (next_line.data[0] == '\t' && has_leading_address (next_line))
     return header.length == 0 || !fireside_is_space (*header.data);
 
   return fireside_is_space (*next_line.data) && header.length > 0
@@ -105,7 +111,7 @@ is_lone_frame (FiresideSpan line)
   FiresidePerfFrame frame;
 
   /* Indented further, it is part of a call chain whose tabs were expanded. */
-  if (text.length == 0 || (text.data == line.data && text.length > 17 && text.data[17] != ' '))
+  if (text.length == 0 || (text.data == line.data && !has_leading_address (line)))
     return FALSE;
   return fireside_perf_parse_frame (text, &frame) && frame.address > G_MAXUINT16
          && starts_like_name (frame.symbol) && frame.symbol.data[-2] != ' ';
