@@ -277,7 +277,10 @@ test_damage (void)
 {
   g_autoptr (GPtrArray) edited = load_edited ("events.txt", "^300 ", "310 ");
   g_autoptr (GPtrArray) garbled = load_edited ("events.txt", "^300 ", "3?0 ");
+  g_autoptr (GPtrArray) remarked = load_edited ("events.txt", "name$", "name <- look");
 
+  g_assert_true (test_has_note (remarked->pdata[0], "Line 4"));
+  g_assert_cmpint (fireside_profile_find_metric (remarked->pdata[0], NULL)->unlisted, ==, 0);
   g_assert_true (test_has_note (edited->pdata[0], "do not agree"));
   g_assert_true (test_has_note (garbled->pdata[0], "Line 6"));
   g_assert_cmpint (fireside_profile_find_metric (garbled->pdata[0], NULL)->unlisted, ==, 300);

@@ -185,11 +185,10 @@ start_table (Reader *reader,
   reader->margin = margin;
 }
 
-/* Reads rows that nothing but their figures sets apart. The last is held. */
+/* Reads rows that nothing but their figures sets apart, the first from @line. The last is held. */
 static void
-split_rows (Reader *reader, FiresideSpan text)
+split_rows (Reader *reader, FiresideSpan text, gint64 line)
 {
-  gint64 line = fireside_input_get_line_number (reader->input);
   const char *row;
 
   text = fireside_span_trim (text);
@@ -205,6 +204,7 @@ split_rows (Reader *reader, FiresideSpan text)
         continue;
 
       add_row (reader, fireside_span_between (row, word.data), FALSE, line);
+      line = fireside_input_get_line_number (reader->input);
       if (is_rule)
         fireside_opreport_table_add_rule (reader->table, word);
       row = is_rule ? rest.data : word.data;
@@ -218,6 +218,7 @@ split_rows (Reader *reader, FiresideSpan text)
 static void
 read_run_on (Reader *reader, FiresideSpan text)
 {
+  gint64 line = fireside_input_get_line_number (reader->input);
   FiresideOpreportHeading heading;
 
   while (fireside_opreport_find_heading (text, text.data, &heading))
@@ -225,11 +226,11 @@ read_run_on (Reader *reader, FiresideSpan text)
       FiresideSpan before = fireside_span_between (text.data, heading.text.data);
       const char *preamble = fireside_opreport_find_preamble (before);
 
-      split_rows (reader, fireside_span_between (text.data, preamble));
+      split_rows (reader, fireside_span_between (text.data, preamble), line);
       start_table (reader, &heading, fireside_span_between (preamble, heading.text.data), 0);
       text = fireside_span_between (fireside_span_end (heading.text), fireside_span_end (text));
     }
-  split_rows (reader, text);
+  split_rows (reader, text, line);
 }
 
 /* Whether @line goes on with rows that were run together and then wrapped anywhere. */
@@ -254,11 +255,13 @@ static void
 continue_run_on (Reader *reader, FiresideSpan line)
 {
   g_autoptr (GString) text = g_steal_pointer (&reader->held);
+  gint64 first_line =
+      text->len > 0 ? reader->held_line : fireside_input_get_line_number (reader->input);
 
   reader->is_run_on = TRUE;
   reader->held = g_string_new (NULL);
   g_string_append_len (text, line.data, (gssize) line.length);
-  split_rows (reader, span_of (text));
+  split_rows (reader, span_of (text), first_line);
 }
 
 static gboolean

@@ -32,6 +32,16 @@ is_xml (const FiresideHead *head)
   return fireside_span_next (&text, '>', &tag) && fireside_span_find (tag, "schemaversion=");
 }
 
+static gboolean
+starts_with_row (const FiresideOpreportHeading *heading, FiresideSpan text)
+{
+  FiresideSpan after_rule = text;
+
+  if (fireside_opreport_is_rule (fireside_span_take_word (&after_rule)))
+    text = after_rule;
+  return fireside_opreport_take_figures (heading, &text, NULL);
+}
+
 /* Prose may quote a heading, but does not go on with figures. */
 static gboolean
 has_table (FiresideSpan text)
@@ -40,13 +50,11 @@ has_table (FiresideSpan text)
 
   while (fireside_opreport_find_heading (text, text.data, &heading))
     {
-      FiresideSpan row = text =
-          fireside_span_between (fireside_span_end (heading.text), fireside_span_end (text));
-      FiresideSpan after_rule = row;
+      FiresideSpan remark;
 
-      if (fireside_opreport_is_rule (fireside_span_take_word (&after_rule)))
-        row = after_rule;
-      if (fireside_opreport_take_figures (&heading, &row, NULL))
+      text = fireside_span_between (fireside_span_end (heading.text), fireside_span_end (text));
+      if (starts_with_row (&heading, text)
+          || (fireside_span_next (&text, '\n', &remark) && starts_with_row (&heading, text)))
         return TRUE;
     }
   return FALSE;
