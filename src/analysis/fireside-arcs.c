@@ -44,8 +44,8 @@ fireside_arcs_new (FiresideCatalog *catalog, const FiresideRun *runs, guint firs
     most += runs[first_run + run].metric->arcs->len;
 
   self->n_runs = n_runs;
-  self->ends[FIRESIDE_CALLER] = g_new (guint32, most);
-  self->ends[FIRESIDE_CALLEE] = g_new (guint32, most);
+  self->ends[FIRESIDE_CALLER] = g_new0 (guint32, most);
+  self->ends[FIRESIDE_CALLEE] = g_new0 (guint32, most);
   self->costs = g_new0 (FiresideCost, most * n_runs);
   self->calls = g_new0 (gint64, most * n_runs);
 

@@ -108,23 +108,23 @@ store_weights (FiresideMetric *metric)
 }
 
 void
-fireside_builder_widen_metric (FiresideBuilder *self, guint32 id, guint decimals)
+fireside_builder_widen_metric (FiresideBuilder *self, guint32 metric, guint decimals)
 {
-  FiresideMetric *metric = get_metric (self, id);
+  FiresideMetric *widened = get_metric (self, metric);
   FiresideCost factor;
 
-  g_return_if_fail (metric->evidence == FIRESIDE_EVIDENCE_STACKS);
+  g_return_if_fail (widened->evidence == FIRESIDE_EVIDENCE_STACKS);
 
-  if (decimals <= metric->decimals)
+  if (decimals <= widened->decimals)
     return;
-  if (metric->weights == NULL)
-    store_weights (metric);
+  if (widened->weights == NULL)
+    store_weights (widened);
 
-  factor = fireside_cost_from_double (1, decimals - metric->decimals);
-  metric->decimals = decimals;
-  for (guint i = 0; i < metric->weights->len; i++)
+  factor = fireside_cost_from_double (1, decimals - widened->decimals);
+  widened->decimals = decimals;
+  for (guint i = 0; i < widened->weights->len; i++)
     {
-      FiresideCost *weight = &g_array_index (metric->weights, FiresideCost, i);
+      FiresideCost *weight = &g_array_index (widened->weights, FiresideCost, i);
 
       if (__builtin_mul_overflow (*weight, factor, weight))
         refuse_overflow (self);

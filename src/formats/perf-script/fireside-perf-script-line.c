@@ -47,7 +47,7 @@ is_cpu (FiresideSpan word)
 static gboolean
 is_mode (FiresideSpan word)
 {
-  return word.length == 1 && memchr ("KUHGg", *word.data, 5) != NULL;
+  return word.length == 1 && *word.data != '\0' && strchr ("KUHGg", *word.data) != NULL;
 }
 
 static FiresideSpan
