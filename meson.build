@@ -50,5 +50,6 @@ add_project_arguments(
   language: 'c',
 )
 
+subdir('data')
 subdir('src')
 subdir('tests')

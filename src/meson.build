@@ -5,4 +5,8 @@ subdir('model')
 subdir('analysis')
 subdir('formats')
 subdir('render')
+subdir('document')
 subdir('cli')
+if adwaita_dep.found()
+  subdir('ui')
+endif

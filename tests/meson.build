@@ -34,9 +34,6 @@ suites = {
 foreach suite, names : suites
   foreach name : names
     source = suite / 'test-' + name + '.c'
-    if not import('fs').exists(source) # PENDING
-      continue # PENDING
-    endif # PENDING
     program = executable('test-' + name, source, dependencies: test_util_dep)
     test(name, program, suite: suite, env: test_env, protocol: 'tap', timeout: 120)
   endforeach

@@ -377,7 +377,8 @@ fireside_analysis_make_flame_graph (FiresideAnalysis *self,
   if (self->graph == NULL)
     {
       g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
-                           _("This is only the text of a flame graph. It gives the total of each frame, but not who calls whom, so any tree would be a guess."));
+                           _ ("This is only the text of a flame graph. It gives the total of each "
+                              "frame, but not who calls whom, so any tree would be a guess."));
       return NULL;
     }
 
@@ -402,7 +403,7 @@ fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **er
   if (self->evidence >= FIRESIDE_EVIDENCE_FLAT)
     {
       g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
-                           _("This report does not say who calls whom."));
+                           _ ("This report does not say who calls whom."));
       return NULL;
     }
 

@@ -73,7 +73,7 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
           if (path != NULL)
             group.name = fireside_path_get_name (path);
           else
-            group.name = grouping == FIRESIDE_BY_MODULE ? _("Unknown module") : _("Unknown file");
+            group.name = grouping == FIRESIDE_BY_MODULE ? _ ("Unknown module") : _ ("Unknown file");
 
           entry = GUINT_TO_POINTER (self->entries->len);
           g_hash_table_insert (known, (gpointer) key, entry);
@@ -91,7 +91,7 @@ FiresideCatalog *
 fireside_catalog_new (GPtrArray *profiles)
 {
   FiresideCatalog *self = g_atomic_rc_box_new0 (FiresideCatalog);
-  FiresideFunction unlisted = { .name = _("not listed"), .kind = FIRESIDE_KIND_GROUP };
+  FiresideFunction unlisted = { .name = _ ("not listed"), .kind = FIRESIDE_KIND_GROUP };
 
   self->profiles = g_ptr_array_new_with_free_func (g_object_unref);
   self->entries_of_runs = g_ptr_array_new_with_free_func (g_free);

@@ -292,9 +292,8 @@ void
 fireside_function_table_add_unlisted (FiresideFunctionTable *self, guint run, FiresideCost cost)
 {
   if (cost > 0)
-    *get_figures (self, fireside_catalog_get_unlisted (self->catalog), run) = (FiresideFigures){
-      .self = cost, .total = FIRESIDE_UNKNOWN, .total_max = FIRESIDE_UNKNOWN, .is_present = TRUE
-    };
+    *get_figures (self, fireside_catalog_get_unlisted (self->catalog), run) =
+        (FiresideFigures){ .self = cost, .total = cost, .total_max = cost, .is_present = TRUE };
 }
 
 FiresideCatalog *

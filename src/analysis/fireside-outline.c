@@ -62,3 +62,39 @@ fireside_outline_new (FiresideCallGraph *graph, FiresideOutlineLimits limits)
     }
   return rows;
 }
+
+/* The widest, unless a caller of unknown cost may be wider still. */
+static guint32
+find_hottest_child (FiresideCallGraph *graph, guint32 node)
+{
+  guint32 n_children;
+  guint32 first = fireside_call_graph_get_children (graph, node, &n_children);
+
+  for (guint32 child = first; node == FIRESIDE_ROOT && child < first + n_children; child++)
+    if (fireside_call_graph_get_total (graph, child, graph->n_runs - 1) == FIRESIDE_UNKNOWN
+        && fireside_call_graph_has_children (graph, child))
+      return child;
+
+  if (n_children > 1 && graph->nodes[first].entry == fireside_catalog_get_unlisted (graph->catalog))
+    return first + 1;
+  return n_children > 0 ? first : FIRESIDE_NONE;
+}
+
+guint32
+fireside_call_graph_follow_hot_path (FiresideCallGraph *graph, guint32 node, guint max_levels)
+{
+  guint run = graph->n_runs - 1;
+
+  for (guint level = 0; level < max_levels; level++)
+    {
+      guint32 child = find_hottest_child (graph, node);
+
+      if (child == FIRESIDE_NONE
+          || (level > 0 && !graph->inverted
+              && fireside_call_graph_get_total (graph, child, run)
+                     < fireside_call_graph_get_self (graph, node, run)))
+        break;
+      node = child;
+    }
+  return node;
+}

@@ -25,3 +25,9 @@ typedef struct
 
 /* Returns an array of FiresideOutlineRow, depth first. */
 GArray *fireside_outline_new (FiresideCallGraph *graph, FiresideOutlineLimits limits);
+
+/* Goes from @node to its costliest child, and so on while that has more than the node keeps for
+ * itself, for up to @max_levels. Returns where that ends. */
+guint32 fireside_call_graph_follow_hot_path (FiresideCallGraph *graph,
+                                             guint32 node,
+                                             guint max_levels);

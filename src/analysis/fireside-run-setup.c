@@ -21,8 +21,8 @@ find_metric (FiresideProfile *profile, const char *name, GError **error)
   for (guint i = 0; i < n_metrics; i++)
     g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", metrics[i].name);
   g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
-               _("There is no metric “%s” in %s, only: %s"), name,
-                  fireside_profile_get_name (profile), names->str);
+               _ ("There is no metric “%s” in %s, only: %s"), name,
+               fireside_profile_get_name (profile), names->str);
   return NULL;
 }
 
@@ -45,16 +45,18 @@ find_obstacle (const FiresideRun *run, const FiresideQuery *query)
   gint64 first, last;
 
   if (!has_selected_thread (run->profile, query))
-    return g_strdup_printf (_("There is no such thread in %s"), name);
+    return g_strdup_printf (_ ("There is no such thread in %s"), name);
 
   if (fireside_query_has_time_range (query)
       && (evidence != FIRESIDE_EVIDENCE_STACKS
           || !fireside_profile_get_time_range (run->profile, &first, &last)))
-    return g_strdup_printf (_("There are no sample times in %s"), name);
+    return g_strdup_printf (_ ("There are no sample times in %s"), name);
 
   for (guint i = 0; evidence >= FIRESIDE_EVIDENCE_FLAT && i < query->transforms->len; i++)
     if (g_array_index (query->transforms, FiresideTransform, i).kind != FIRESIDE_TRANSFORM_DROP)
-      return g_strdup_printf (_("Functions can only be dropped from %s, because it does not say who calls whom"), name);
+      return g_strdup_printf (
+          _ ("Functions can only be dropped from %s, because it does not say who calls whom"),
+          name);
   return NULL;
 }
 

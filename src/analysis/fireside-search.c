@@ -73,8 +73,8 @@ fireside_search (FiresideCatalog *catalog,
       if (failure != NULL)
         {
           g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
-                       _("The expression “%s” takes too long to match"),
-                          g_regex_get_pattern (regex));
+                       _ ("The expression “%s” takes too long to match"),
+                       g_regex_get_pattern (regex));
           return NULL;
         }
     }

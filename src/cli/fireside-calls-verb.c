@@ -78,9 +78,9 @@ print_neighbours (FiresideAnalysis *analysis, const char *title, GArray *neighbo
   g_autofree char *text = NULL;
 
   fireside_text_table_add_column (
-      table, fireside_analysis_is_estimated (analysis) ? _("Cost (estimated)") : _("Cost"), TRUE);
+      table, fireside_analysis_is_estimated (analysis) ? _ ("Cost (estimated)") : _ ("Cost"), TRUE);
   if (has_calls)
-    fireside_text_table_add_column (table, _("Calls"), TRUE);
+    fireside_text_table_add_column (table, _ ("Calls"), TRUE);
   fireside_text_table_add_column (table, title, FALSE);
 
   for (guint i = 0; i < neighbours->len; i++)
@@ -116,8 +116,8 @@ print_text (FiresideAnalysis *analysis, const FiresideCalls *calls)
   fireside_text_table_add_row (table, sheet, calls->entry, 0, "");
   text = fireside_text_table_to_string (table);
   fireside_print ("%s", text);
-  print_neighbours (analysis, _("Callers"), calls->neighbours[FIRESIDE_CALLER]);
-  print_neighbours (analysis, _("Callees"), calls->neighbours[FIRESIDE_CALLEE]);
+  print_neighbours (analysis, _ ("Callers"), calls->neighbours[FIRESIDE_CALLER]);
+  print_neighbours (analysis, _ ("Callees"), calls->neighbours[FIRESIDE_CALLEE]);
 }
 
 static void
@@ -168,8 +168,8 @@ fireside_run_calls (FiresideCommand *command, GError **error)
 
   entries = find_functions (analysis, command->arguments[1]);
   if (entries->len == 0)
-    return fireside_usage_error (error, _("There is no function “%s” in %s"),
-                                           command->arguments[1], command->arguments[0]);
+    return fireside_usage_error (error, _ ("There is no function “%s” in %s"),
+                                 command->arguments[1], command->arguments[0]);
 
   for (guint i = 0; i < entries->len; i++)
     {

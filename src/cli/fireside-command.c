@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "formats/fireside-output.h"
+#include "formats/fireside-files.h"
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
 
@@ -46,7 +46,7 @@ fireside_parse_choice (
         return TRUE;
       }
   return word == NULL
-         || fireside_usage_error (error, _("%s cannot be “%s”, only: %s"), option, word, list);
+         || fireside_usage_error (error, _ ("%s cannot be “%s”, only: %s"), option, word, list);
 }
 
 gboolean
@@ -55,8 +55,8 @@ fireside_check_range (const char *option, double value, int least, int most, GEr
   if (value >= least && value <= most)
     return TRUE;
   if (most == G_MAXINT)
-    return fireside_usage_error (error, _("%s must be %d or more"), option, least);
-  return fireside_usage_error (error, _("%s must be from %d to %d"), option, least, most);
+    return fireside_usage_error (error, _ ("%s must be %d or more"), option, least);
+  return fireside_usage_error (error, _ ("%s must be from %d to %d"), option, least, most);
 }
 
 static gboolean
@@ -86,7 +86,7 @@ time_cb (const char *option, const char *value, gpointer data, GError **error)
   if (dots == NULL || !parse_time (fireside_span_between (value, dots), &query->from)
       || !parse_time (fireside_span (dots + 2), &query->to) || query->from > query->to)
     return fireside_usage_error (
-        error, _("--time takes seconds since the first sample, such as 0.5..2, not “%s”"), value);
+        error, _ ("--time takes seconds since the first sample, such as 0.5..2, not “%s”"), value);
   return TRUE;
 }
 
@@ -184,7 +184,7 @@ fireside_command_parse (FiresideCommand *self,
 
   self->n_arguments = self->arguments != NULL ? g_strv_length (self->arguments) : 0;
   if (self->n_arguments < min_arguments || self->n_arguments > max_arguments)
-    return fireside_usage_error (error, _("Usage: fireside-cli %s"), usage);
+    return fireside_usage_error (error, _ ("Usage: fireside-cli %s"), usage);
   return TRUE;
 }
 
@@ -198,24 +198,14 @@ find_format (const char *id, const FiresideFormat **format, GError **error)
 
   for (const FiresideFormat *const *known = fireside_format_get_all (); *known != NULL; known++)
     g_string_append_printf (ids, "%s%s", ids->len > 0 ? ", " : "", (*known)->id);
-  return fireside_usage_error (error, _("There is no format “%s”, only: %s"), id, ids->str);
-}
-
-/* A file's name may hold a colon, so only a full URI is taken as one. Plain paths also spare us
- * the start-up time of GIO's modules. */
-static GFile *
-get_file (const char *argument)
-{
-  if (g_uri_peek_scheme (argument) != NULL && strstr (argument, ":/") != NULL)
-    return g_file_new_for_uri (argument);
-  return g_vfs_get_file_for_path (g_vfs_get_local (), argument);
+  return fireside_usage_error (error, _ ("There is no format “%s”, only: %s"), id, ids->str);
 }
 
 GPtrArray *
 fireside_command_load (FiresideCommand *self, const char *argument, GError **error)
 {
   gboolean is_stdin = g_str_equal (argument, "-");
-  GFile *file = get_file (is_stdin ? "/dev/stdin" : argument);
+  GFile *file = fireside_file_new_for_argument (is_stdin ? "/dev/stdin" : argument, NULL);
   FiresideLoadOptions options = { 0 };
   GPtrArray *runs;
 
@@ -227,7 +217,7 @@ fireside_command_load (FiresideCommand *self, const char *argument, GError **err
     {
       g_autoptr (GInputStream) stream = g_unix_input_stream_new (STDIN_FILENO, FALSE);
 
-      runs = fireside_load_stream (stream, _("Standard input"), &options, NULL, error);
+      runs = fireside_load_stream (stream, _ ("Standard input"), &options, NULL, error);
     }
   else
     {
@@ -235,7 +225,7 @@ fireside_command_load (FiresideCommand *self, const char *argument, GError **err
     }
 
   if (runs == NULL)
-    g_prefix_error (error, "%s: ", is_stdin ? _("Standard input") : argument);
+    g_prefix_error (error, "%s: ", is_stdin ? _ ("Standard input") : argument);
   return runs;
 }
 
@@ -260,7 +250,7 @@ fireside_command_pick_run (FiresideCommand *self, GPtrArray *runs, GError **erro
   if (g_ascii_string_to_unsigned (self->run, 10, 0, runs->len - 1, &index, NULL))
     return runs->pdata[index];
 
-  fireside_usage_error (error, _("There is no run “%s”, only: %s"), self->run, names->str);
+  fireside_usage_error (error, _ ("There is no run “%s”, only: %s"), self->run, names->str);
   return NULL;
 }
 
@@ -271,7 +261,7 @@ print_notes (FiresideProfile *profile)
   const char *const *notes = fireside_profile_get_notes (profile, &n_notes);
 
   for (guint i = 0; i < n_notes; i++)
-    fireside_print_message (_("%s: note: %s"), fireside_profile_get_name (profile), notes[i]);
+    fireside_print_message (_ ("%s: note: %s"), fireside_profile_get_name (profile), notes[i]);
 }
 
 FiresideAnalysis *
@@ -303,7 +293,7 @@ fireside_command_write (FiresideCommand *self, const char *argument, GBytes *byt
       return TRUE;
     }
 
-  file = get_file (argument);
+  file = fireside_file_new_for_argument (argument, NULL);
   if (fireside_write_file (file, bytes, self->inputs, NULL, error))
     return TRUE;
 

@@ -4,6 +4,7 @@
 
 #include "cli/fireside-command.h"
 #include "cli/fireside-json.h"
+#include "render/fireside-describe.h"
 #include "render/fireside-name.h"
 #include "render/fireside-text-table.h"
 
@@ -57,14 +58,11 @@ add_metrics (FiresideTextTable *table, const FiresideRun *run)
 
   for (guint i = 0; i < n_metrics; i++)
     {
-      g_autofree char *total =
-          fireside_format_cost (metrics[i].total, &metrics[i], FIRESIDE_NUMBERS_LOCAL);
-      g_autofree char *line =
-          g_strdup_printf ("%s: %s%s (%s)", metrics[i].name,
-                           metrics[i].total_flags & FIRESIDE_TOTAL_ESTIMATED ? "≈" : "", total,
-                           fireside_evidence_to_string (metrics[i].evidence));
+      g_autofree char *total = fireside_describe_metric_total (&metrics[i], FIRESIDE_NUMBERS_LOCAL);
+      g_autofree char *line = g_strdup_printf ("%s: %s (%s)", metrics[i].name, total,
+                                               fireside_evidence_to_string (metrics[i].evidence));
 
-      add_line (table, _("Metrics"), i, line);
+      add_line (table, _ ("Metrics"), i, line);
     }
 }
 
@@ -78,15 +76,15 @@ print_text (GPtrArray *runs, const FiresideRun *run)
   const FiresideFact *facts = fireside_profile_get_facts (run->profile, &n_facts);
   const char *const *notes = fireside_profile_get_notes (run->profile, &n_notes);
 
-  fireside_text_table_add_column (table, _("Format"), FALSE);
+  fireside_text_table_add_column (table, _ ("Format"), FALSE);
   fireside_text_table_add_column (table, fireside_profile_get_format (run->profile), FALSE);
 
   if (fireside_profile_get_title (run->profile) != NULL)
-    add_line (table, _("Title"), 0, fireside_profile_get_title (run->profile));
+    add_line (table, _ ("Title"), 0, fireside_profile_get_title (run->profile));
   for (guint i = 0; i < runs->len; i++)
-    add_line (table, _("Runs"), i, fireside_profile_get_name (runs->pdata[i]));
+    add_line (table, _ ("Runs"), i, fireside_profile_get_name (runs->pdata[i]));
   if (runs->len > 1)
-    add_line (table, _("Shown"), 0, fireside_profile_get_name (run->profile));
+    add_line (table, _ ("Shown"), 0, fireside_profile_get_name (run->profile));
   add_metrics (table, run);
 
   for (guint i = 0; i < n_facts; i++)
@@ -95,10 +93,10 @@ print_text (GPtrArray *runs, const FiresideRun *run)
     {
       g_autofree char *label = fireside_thread_get_label (&threads[i]);
 
-      add_line (table, _("Threads"), i, label);
+      add_line (table, _ ("Threads"), i, label);
     }
   for (guint i = 0; i < n_notes; i++)
-    add_line (table, _("Notes"), i, notes[i]);
+    add_line (table, _ ("Notes"), i, notes[i]);
 
   text = fireside_text_table_to_string (table);
   fireside_print ("%s", text);

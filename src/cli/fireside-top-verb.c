@@ -89,13 +89,13 @@ fireside_run_top (FiresideCommand *command, GError **error)
   guint grouping = FIRESIDE_BY_FUNCTION;
   int limit = 20;
   const GOptionEntry options[] = {
-    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_word, N_("Which cost to sort by"), "self|total" },
-      { "limit", 0, 0, G_OPTION_ARG_INT, &limit,
-        N_("How many rows; 20 by default, 0 for all"), "N" },
-        { "group", 0, 0, G_OPTION_ARG_FILENAME, &group_word,
-          N_("What a row is"), "function|module|file" },
-          G_OPTION_ENTRY_NULL,
-      };
+    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_word, N_ ("Which cost to sort by"), "self|total" },
+    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, N_ ("How many rows; 20 by default, 0 for all"),
+      "N" },
+    { "group", 0, 0, G_OPTION_ARG_FILENAME, &group_word, N_ ("What a row is"),
+      "function|module|file" },
+    G_OPTION_ENTRY_NULL,
+  };
 
   if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1, 1,
                                error)

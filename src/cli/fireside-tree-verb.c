@@ -55,7 +55,7 @@ print_text (FiresideAnalysis *analysis, FiresideCallGraph *graph, GArray *rows)
       const FiresideOutlineRow *row = &g_array_index (rows, FiresideOutlineRow, i);
 
       fireside_text_table_add_row (lines, sheet, row->node, row->depth,
-                                   row->is_repeat ? _(" (see above)") : "");
+                                   row->is_repeat ? _ (" (see above)") : "");
     }
 
   text = fireside_text_table_to_string (lines);
@@ -75,11 +75,12 @@ fireside_run_tree (FiresideCommand *command, GError **error)
   int depth = 0;
   const GOptionEntry options[] = {
     { "inverted", 0, 0, G_OPTION_ARG_NONE, &inverted,
-      N_("Start from self costs and go to their callers"), NULL },
-      { "depth", 0, 0, G_OPTION_ARG_INT, &depth, N_("How many levels; all by default"), "N" },
-        { "min", 0, 0, G_OPTION_ARG_DOUBLE, &min_percent,
-          N_("Leave out what costs less than this"), N_("PERCENT") }, G_OPTION_ENTRY_NULL,
-        };
+      N_ ("Start from self costs and go to their callers"), NULL },
+    { "depth", 0, 0, G_OPTION_ARG_INT, &depth, N_ ("How many levels; all by default"), "N" },
+    { "min", 0, 0, G_OPTION_ARG_DOUBLE, &min_percent, N_ ("Leave out what costs less than this"),
+      N_ ("PERCENT") },
+    G_OPTION_ENTRY_NULL,
+  };
 
   if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1, 1,
                                error)

@@ -15,15 +15,14 @@ static const struct
   const char *usage;
   const char *summary;
 } verbs[] = {
-  { "info", fireside_run_info,
-    N_("FILE"), N_("Show the format, runs, metrics, threads and notes") },
-    { "top", fireside_run_top, N_("FILE"), N_("List the costliest functions") },
-      { "tree", fireside_run_tree, N_("FILE"), N_("Print the call tree") },
-        { "calls", fireside_run_calls,
-          N_("FILE FUNCTION"), N_("List a function’s callers and callees") },
-          { "export", fireside_run_export,
-            N_("FILE -o OUT"), N_("Draw the flame graph as PNG or SVG") },
-          };
+  { "info", fireside_run_info, N_ ("FILE"),
+    N_ ("Show the format, runs, metrics, threads and notes") },
+  { "top", fireside_run_top, N_ ("FILE"), N_ ("List the costliest functions") },
+  { "tree", fireside_run_tree, N_ ("FILE"), N_ ("Print the call tree") },
+  { "calls", fireside_run_calls, N_ ("FILE FUNCTION"),
+    N_ ("List a function’s callers and callees") },
+  { "export", fireside_run_export, N_ ("FILE -o OUT"), N_ ("Draw the flame graph as PNG or SVG") },
+};
 
 static void
 print_cb (const char *text)
@@ -34,12 +33,12 @@ print_cb (const char *text)
 static void
 print_help (void)
 {
-  fireside_print ("%s\n\n", _("Usage: fireside-cli VERB [OPTION…] FILE"));
+  fireside_print ("%s\n\n", _ ("Usage: fireside-cli VERB [OPTION…] FILE"));
   for (guint i = 0; i < G_N_ELEMENTS (verbs); i++)
-    fireside_print ("  %-10s %s\n", verbs[i].name, _(verbs[i].summary));
+    fireside_print ("  %-10s %s\n", verbs[i].name, _ (verbs[i].summary));
   fireside_print (
       "\n%s\n",
-      _("A FILE of “-” is standard input. “fireside-cli VERB --help” lists a verb’s options."));
+      _ ("A FILE of “-” is standard input. “fireside-cli VERB --help” lists a verb’s options."));
 }
 
 static gboolean
@@ -48,7 +47,7 @@ run (FiresideCommand *command, GError **error)
   const char *verb = command->argv[0];
 
   if (verb == NULL)
-    return fireside_usage_error (error, _("No verb was given; “fireside-cli --help” lists them"));
+    return fireside_usage_error (error, _ ("No verb was given; “fireside-cli --help” lists them"));
 
   if (g_str_equal (verb, "--help") || g_str_equal (verb, "-h") || g_str_equal (verb, "help"))
     {
@@ -64,13 +63,13 @@ run (FiresideCommand *command, GError **error)
   for (guint i = 0; i < G_N_ELEMENTS (verbs); i++)
     if (g_str_equal (verb, verbs[i].name))
       {
-        command->usage = _(verbs[i].usage);
-        command->summary = _(verbs[i].summary);
+        command->usage = _ (verbs[i].usage);
+        command->summary = _ (verbs[i].summary);
         return verbs[i].run (command, error);
       }
 
-  return fireside_usage_error (error, _("There is no verb “%s”; “fireside-cli --help” lists them"),
-                                         verb);
+  return fireside_usage_error (error, _ ("There is no verb “%s”; “fireside-cli --help” lists them"),
+                               verb);
 }
 
 int
@@ -94,7 +93,7 @@ main (int argc, char **argv)
 
   if (fflush (stdout) != 0 || ferror (stdout))
     {
-      fireside_print_message ("fireside-cli: %s", _("The output could not be written"));
+      fireside_print_message ("fireside-cli: %s", _ ("The output could not be written"));
       return EXIT_BAD_INPUT;
     }
   return command.status;

@@ -57,10 +57,10 @@ fail (FiresideDecompressor *self, GError **error)
     g_propagate_error (error, g_steal_pointer (&self->base_error));
   else if (self->base_ended)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_PARTIAL_INPUT,
-                         _("The compressed data is cut off"));
+                         _ ("The compressed data is cut off"));
   else
     g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
-                         _("The compressed data is damaged"));
+                         _ ("The compressed data is damaged"));
   return -1;
 }
 
@@ -133,7 +133,7 @@ read_archive (
       if (self->add_filter (self->archive) != ARCHIVE_OK)
         {
           g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_NOT_SUPPORTED,
-                               _("This system’s libarchive cannot undo the file’s compression"));
+                               _ ("This system’s libarchive cannot undo the file’s compression"));
           return -1;
         }
 
@@ -166,7 +166,7 @@ fireside_decompressor_read (
     {
       g_set_error_literal (
           error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-          _("The compressed data expands past the limit of 1,000 times its size"));
+          _ ("The compressed data expands past the limit of 1,000 times its size"));
       return -1;
     }
   return length;

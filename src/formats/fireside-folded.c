@@ -279,7 +279,7 @@ to_cost (Parser *parser, FiresideBuilder *builder, FiresideSpan weight)
 
       if (cost == 0 && fireside_span_to_double (weight, &exact) && exact != 0)
         fireside_builder_add_note (builder,
-                                   _("Weights below one millionth were rounded to zero."));
+                                   _ ("Weights below one millionth were rounded to zero."));
 
       for (; decimals > 0 && cost % 10 == 0; decimals--)
         cost /= 10;
@@ -354,18 +354,21 @@ read_folded (FiresideInput *input, GError **error)
   else if (census.n_pairs > census.n_stacks / 2)
     {
       fireside_builder_add_note (runs[0],
-                                 _("Most lines end in two numbers, but not all. The file was read as one run, with the first number as part of the name."));
+                                 _ ("Most lines end in two numbers, but not all. The file was read "
+                                    "as one run, with the first number as part of the name."));
     }
 
   fireside_read_in_parallel (input, &format, &layout, runs, layout.n_runs);
 
   if (fireside_builder_get_n_metrics (runs[0]) == 0
       || fireside_builder_get_metric (runs[0], 0)->samples->len == 0)
-    return fireside_input_fail (input, error, _("No line holds a stack and a weight"));
+    return fireside_input_fail (input, error, _ ("No line holds a stack and a weight"));
   return TRUE;
 }
 
 const FiresideFormat fireside_folded_format = {
   .id = "folded",
-  .title = N_("Folded stacks"), .recognize = recognize, .read = read_folded,
-  };
+  .title = N_ ("Folded stacks"),
+  .recognize = recognize,
+  .read = read_folded,
+};

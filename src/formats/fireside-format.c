@@ -13,15 +13,9 @@ extern const FiresideFormat fireside_perf_script_format;
 
 /* The first to recognise a file reads it, so the weaker a signature, the later its row. */
 static const FiresideFormat *const formats[] = {
-  &fireside_flamegraph_svg_format,
-  &fireside_maqao_format,
-  &fireside_opreport_format,
-  &fireside_caliper_format,
-  &fireside_gprof_format,
-  &fireside_perf_script_format,
-  &fireside_flamegraph_text_format,
-  &fireside_folded_format,
-  NULL,
+  &fireside_flamegraph_svg_format,  &fireside_maqao_format,  &fireside_opreport_format,
+  &fireside_caliper_format,         &fireside_gprof_format,  &fireside_perf_script_format,
+  &fireside_flamegraph_text_format, &fireside_folded_format, NULL,
 };
 
 const FiresideFormat *const *

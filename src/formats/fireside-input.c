@@ -158,7 +158,7 @@ fireside_input_read_lines (FiresideInput *self, GString *text, GError **error)
       if (text->len - start > MAX_LINE_LENGTH)
         {
           g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                               _("A line is longer than the limit of 1 GB"));
+                               _ ("A line is longer than the limit of 1 GB"));
           g_string_truncate (text, start);
           break;
         }
@@ -215,7 +215,7 @@ fireside_input_fail (FiresideInput *self, GError **error, const char *format, ..
   va_end (arguments);
 
   if (self->line_number > 0)
-    g_prefix_error (error, _("Line %lld: "), (long long) self->line_number);
+    g_prefix_error (error, _ ("Line %lld: "), (long long) self->line_number);
   return FALSE;
 }
 
@@ -223,11 +223,11 @@ static void
 add_notes (FiresideInput *self, FiresideBuilder *builder)
 {
   if (fireside_source_is_cut_off (self->source))
-    fireside_builder_add_note (builder, _("The file is cut off. Only its first part was read."));
+    fireside_builder_add_note (builder, _ ("The file is cut off. Only its first part was read."));
 
   if (self->n_skipped == 1)
-    fireside_builder_add_note (builder, _("Line %lld was not understood, and was skipped."),
-                                           (long long) self->first_skipped);
+    fireside_builder_add_note (builder, _ ("Line %lld was not understood, and was skipped."),
+                               (long long) self->first_skipped);
   else if (self->n_skipped > 1)
     fireside_builder_add_note (
         builder,

@@ -17,11 +17,12 @@ recognize (const FiresideHead *head, GError **error)
     return format;
 
   if (fireside_span_trim (head->text).length == 0)
-    cause = _("The file is empty");
+    cause = _ ("The file is empty");
   else if (memchr (head->bytes.data, '\0', head->bytes.length) != NULL)
-    cause = _("The file is binary, or UTF-16 without a byte-order mark, and in no format that Fireside reads");
+    cause = _ ("The file is binary, or UTF-16 without a byte-order mark, and in no format that "
+               "Fireside reads");
   else
-    cause = _("The text is not a report in any format that Fireside reads");
+    cause = _ ("The text is not a report in any format that Fireside reads");
 
   g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED, cause);
   return NULL;
@@ -79,11 +80,11 @@ explain (GError **error, const GError *failure)
   const char *cause = failure->message;
 
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-    cause = _("The file does not exist");
+    cause = _ ("The file does not exist");
   else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
-    cause = _("This is a folder, not a report");
+    cause = _ ("This is a folder, not a report");
   else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
-    cause = _("You do not have permission to read the file");
+    cause = _ ("You do not have permission to read the file");
 
   g_set_error_literal (error, failure->domain, failure->code, cause);
 }

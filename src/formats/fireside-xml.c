@@ -63,7 +63,7 @@ start_cb (void *data, const xmlChar *name, const xmlChar **attributes)
       fireside_input_stop (
           parser->input,
           g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                               _("Elements are nested deeper than the limit of 200")));
+                               _ ("Elements are nested deeper than the limit of 200")));
       xmlStopParser (parser->context);
     }
   else if (parser->handler->start != NULL)

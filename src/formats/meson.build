@@ -1,11 +1,11 @@
 formats_sources = files(
   'fireside-decompressor.c',
+  'fireside-files.c',
   'fireside-folded.c',
   'fireside-format.c',
   'fireside-frame-name.c',
   'fireside-input.c',
   'fireside-loader.c',
-  'fireside-output.c',
   'fireside-parallel.c',
   'fireside-source.c',
   'fireside-tidy.c',

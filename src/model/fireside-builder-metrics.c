@@ -16,7 +16,7 @@ get_metric (FiresideBuilder *self, guint32 metric)
 static void
 refuse_overflow (FiresideBuilder *self)
 {
-  fireside_builder_refuse (self, _("The costs add up to more than 64 bits can hold"));
+  fireside_builder_refuse (self, _ ("The costs add up to more than 64 bits can hold"));
 }
 
 guint32
@@ -44,7 +44,7 @@ fireside_builder_add_metric (FiresideBuilder *self,
       return i;
 
   if (metrics->len == MAX_METRICS)
-    fireside_builder_refuse (self, _("There are more metrics than the limit of 4,096"));
+    fireside_builder_refuse (self, _ ("There are more metrics than the limit of 4,096"));
 
   metric.samples = g_array_new (FALSE, FALSE, sizeof (FiresideSample));
   metric.rows = g_array_new (FALSE, FALSE, sizeof (FiresideRow));
@@ -289,6 +289,6 @@ fireside_builder_finish_metrics (FiresideBuilder *self)
   metric = get_metric (self, self->profile->default_metric);
   if (metric->total_flags & FIRESIDE_TOTAL_CUT && metric->unlisted > 0 && metric->total > 0)
     fireside_builder_add_note (
-        self, _("The report leaves functions out: %.3g%% of the total is not listed."),
-                 100.0 * (double) metric->unlisted / (double) metric->total);
+        self, _ ("The report leaves functions out: %.3g%% of the total is not listed."),
+        100.0 * (double) metric->unlisted / (double) metric->total);
 }

@@ -49,7 +49,7 @@ fireside_builder_intern (FiresideBuilder *self, FiresideSpan text)
 
   if (text.length > FIRESIDE_MAX_NAME_LENGTH)
     {
-      fireside_builder_refuse (self, _("A name is longer than the limit of 1 MB"));
+      fireside_builder_refuse (self, _ ("A name is longer than the limit of 1 MB"));
       return NULL;
     }
 
@@ -220,7 +220,7 @@ fireside_check_memory (gsize size, GError **error)
     return TRUE;
 
   g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                       _("The profile needs more than half of this computer’s memory"));
+                       _ ("The profile needs more than half of this computer’s memory"));
   return FALSE;
 }
 
@@ -270,7 +270,7 @@ check_depth (FiresideBuilder *self)
       depths[id] = depths[tree->stacks[id].parent] + 1;
       if (depths[id] > FIRESIDE_MAX_DEPTH)
         {
-          fireside_builder_refuse (self, _("A stack is deeper than the limit of 100,000 frames"));
+          fireside_builder_refuse (self, _ ("A stack is deeper than the limit of 100,000 frames"));
           return;
         }
     }
@@ -301,7 +301,7 @@ fireside_builder_finish (FiresideBuilder *self,
   if (profile->metrics->len == 0 && self->error == NULL)
     {
       g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
-                           _("The report holds no figures"));
+                           _ ("The report holds no figures"));
       return NULL;
     }
 

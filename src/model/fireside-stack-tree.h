@@ -15,7 +15,7 @@ typedef struct
 {
   guint32 parent;
   guint32 function;
-  guint32 location; /* the line being run in the function; 0 if unknown */
+  guint32 location;    /* the line being run in the function; 0 if unknown */
   guint32 first_child; /* FIRESIDE_ROOT if there is none */
 } FiresideStack;
 
@@ -46,7 +46,10 @@ guint32 fireside_stack_tree_push_slowly (FiresideStackTree *self,
  * Most frames have one callee, which then lies next to them in memory. Trying it first keeps
  * long chains out of the hash table, and so out of the way of cache misses. */
 static inline guint32
-fireside_stack_tree_push (FiresideStackTree *self, guint32 parent, guint32 function, guint32 location)
+fireside_stack_tree_push (FiresideStackTree *self,
+                          guint32 parent,
+                          guint32 function,
+                          guint32 location)
 {
   guint32 child = self->stacks[parent].first_child;
 

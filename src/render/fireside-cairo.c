@@ -72,10 +72,10 @@ finish (GByteArray *bytes, cairo_status_t status, GError **error)
   g_byte_array_unref (bytes);
   if (status == CAIRO_STATUS_INVALID_SIZE)
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                         _("The picture would be larger than the limit of 32,767 pixels a side"));
+                         _ ("The picture would be larger than the limit of 32,767 pixels a side"));
   else
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
-                 _("The picture could not be drawn: %s"), cairo_status_to_string (status));
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("The picture could not be drawn: %s"),
+                 cairo_status_to_string (status));
   return NULL;
 }
 

@@ -10,16 +10,56 @@
 #define SEPARATOR " · "
 
 char *
-fireside_describe_cost (const FiresideRun *run, FiresideCost cost, FiresideNumbers style)
+fireside_describe_range (const FiresideRun *run,
+                         FiresideCost least,
+                         FiresideCost most,
+                         FiresideNumbers style)
 {
-  g_autofree char *amount = fireside_format_cost (cost, run->metric, style);
+  g_autofree char *amount = fireside_format_range (fireside_format_cost (least, run->metric, style),
+                                                   fireside_format_cost (most, run->metric, style));
   g_autofree char *share = NULL;
 
-  if (run->metric->unit == FIRESIDE_UNIT_PERCENT || isnan (fireside_run_get_share (run, cost)))
+  if (run->metric->unit == FIRESIDE_UNIT_PERCENT || isnan (fireside_run_get_share (run, least)))
     return g_steal_pointer (&amount);
 
-  share = fireside_format_share (fireside_run_get_share (run, cost), style);
+  share = fireside_format_range (fireside_format_share (fireside_run_get_share (run, least), style),
+                                 fireside_format_share (fireside_run_get_share (run, most), style));
   return g_strdup_printf ("%s (%s)", amount, share);
+}
+
+char *
+fireside_describe_cost (const FiresideRun *run, FiresideCost cost, FiresideNumbers style)
+{
+  return fireside_describe_range (run, cost, cost, style);
+}
+
+char *
+fireside_describe_call (FiresideAnalysis *analysis, const FiresideCall *call, FiresideNumbers style)
+{
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
+  GString *text = g_string_new (NULL);
+
+  for (guint run = 0; run < n_runs; run++)
+    {
+      g_autofree char *cost = fireside_describe_cost (&runs[run], call->costs[run], style);
+      g_autofree char *calls = fireside_format_number ((double) call->calls[run], 0, 0, style);
+
+      g_string_append_printf (text, "%s%s%s", run > 0 ? " → " : "",
+                              fireside_analysis_is_estimated (analysis) ? "≈" : "", cost);
+      if (call->calls[run] != FIRESIDE_UNKNOWN)
+        g_string_append_printf (g_string_append (text, SEPARATOR),
+                                ngettext ("%s call", "%s calls", (gulong) call->calls[run]), calls);
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+fireside_describe_metric_total (const FiresideMetric *metric, FiresideNumbers style)
+{
+  g_autofree char *total = fireside_format_cost (metric->total, metric, style);
+
+  return g_strconcat (metric->total_flags & FIRESIDE_TOTAL_ESTIMATED ? "≈" : "", total, NULL);
 }
 
 static char *
@@ -43,11 +83,11 @@ describe_amount (const FiresideRun *run, FiresideNumbers style)
 
   if (run->n_samples == FIRESIDE_UNKNOWN || run->n_samples == run->total)
     /* Translators: an amount and the name of what was measured, as in "798 ms cpu-clock". */
-    return g_strdup_printf (C_("total", "%s %s"), amount, metric);
+    return g_strdup_printf (C_ ("total", "%s %s"), amount, metric);
 
   samples = describe_samples (run->n_samples, style);
   /* Translators: as in "798 ms cpu-clock in 797 samples". */
-  return g_strdup_printf (_("%s %s in %s"), amount, metric, samples);
+  return g_strdup_printf (_ ("%s %s in %s"), amount, metric, samples);
 }
 
 char *
@@ -57,7 +97,7 @@ fireside_describe_total (const FiresideRun *run, FiresideNumbers style)
 
   if (run->metric->total_flags & FIRESIDE_TOTAL_ESTIMATED && run->unlisted == run->metric->unlisted)
     /* Translators: before a total that is estimated, as in "about 417,000 samples". */
-    return g_strdup_printf (_("about %s"), amount);
+    return g_strdup_printf (_ ("about %s"), amount);
   return g_steal_pointer (&amount);
 }
 
@@ -70,22 +110,21 @@ append_node_costs (GString *text,
                    FiresideNumbers style)
 {
   FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
+  gboolean is_function =
+      graph->nodes[node].entry < fireside_catalog_get_n_functions (graph->catalog);
   g_autofree char *total = fireside_describe_cost (
       &graph->runs[run], fireside_call_graph_get_total (graph, node, run), style);
   g_autofree char *self = fireside_describe_cost (
       &graph->runs[run], fireside_call_graph_get_self (graph, node, run), style);
 
-  if (node == FIRESIDE_ROOT
-      || graph->nodes[node].entry >= fireside_catalog_get_n_functions (graph->catalog))
-    g_string_append (text, total);
-  else if (evidence == FIRESIDE_EVIDENCE_ARCS)
-    g_string_append_printf (text, _("Estimated at %s"), total);
-  else if (graph->inverted)
+  if (is_function && evidence == FIRESIDE_EVIDENCE_ARCS)
+    g_string_append_printf (text, _ ("Estimated at %s"), total);
+  else if (!is_function || graph->inverted)
     g_string_append (text, total);
   else if (evidence == FIRESIDE_EVIDENCE_FLAT)
-    g_string_append_printf (text, _("Self %s"), self);
+    g_string_append_printf (text, _ ("Self %s"), self);
   else
-    g_string_append_printf (text, _("Total %s, self %s"), total, self);
+    g_string_append_printf (text, _ ("Total %s, self %s"), total, self);
 }
 
 char *
@@ -106,11 +145,11 @@ describe_transform (const FiresideTransform *transform)
   switch (transform->kind)
     {
     case FIRESIDE_TRANSFORM_FOCUS:
-      return g_strdup_printf (_("Focus on %s"), transform->pattern);
+      return g_strdup_printf (_ ("Focus on %s"), transform->pattern);
     case FIRESIDE_TRANSFORM_DROP:
-      return g_strdup_printf (_("Without stacks through %s"), transform->pattern);
+      return g_strdup_printf (_ ("Without stacks through %s"), transform->pattern);
     case FIRESIDE_TRANSFORM_HIDE:
-      return g_strdup_printf (_("Hiding %s"), transform->pattern);
+      return g_strdup_printf (_ ("Hiding %s"), transform->pattern);
     }
   g_return_val_if_reached (NULL);
 }
@@ -122,8 +161,8 @@ describe_time_range (const FiresideQuery *query, FiresideNumbers style)
       fireside_format_amount (MAX (query->from, 0), FIRESIDE_UNIT_SECONDS, style);
   g_autofree char *to = fireside_format_amount (query->to, FIRESIDE_UNIT_SECONDS, style);
 
-  return isfinite (query->to) ? g_strdup_printf (_("From %s to %s"), from, to)
-                              : g_strdup_printf (_("From %s on"), from);
+  return isfinite (query->to) ? g_strdup_printf (_ ("From %s to %s"), from, to)
+                              : g_strdup_printf (_ ("From %s on"), from);
 }
 
 static char *
@@ -135,7 +174,7 @@ describe_what_is_left (FiresideAnalysis *analysis, FiresideNumbers style)
 
   run += n_runs - 1;
   share = fireside_format_share ((double) run->total / (double) run->metric->total, style);
-  return g_strdup_printf (_("%s of the profile"), share);
+  return g_strdup_printf (_ ("%s of the profile"), share);
 }
 
 char *
@@ -149,7 +188,7 @@ fireside_describe_filters (FiresideAnalysis *analysis, FiresideNumbers style)
     return NULL;
 
   for (guint i = 0; i < query->threads->len; i++)
-    g_ptr_array_add (parts, g_strdup_printf (_("Thread %s"), (char *) query->threads->pdata[i]));
+    g_ptr_array_add (parts, g_strdup_printf (_ ("Thread %s"), (char *) query->threads->pdata[i]));
   if (fireside_query_has_time_range (query))
     g_ptr_array_add (parts, describe_time_range (query, style));
   for (guint i = 0; i < query->transforms->len; i++)
@@ -183,9 +222,9 @@ fireside_describe_matches (FiresideAnalysis *analysis, const guint8 *matches, Fi
     }
 
   if (fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_ARCS)
-    return g_strdup_printf (_("About %s matches"), shares->str);
+    return g_strdup_printf (_ ("About %s matches"), shares->str);
   /* Translators: a share of the cost, as in "22.1% matches". */
-  return g_strdup_printf (_("%s matches"), shares->str);
+  return g_strdup_printf (_ ("%s matches"), shares->str);
 }
 
 const char *
@@ -194,12 +233,12 @@ fireside_get_flame_label (FiresideAnalysis *analysis)
   FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
 
   if (evidence == FIRESIDE_EVIDENCE_ARCS)
-    return _("estimated");
+    return _ ("estimated");
   if (evidence != FIRESIDE_EVIDENCE_FLAT)
     return NULL;
   return fireside_catalog_has_groups (fireside_analysis_get_catalog (analysis), FIRESIDE_BY_MODULE)
-      ? _("by module")
-      : _("by function");
+             ? _ ("by module")
+             : _ ("by function");
 }
 
 const char *
@@ -208,9 +247,11 @@ fireside_get_flame_caveat (FiresideAnalysis *analysis)
   FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
 
   if (evidence == FIRESIDE_EVIDENCE_ARCS)
-    return _("The report has callers and callees but no stacks. Each function’s cost is shared out among its callers, so the widths are estimated.");
+    return _ ("The report has callers and callees but no stacks. Each function’s cost is shared "
+              "out among its callers, so the widths are estimated.");
   if (evidence == FIRESIDE_EVIDENCE_FLAT)
-    return _("The report does not say who calls whom. Frames are self costs, grouped by module where that is known.");
+    return _ ("The report does not say who calls whom. Frames are self costs, grouped by module "
+              "where that is known.");
   return NULL;
 }
 
@@ -219,6 +260,6 @@ fireside_get_node_name (const FiresideCallGraph *graph, guint32 node)
 {
   /* Translators: the bottom frame of a flame graph, which holds every sample. */
   return node == FIRESIDE_ROOT
-      ? _("all")
-      : fireside_catalog_get (graph->catalog, graph->nodes[node].entry)->name;
+             ? _ ("all")
+             : fireside_catalog_get (graph->catalog, graph->nodes[node].entry)->name;
 }

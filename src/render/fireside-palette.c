@@ -9,7 +9,9 @@
 #define PROGRAM_HUE 62
 #define KERNEL_HUE 300
 #define JIT_HUE 140
-static const double library_hues[] = { 20, 235, 172, 100, 205, 350, 262 };
+#define LIBC_HUE 180
+#define LIBCXX_HUE 235
+static const double library_hues[] = { 15, 105, 208, 345, 265 };
 
 const FiresidePalette *
 fireside_palette_get (gboolean dark)
@@ -85,6 +87,11 @@ get_hue (const FiresideFunction *function)
   if (strstr (module, ".so") == NULL && !g_str_has_suffix (module, ".dll")
       && !g_str_has_prefix (module, "lib"))
     return PROGRAM_HUE;
+  /* These two turn up together too often to be left to chance. */
+  if (g_str_has_prefix (module, "libc.") || g_str_has_prefix (module, "libc-"))
+    return LIBC_HUE;
+  if (g_str_has_prefix (module, "libstdc++") || g_str_has_prefix (module, "libc++"))
+    return LIBCXX_HUE;
   return library_hues[hash_text (module, ".-") % G_N_ELEMENTS (library_hues)];
 }
 

@@ -24,14 +24,14 @@ static const char *
 get_color_label (const FiresideFunction *function)
 {
   if (function->kind == FIRESIDE_KIND_KERNEL)
-    return _("kernel");
+    return _ ("kernel");
   if (function->kind == FIRESIDE_KIND_JIT)
-    return _("JIT or interpreted");
+    return _ ("JIT or interpreted");
   if (function->kind == FIRESIDE_KIND_UNKNOWN)
-    return _("unknown");
+    return _ ("unknown");
   if (function->kind == FIRESIDE_KIND_GROUP)
     return NULL;
-  return function->module != NULL ? fireside_path_get_name (function->module) : _("program");
+  return function->module != NULL ? fireside_path_get_name (function->module) : _ ("program");
 }
 
 static void
@@ -96,11 +96,11 @@ draw_legend (const FiresideFlamePainter *painter,
   g_autoptr (GArray) legend = fireside_legend_new ();
 
   if (painter->matches != NULL)
-    fireside_legend_add (legend, picture->palette->match, _("matches the search"));
+    fireside_legend_add (legend, picture->palette->match, _ ("matches the search"));
   else
     explain_colors (painter->graph, layout, picture->palette, legend);
   if (painter->matches == NULL && has_thin_frames (layout))
-    fireside_legend_add (legend, picture->palette->faded_frame, _("too thin to draw"));
+    fireside_legend_add (legend, picture->palette->faded_frame, _ ("too thin to draw"));
 
   fireside_page_take (picture, LEGEND_GAP);
   fireside_page_add_legend (picture, legend);
@@ -137,7 +137,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
       fireside_page_get_width (picture), 0, MAX_ROWS);
   if (layout->boxes->len == 0)
     {
-      fireside_page_add_remark (picture, _("There is no cost to draw."));
+      fireside_page_add_remark (picture, _ ("There is no cost to draw."));
       return TRUE;
     }
 
@@ -149,9 +149,9 @@ fireside_scene_draw_flame (const FiresideScene *self,
 
   if (self->inverted)
     fireside_page_add_remark (
-        picture, _("Inverted: self costs are next to the root, and their callers beyond them."));
+        picture, _ ("Inverted: self costs are next to the root, and their callers beyond them."));
   if (layout->n_rows > MAX_ROWS)
-    fireside_page_add_remark (picture, _("Cut at a depth of %d frames."), MAX_ROWS - 1);
+    fireside_page_add_remark (picture, _ ("Cut at a depth of %d frames."), MAX_ROWS - 1);
   fireside_page_add_paragraph (picture, fireside_get_flame_caveat (self->analysis),
                                FIRESIDE_FONT_BODY, picture->palette->dim_text);
   return TRUE;

@@ -99,8 +99,8 @@ draw_heading (const FiresideScene *self, const guint8 *matches, FiresidePicture 
       g_autofree char *share =
           fireside_describe_matches (self->analysis, matches, FIRESIDE_NUMBERS_PLAIN);
 
-      fireside_page_add_remark (picture, _("Search for “%s”: %s"), self->search,
-                                            share != NULL ? share : FIRESIDE_DASH);
+      fireside_page_add_remark (picture, _ ("Search for “%s”: %s"), self->search,
+                                share != NULL ? share : FIRESIDE_DASH);
     }
 }
 

@@ -79,7 +79,7 @@ add_field (FiresideSheet *self,
 static void
 add_costs (FiresideSheet *self, FiresideFieldKind kind, const char *title)
 {
-  g_autofree char *estimated = g_strdup_printf (_("%s (estimated)"), title);
+  g_autofree char *estimated = g_strdup_printf (_ ("%s (estimated)"), title);
 
   if (fireside_analysis_is_estimated (self->analysis))
     title = estimated;
@@ -95,9 +95,9 @@ add_group (FiresideSheet *self, FiresideGrouping grouping)
     return;
 
   if (grouping == FIRESIDE_BY_MODULE)
-    add_field (self, FIRESIDE_FIELD_MODULE, 0, _("Module"), FIRESIDE_SORT_MODULE);
+    add_field (self, FIRESIDE_FIELD_MODULE, 0, _ ("Module"), FIRESIDE_SORT_MODULE);
   else
-    add_field (self, FIRESIDE_FIELD_FILE, 0, _("File"), FIRESIDE_SORT_FILE);
+    add_field (self, FIRESIDE_FIELD_FILE, 0, _ ("File"), FIRESIDE_SORT_FILE);
 }
 
 static FiresideSheet *
@@ -113,19 +113,19 @@ sheet_new (FiresideAnalysis *analysis)
 FiresideSheet *
 fireside_sheet_new_for_table (FiresideAnalysis *analysis, FiresideFunctionTable *table)
 {
-  static const char *const titles[] = { N_("Function"), N_("Module"), N_("File") };
+  static const char *const titles[] = { N_ ("Function"), N_ ("Module"), N_ ("File") };
   FiresideGrouping grouping = fireside_function_table_get_grouping (table);
   FiresideSheet *self = sheet_new (analysis);
   guint n_columns;
   const FiresideColumn *columns = fireside_function_table_get_columns (table, &n_columns);
 
   self->table = fireside_function_table_ref (table);
-  add_field (self, FIRESIDE_FIELD_NAME, 0, _(titles[grouping]), FIRESIDE_SORT_NAME);
+  add_field (self, FIRESIDE_FIELD_NAME, 0, _ (titles[grouping]), FIRESIDE_SORT_NAME);
 
   if (fireside_function_table_has_self (table) || !fireside_function_table_has_total (table))
-    add_costs (self, FIRESIDE_FIELD_SELF, _("Self"));
+    add_costs (self, FIRESIDE_FIELD_SELF, _ ("Self"));
   if (fireside_function_table_has_total (table))
-    add_costs (self, FIRESIDE_FIELD_TOTAL, _("Total"));
+    add_costs (self, FIRESIDE_FIELD_TOTAL, _ ("Total"));
 
   if (grouping == FIRESIDE_BY_FUNCTION)
     {
@@ -147,19 +147,19 @@ fireside_sheet_new_for_tree (FiresideAnalysis *analysis, FiresideCallGraph *grap
 
   self->graph = fireside_call_graph_ref (graph);
   add_field (self, FIRESIDE_FIELD_NAME, 0,
-             is_flat && !graph->inverted ? _("Module and Function")
-                                         : _("Function"), FIRESIDE_SORT_NAME);
+             is_flat && !graph->inverted ? _ ("Module and Function") : _ ("Function"),
+             FIRESIDE_SORT_NAME);
 
   /* The running sum of a flat or an inverted tree is one of self costs. */
   if (is_flat || (graph->inverted && !fireside_analysis_walks_arcs (analysis)))
-    add_costs (self, FIRESIDE_FIELD_TOTAL, _("Self"));
+    add_costs (self, FIRESIDE_FIELD_TOTAL, _ ("Self"));
   else
-    add_costs (self, FIRESIDE_FIELD_TOTAL, graph->inverted ? _("Cost") : _("Total"));
+    add_costs (self, FIRESIDE_FIELD_TOTAL, graph->inverted ? _ ("Cost") : _ ("Total"));
   if (!is_flat && !graph->inverted)
-    add_costs (self, FIRESIDE_FIELD_SELF, _("Self"));
+    add_costs (self, FIRESIDE_FIELD_SELF, _ ("Self"));
 
   for (guint run = 0; fireside_analysis_walks_arcs (analysis) && run < self->n_runs; run++)
-    add_field (self, FIRESIDE_FIELD_CALLS, run, _("Calls"), FIRESIDE_SORT_COLUMN);
+    add_field (self, FIRESIDE_FIELD_CALLS, run, _ ("Calls"), FIRESIDE_SORT_COLUMN);
   if (!is_flat)
     add_group (self, FIRESIDE_BY_MODULE);
   return self;

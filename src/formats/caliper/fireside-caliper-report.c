@@ -157,18 +157,16 @@ add_graph (FiresideCaliperReport *self, FiresideBuilder *builder)
     {
       const FiresideCaliperSplit *split = &g_array_index (self->splits, FiresideCaliperSplit, i);
 
-      set_cell (builder, "total-running",
-                _("Total Running"), FIRESIDE_COLUMN_PERCENT, split->node->function,
-                   split->running);
-      set_cell (builder, "total-blocked",
-                _("Total Blocked"), FIRESIDE_COLUMN_PERCENT, split->node->function,
-                   split->blocked);
+      set_cell (builder, "total-running", _ ("Total Running"), FIRESIDE_COLUMN_PERCENT,
+                split->node->function, split->running);
+      set_cell (builder, "total-blocked", _ ("Total Blocked"), FIRESIDE_COLUMN_PERCENT,
+                split->node->function, split->blocked);
     }
 
   if (self->counts_calls)
-    fireside_builder_add_note (builder, _("Caliper works out totals from call counts, as if all "
-                                          "calls cost the same. With scgprof the counts are "
-                                          "sampled, and far below the real ones."));
+    fireside_builder_add_note (builder, _ ("Caliper works out totals from call counts, as if all "
+                                           "calls cost the same. With scgprof the counts are "
+                                           "sampled, and far below the real ones."));
 }
 
 /* Summaries are cut off by default. This is the part of the run that the rows cover. */
@@ -217,8 +215,8 @@ add_measure (FiresideCaliperReport *self,
                                 fireside_cost_from_double (listed * 100 / percent, decimals),
                                 FIRESIDE_TOTAL_CUT | FIRESIDE_TOTAL_ESTIMATED);
   else
-    fireside_builder_add_note (builder, _("The totals of running and blocked samples cover only "
-                                          "the functions that are listed."));
+    fireside_builder_add_note (builder, _ ("The totals of running and blocked samples cover only "
+                                           "the functions that are listed."));
   return metric;
 }
 
@@ -238,13 +236,12 @@ add_summary (FiresideCaliperReport *self, FiresideBuilder *builder, GPtrArray *n
     }
 
   for (guint i = 0; i < self->rows->len; i++)
-    set_cell (builder, "per-call",
-              _("Time per Call"), FIRESIDE_COLUMN_SECONDS, get_function (nodes, i),
-                 get_row (self, i)->seconds_per_call);
+    set_cell (builder, "per-call", _ ("Time per Call"), FIRESIDE_COLUMN_SECONDS,
+              get_function (nodes, i), get_row (self, i)->seconds_per_call);
 
   if (self->has_unknown_columns)
-    fireside_builder_add_note (builder, _("Some columns of the function summary are of an unknown "
-                                          "kind, and were skipped."));
+    fireside_builder_add_note (builder, _ ("Some columns of the function summary are of an unknown "
+                                           "kind, and were skipped."));
 }
 
 static void
@@ -267,8 +264,8 @@ add_paths (FiresideCaliperReport *self, FiresideBuilder *builder, GPtrArray *nod
         }
     }
 
-  fireside_builder_add_note (builder, _("Only the hottest call paths are listed. Unless they come "
-                                        "from cstack, they are Caliper’s guesses."));
+  fireside_builder_add_note (builder, _ ("Only the hottest call paths are listed. Unless they come "
+                                         "from cstack, they are Caliper’s guesses."));
 }
 
 void

@@ -151,8 +151,8 @@ finish_report (Parser *parser)
 
   if (parser->thread != NULL && parser->whole_process != NULL)
     fireside_builder_add_note (parser->whole_process,
-                               _("The figures are for all threads. The sections on single threads "
-                                 "were skipped."));
+                               _ ("The figures are for all threads. The sections on single threads "
+                                  "were skipped."));
   else
     add_run (parser);
 
@@ -481,11 +481,13 @@ read_caliper (FiresideInput *input, GError **error)
   finish_report (&parser);
   if (parser.n_runs == 0)
     return fireside_input_fail (
-        input, error, _("There is no call graph, no call path and no summary of IP samples"));
+        input, error, _ ("There is no call graph, no call path and no summary of IP samples"));
   return TRUE;
 }
 
 const FiresideFormat fireside_caliper_format = {
   .id = "caliper",
-  .title = N_("HP Caliper report"), .recognize = recognize, .read = read_caliper,
-  };
+  .title = N_ ("HP Caliper report"),
+  .recognize = recognize,
+  .read = read_caliper,
+};

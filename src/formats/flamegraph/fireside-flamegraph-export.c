@@ -79,7 +79,7 @@ refuse (Parser *parser, const char *attribute)
 {
   fireside_input_stop (parser->input,
                        g_error_new (FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
-                                    _("The attribute “%s” is missing or wrong"), attribute));
+                                    _ ("The attribute “%s” is missing or wrong"), attribute));
 }
 
 static gint64
@@ -135,7 +135,8 @@ add_metric (Parser *parser, const char *const *attributes)
                                run->is_flat ? FIRESIDE_EVIDENCE_FLAT : FIRESIDE_EVIDENCE_STACKS);
 
   if (evidence == FIRESIDE_EVIDENCE_ARCS)
-    fireside_builder_add_note (run->builder, _("The stacks are estimated: the graph was drawn from a report that only tells who calls whom."));
+    fireside_builder_add_note (run->builder, _ ("The stacks are estimated: the graph was drawn "
+                                                "from a report that only tells who calls whom."));
   else if (g_str_equal (name, "samples"))
     fireside_builder_set_sample_metric (run->builder, 0, 0);
 }
@@ -272,9 +273,11 @@ finish_run (Parser *parser)
       has_unlisted || (run->is_flat && has_stand_ins) ? FIRESIDE_TOTAL_CUT : FIRESIDE_TOTAL_EXACT);
   if (has_stand_ins && !run->is_flat)
     fireside_builder_add_note (
-        run->builder, run->is_inverted
-        ? _("Some frames were too thin to draw, so some stacks lack their outer callers.")
-        : _("Some frames were too thin to draw. Their cost counts as their callers’ self cost."));
+        run->builder,
+        run->is_inverted
+            ? _ ("Some frames were too thin to draw, so some stacks lack their outer callers.")
+            : _ ("Some frames were too thin to draw. Their cost counts as their callers’ self "
+                 "cost."));
 
   g_clear_pointer (&parser->run, run_free);
 }
@@ -334,21 +337,22 @@ fireside_flamegraph_read_export (FiresideInput *input, GError **error)
   if (parser.last == NULL)
     return fireside_input_fail (input, error,
                                 damaged_line != 0
-                                ? _("The SVG is damaged or cut off before its first frame")
-                                : _("This picture from Fireside holds no flame graph"));
+                                    ? _ ("The SVG is damaged or cut off before its first frame")
+                                    : _ ("This picture from Fireside holds no flame graph"));
 
   if (parser.run != NULL)
     {
       fireside_builder_add_note (parser.last,
-                                 _("The SVG is damaged or cut off at line %lld. Frames are missing, so self costs may be too high and totals too low."),
-                                    (long long) damaged_line);
+                                 _ ("The SVG is damaged or cut off at line %lld. Frames are "
+                                    "missing, so self costs may be too high and totals too low."),
+                                 (long long) damaged_line);
       finish_run (&parser);
     }
   else if (damaged_line != 0)
     {
       fireside_builder_add_note (parser.last,
-                                 _("The SVG is damaged or cut off at line %lld, after this run."),
-                                    (long long) damaged_line);
+                                 _ ("The SVG is damaged or cut off at line %lld, after this run."),
+                                 (long long) damaged_line);
     }
   return TRUE;
 }

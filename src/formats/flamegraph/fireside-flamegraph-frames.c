@@ -52,7 +52,7 @@ take_figures (FiresideDrawnFrames *self, const FiresideTooltip *tooltip)
   if (!fireside_span_is (tooltip->unit, self->unit))
     fireside_input_stop (self->input,
                          g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
-                                              _("The frames do not all count the same unit")));
+                                              _ ("The frames do not all count the same unit")));
 
   self->root_mark = MAX (self->root_mark, tooltip->root_mark);
   self->has_difference |= tooltip->has_difference;
@@ -124,13 +124,15 @@ fireside_drawn_frames_add_metric (FiresideDrawnFrames *self, FiresideEvidence ev
    * not periods or other weights, which are often left with that label. */
   if (self->smallest_count > 1)
     fireside_builder_add_note (
-        self->builder, _("A flame graph leaves out its thinnest frames, so a function that is called from many places may have a higher total than is shown."));
+        self->builder, _ ("A flame graph leaves out its thinnest frames, so a function that is "
+                          "called from many places may have a higher total than is shown."));
   else if (g_str_equal (unit.metric, "samples"))
     fireside_builder_set_sample_metric (self->builder, 0, 0);
 
   if (self->has_difference)
     fireside_builder_add_note (self->builder,
-                               _("This is a differential flame graph. The figures are those of its second profile; the first cannot be rebuilt from it."));
+                               _ ("This is a differential flame graph. The figures are those of "
+                                  "its second profile; the first cannot be rebuilt from it."));
 }
 
 static gboolean
@@ -143,12 +145,13 @@ estimate_total (FiresideDrawnFrames *self, GError **error)
     {
       g_set_error_literal (
           error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
-          _("The frame “all” is missing, and the percentages do not tell the total"));
+          _ ("The frame “all” is missing, and the percentages do not tell the total"));
       return FALSE;
     }
 
   fireside_builder_set_total (self->builder, 0, total, FIRESIDE_TOTAL_ESTIMATED);
-  fireside_builder_add_note (self->builder, _("The frame “all” is missing, and others may be. The total is estimated from a rounded percentage."));
+  fireside_builder_add_note (self->builder, _ ("The frame “all” is missing, and others may be. The "
+                                               "total is estimated from a rounded percentage."));
   return TRUE;
 }
 
@@ -185,7 +188,7 @@ fireside_drawn_frames_add_rows (FiresideDrawnFrames *self, GError **error)
 
   if (n_roots > 1)
     fireside_builder_add_note (self->builder,
-                               _("There are several frames “all”. Their graphs were added up."));
+                               _ ("There are several frames “all”. Their graphs were added up."));
   fireside_builder_set_total (self->builder, 0, total, FIRESIDE_TOTAL_EXACT);
   return TRUE;
 }

@@ -223,7 +223,7 @@ add_notes (Nesting *self)
 
   if (self->graph->smallest_count > 1)
     fireside_builder_add_note (
-        builder, _("The cost of any frame that was left out counts as its caller’s self cost."));
+        builder, _ ("The cost of any frame that was left out counts as its caller’s self cost."));
   if (n_unplaced > 0)
     fireside_builder_add_note (builder,
                                ngettext ("%u frame is drawn too thin to tell its caller. Its cost "
@@ -234,10 +234,12 @@ add_notes (Nesting *self)
                                n_unplaced);
   if (self->has_estimates)
     fireside_builder_add_note (builder,
-                               _("Some frames have no count. Their cost is estimated from their width, and their tooltip serves as their name."));
+                               _ ("Some frames have no count. Their cost is estimated from their "
+                                  "width, and their tooltip serves as their name."));
   if (has_excess)
     fireside_builder_add_note (builder,
-                               _("Some frames count less than their callees together, as happens when counts are rounded. Their totals were raised to match."));
+                               _ ("Some frames count less than their callees together, as happens "
+                                  "when counts are rounded. Their totals were raised to match."));
 }
 
 static void

@@ -202,8 +202,8 @@ collect_frames (FiresideInput *input, FiresideDrawnFrames *graph)
     return line;
 
   fireside_builder_add_note (graph->builder,
-                             _("What follows the graph, from line %lld on, was skipped."),
-                                (long long) line);
+                             _ ("What follows the graph, from line %lld on, was skipped."),
+                             (long long) line);
   return 0;
 }
 
@@ -221,28 +221,31 @@ read_svg (FiresideInput *input, GError **error)
 
   if (graph.unit == NULL && damaged_line != 0)
     return fireside_input_fail (
-        input, error,
-        _("The SVG is damaged or cut off at line %lld, before its first frame"),
-           (long long) damaged_line);
+        input, error, _ ("The SVG is damaged or cut off at line %lld, before its first frame"),
+        (long long) damaged_line);
   if (graph.unit == NULL)
-    return fireside_input_fail (input, error, _("The SVG holds no frame with a count"));
+    return fireside_input_fail (input, error, _ ("The SVG holds no frame with a count"));
 
   /* Any frame may be among those that are lost, so no self cost could be trusted. */
   if (damaged_line != 0)
     fireside_builder_add_note (
-        graph.builder, _("The SVG is damaged or cut off at line %lld. Without the frames after it, callers and self costs are unknown, and totals may be too low."),
-                          (long long) damaged_line);
+        graph.builder,
+        _ ("The SVG is damaged or cut off at line %lld. Without the frames after it, callers and "
+           "self costs are unknown, and totals may be too low."),
+        (long long) damaged_line);
   else if (fireside_drawn_frames_add_stacks (&graph))
     return TRUE;
   else
     fireside_builder_add_note (
         graph.builder,
-        _("The frames are not drawn as one tree, so callers and self costs are unknown."));
+        _ ("The frames are not drawn as one tree, so callers and self costs are unknown."));
 
   return fireside_drawn_frames_add_rows (&graph, error);
 }
 
 const FiresideFormat fireside_flamegraph_svg_format = {
   .id = "flamegraph-svg",
-  .title = N_("Flame graph SVG"), .recognize = recognize, .read = read_svg,
-  };
+  .title = N_ ("Flame graph SVG"),
+  .recognize = recognize,
+  .read = read_svg,
+};

@@ -115,7 +115,8 @@ split_off_title (FiresideDrawnFrames *graph, FiresideSpan text, GString *title)
     {
       g_string_append_len (g_string_truncate (title, 0), text.data, (gssize) text.length);
       fireside_builder_add_note (
-          graph->builder, _("The line breaks are lost. The last word before the first count was taken as that frame’s name, and the rest as the title."));
+          graph->builder, _ ("The line breaks are lost. The last word before the first count was "
+                             "taken as that frame’s name, and the rest as the title."));
     }
   return name;
 }
@@ -146,7 +147,8 @@ read_frames (FiresideDrawnFrames *graph, FiresideSpan line, GString *title, GErr
 
       if (previous.length > 0 && !fireside_is_space (*piece.data))
         return fireside_input_fail (graph->input, error,
-                                    _("Frames and their labels run together with no space between them; open the SVG itself"));
+                                    _ ("Frames and their labels run together with no space between "
+                                       "them; open the SVG itself"));
 
       if (previous.length > 0)
         narrow_tooltip (&tooltip, piece, strip_label (tooltip.name, previous));
@@ -212,7 +214,7 @@ read_text (FiresideInput *input, GError **error)
     }
 
   if (graph.unit == NULL)
-    return fireside_input_fail (input, error, _("No line holds a frame with a count"));
+    return fireside_input_fail (input, error, _ ("No line holds a frame with a count"));
 
   fireside_builder_set_title (graph.builder, fireside_span (title->str));
   return fireside_drawn_frames_add_rows (&graph, error);
@@ -220,5 +222,7 @@ read_text (FiresideInput *input, GError **error)
 
 const FiresideFormat fireside_flamegraph_text_format = {
   .id = "flamegraph-text",
-  .title = N_("Flame graph text"), .recognize = recognize, .read = read_text,
-  };
+  .title = N_ ("Flame graph text"),
+  .recognize = recognize,
+  .read = read_text,
+};

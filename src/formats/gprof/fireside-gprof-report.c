@@ -120,7 +120,7 @@ add_main_metric (FiresideGprofReport *self, FiresideBuilder *builder)
 
   if (self->unit.length == 0)
     fireside_builder_add_note (builder,
-                               _("No unit was found, so the costs are taken as seconds."));
+                               _ ("No unit was found, so the costs are taken as seconds."));
   else if (!fireside_span_is (self->unit, "seconds"))
     return fireside_builder_add_metric (builder, self->unit.data, FIRESIDE_UNIT_COUNT,
                                         COUNT_DECIMALS, evidence);
@@ -189,10 +189,10 @@ fireside_gprof_report_build (FiresideGprofReport *self, FiresideBuilder *builder
     add_samples (self, builder, metric, nodes, total);
 
   if (total.value == 0)
-    fireside_builder_add_note (builder, _("No time was measured, so only the call counts tell "
-                                          "anything. The run may have been too short."));
+    fireside_builder_add_note (builder, _ ("No time was measured, so only the call counts tell "
+                                           "anything. The run may have been too short."));
   else if (fireside_listing_has_graph (self->listing))
     fireside_builder_add_note (builder,
-                               _("gprof measures only self cost. It works out totals from "
-                                          "call counts, as if all calls cost the same."));
+                               _ ("gprof measures only self cost. It works out totals from "
+                                  "call counts, as if all calls cost the same."));
 }

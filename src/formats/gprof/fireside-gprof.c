@@ -269,11 +269,13 @@ read_gprof (FiresideInput *input, GError **error)
 
   if (fits && parser.n_runs == 0)
     return fireside_input_fail (input, error,
-                                _("There is neither a flat profile nor a call graph"));
+                                _ ("There is neither a flat profile nor a call graph"));
   return fits;
 }
 
 const FiresideFormat fireside_gprof_format = {
   .id = "gprof",
-  .title = N_("gprof report"), .recognize = recognize, .read = read_gprof,
-  };
+  .title = N_ ("gprof report"),
+  .recognize = recognize,
+  .read = read_gprof,
+};

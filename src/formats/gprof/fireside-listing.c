@@ -364,9 +364,9 @@ fireside_listing_add_functions (FiresideListing *self,
       else if (info.variant > 0)
         node->function = fireside_builder_add_function (builder, &info);
 
-      set_count (builder, "calls", _("Calls"), node->function, node->costs.calls);
-      set_count (builder, "recursive-calls",
-                 _("Recursive Calls"), node->function, node->costs.recursive_calls);
+      set_count (builder, "calls", _ ("Calls"), node->function, node->costs.calls);
+      set_count (builder, "recursive-calls", _ ("Recursive Calls"), node->function,
+                 node->costs.recursive_calls);
     }
 }
 
@@ -404,12 +404,12 @@ add_notes (FiresideListing *self, FiresideBuilder *builder)
         (long long) self->n_stray_calls);
 
   if (self->has_split_function)
-    fireside_builder_add_note (builder, _("The call graph is by source line, which does not give "
-                                          "the totals of functions or the costs of calls."));
+    fireside_builder_add_note (builder, _ ("The call graph is by source line, which does not give "
+                                           "the totals of functions or the costs of calls."));
   else if (g_hash_table_size (self->cycles) > 0)
     fireside_builder_add_note (builder,
-                               _("Some functions call each other in a cycle. Their totals "
-                                          "are known only as ranges."));
+                               _ ("Some functions call each other in a cycle. Their totals "
+                                  "are known only as ranges."));
 }
 
 void

@@ -23,27 +23,22 @@ static const struct
   const char *title;
   FiresideColumnType type;
 } known_columns[FIRESIDE_MAQAO_OTHER] = {
-  [FIRESIDE_MAQAO_SOURCE] = {
-      "source", N_("Source Lines"), FIRESIDE_COLUMN_TEXT },
-      [FIRESIDE_MAQAO_TIME_MIN] = {
-          "time_min", N_("Shortest Thread"), FIRESIDE_COLUMN_SECONDS },
-          [FIRESIDE_MAQAO_TIME_AVERAGE] = {
-              "time_average", N_("Average Thread"), FIRESIDE_COLUMN_SECONDS },
-              [FIRESIDE_MAQAO_TIME_MAX] = {
-                  "time_max", N_("Longest Thread"), FIRESIDE_COLUMN_SECONDS },
-                  [FIRESIDE_MAQAO_THREADS] = {
-                      "threads", N_("Threads"), FIRESIDE_COLUMN_NUMBER },
-                      [FIRESIDE_MAQAO_COVERAGE_DEVIATION] = {
-                          "coverage_deviation", N_("Coverage Deviation"), FIRESIDE_COLUMN_NUMBER },
-                          [FIRESIDE_MAQAO_TIME_DEVIATION] = {
-                              "time_deviation", N_("Time Deviation"), FIRESIDE_COLUMN_NUMBER },
-                              [FIRESIDE_MAQAO_COVERAGE_OUTSIDE_LOOPS] = {
-                                  "coverage_outside_loops",
-                                  N_("Coverage Outside Loops"), FIRESIDE_COLUMN_PERCENT },
-                                  [FIRESIDE_MAQAO_TIME_OUTSIDE_LOOPS] = { "time_outside_loops",
-                                                                          N_("Time Outside Loops"),
-                                                                              FIRESIDE_COLUMN_SECONDS },
-                                  };
+  [FIRESIDE_MAQAO_SOURCE] = { "source", N_ ("Source Lines"), FIRESIDE_COLUMN_TEXT },
+  [FIRESIDE_MAQAO_TIME_MIN] = { "time_min", N_ ("Shortest Thread"), FIRESIDE_COLUMN_SECONDS },
+  [FIRESIDE_MAQAO_TIME_AVERAGE] = { "time_average", N_ ("Average Thread"),
+                                    FIRESIDE_COLUMN_SECONDS },
+  [FIRESIDE_MAQAO_TIME_MAX] = { "time_max", N_ ("Longest Thread"), FIRESIDE_COLUMN_SECONDS },
+  [FIRESIDE_MAQAO_THREADS] = { "threads", N_ ("Threads"), FIRESIDE_COLUMN_NUMBER },
+  [FIRESIDE_MAQAO_COVERAGE_DEVIATION] = { "coverage_deviation", N_ ("Coverage Deviation"),
+                                          FIRESIDE_COLUMN_NUMBER },
+  [FIRESIDE_MAQAO_TIME_DEVIATION] = { "time_deviation", N_ ("Time Deviation"),
+                                      FIRESIDE_COLUMN_NUMBER },
+  [FIRESIDE_MAQAO_COVERAGE_OUTSIDE_LOOPS] = { "coverage_outside_loops",
+                                              N_ ("Coverage Outside Loops"),
+                                              FIRESIDE_COLUMN_PERCENT },
+  [FIRESIDE_MAQAO_TIME_OUTSIDE_LOOPS] = { "time_outside_loops", N_ ("Time Outside Loops"),
+                                          FIRESIDE_COLUMN_SECONDS },
+};
 
 /* A function that a run saw. Either figure may be NaN. */
 typedef struct
@@ -267,8 +262,9 @@ add_serial_time (Run *run)
 
   if (run->time_sum < (1 - TOLERANCE) * total && get_cut_flag (run) != FIRESIDE_TOTAL_CUT)
     fireside_builder_add_note (run->builder,
-                               _("The listed seconds add up to %.4g of the run’s %.4g. MAQAO rounds the time of small functions to zero."),
-                                  run->time_sum, total);
+                               _ ("The listed seconds add up to %.4g of the run’s %.4g. MAQAO "
+                                  "rounds the time of small functions to zero."),
+                               run->time_sum, total);
 }
 
 static void
@@ -286,7 +282,8 @@ add_metrics (Run *run)
     {
       add_metric (run, FIRESIDE_UNIT_SECONDS, 0, FIRESIDE_TOTAL_EXACT);
       fireside_builder_add_note (
-          run->builder, _("With several threads, MAQAO’s seconds are per thread or wall-clock time, and do not add up to the run. Coverage gives the shares."));
+          run->builder, _ ("With several threads, MAQAO’s seconds are per thread or wall-clock "
+                           "time, and do not add up to the run. Coverage gives the shares."));
     }
 
   coverage = add_metric (run, FIRESIDE_UNIT_PERCENT, 100, FIRESIDE_TOTAL_EXACT);
@@ -296,8 +293,8 @@ add_metrics (Run *run)
   if (run->coverage_sum > 100 * (1 + TOLERANCE) + ROUNDING * run->entries->len)
     fireside_builder_add_note (
         run->builder,
-        _("Coverage adds up to %.0f%%, so rows are repeated or belong to several reports."),
-           run->coverage_sum);
+        _ ("Coverage adds up to %.0f%%, so rows are repeated or belong to several reports."),
+        run->coverage_sum);
 }
 
 /* What a column is, judged by its cells. Returns FALSE if they are all empty. */
@@ -339,7 +336,7 @@ add_column (Run *run, guint index)
       if (known_columns[column->field].id == NULL)
         return;
       id = known_columns[column->field].id;
-      title = _(known_columns[column->field].title);
+      title = _ (known_columns[column->field].title);
       type = known_columns[column->field].type;
     }
 
@@ -387,7 +384,7 @@ describe_run (Run *run)
 
   if (context->has_call_chains)
     fireside_builder_add_note (run->builder,
-                               _("The call chains under the functions were not read."));
+                               _ ("The call chains under the functions were not read."));
 
   for (guint i = 0; context->facts != NULL && i < context->facts->len; i += 2)
     fireside_builder_add_fact (run->builder, context->facts->pdata[i],

@@ -191,20 +191,20 @@ read_fact (FiresideMaqaoContext *context, FiresideSpan line)
     const char *key;
     const char *label;
   } facts[] = {
-    { "Application:", N_("Application") },
-      { "Timestamp:", N_("Recorded") },
-        { "Experiment Type:", N_("Experiment") },
-          { "Machine:", N_("Machine") },
-            { "Architecture:", N_("Architecture") },
-              { "Micro Architecture:", N_("Microarchitecture") },
-                { "Model Name:", N_("Processor") },
-                  { "Number of Cores:", N_("Cores") },
-                    { "OS Version:", N_("System") },
-                      { "Number of processes observed:", N_("Processes") },
-                        { "Number of threads observed:", N_("Threads") },
-                          { "MAQAO version:", N_("MAQAO Version") },
-                            { "Total Time:", N_("Total Time") },
-                          };
+    { "Application:", N_ ("Application") },
+    { "Timestamp:", N_ ("Recorded") },
+    { "Experiment Type:", N_ ("Experiment") },
+    { "Machine:", N_ ("Machine") },
+    { "Architecture:", N_ ("Architecture") },
+    { "Micro Architecture:", N_ ("Microarchitecture") },
+    { "Model Name:", N_ ("Processor") },
+    { "Number of Cores:", N_ ("Cores") },
+    { "OS Version:", N_ ("System") },
+    { "Number of processes observed:", N_ ("Processes") },
+    { "Number of threads observed:", N_ ("Threads") },
+    { "MAQAO version:", N_ ("MAQAO Version") },
+    { "Total Time:", N_ ("Total Time") },
+  };
 
   for (guint i = 0; i < G_N_ELEMENTS (facts); i++)
     {
@@ -216,7 +216,7 @@ read_fact (FiresideMaqaoContext *context, FiresideSpan line)
 
       if (context->facts == NULL)
         context->facts = g_ptr_array_new_with_free_func (g_free);
-      g_ptr_array_add (context->facts, g_strdup (_(facts[i].label)));
+      g_ptr_array_add (context->facts, g_strdup (_ (facts[i].label)));
       g_ptr_array_add (context->facts, fireside_span_dup (fireside_span_trim (value)));
 
       if (!fireside_span_to_double (fireside_span_take_word (&value), &number))

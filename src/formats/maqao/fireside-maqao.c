@@ -41,12 +41,15 @@ read_maqao (FiresideInput *input, GError **error)
     g_set_error_literal (
         error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
         tables->len > 0
-        ? _("No row of the function table has a name and the figures that its heading lists")
-        : _("There is no function table here; MAQAO writes it to fcts_and_loops.html and lprof_functions.csv"));
+            ? _ ("No row of the function table has a name and the figures that its heading lists")
+            : _ ("There is no function table here; MAQAO writes it to fcts_and_loops.html and "
+                 "lprof_functions.csv"));
   return has_runs;
 }
 
 const FiresideFormat fireside_maqao_format = {
   .id = "maqao",
-  .title = N_("MAQAO report"), .recognize = recognize, .read = read_maqao,
-  };
+  .title = N_ ("MAQAO report"),
+  .recognize = recognize,
+  .read = read_maqao,
+};

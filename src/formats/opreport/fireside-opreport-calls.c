@@ -84,5 +84,6 @@ fireside_opreport_calls_finish (FiresideOpreportCalls *self, FiresideBuilder *bu
     }
 
   fireside_builder_add_note (
-      builder, _("Totals are estimates: a function’s own samples plus those of its calls. Functions that call each other in a cycle are counted too high."));
+      builder, _ ("Totals are estimates: a function’s own samples plus those of its calls. "
+                  "Functions that call each other in a cycle are counted too high."));
 }

@@ -36,10 +36,10 @@ fireside_opreport_add_event_fact (FiresideBuilder *builder, FiresideSpan event, 
 {
   g_autofree char *name = fireside_span_dup (event);
   g_autofree char *count = fireside_span_dup (period);
-  g_autofree char *text = g_strdup_printf (_("%s, one sample in %s"), name, count);
+  g_autofree char *text = g_strdup_printf (_ ("%s, one sample in %s"), name, count);
 
-  fireside_builder_add_fact (builder, _("Event"),
-                                         period.length > 0 ? fireside_span (text) : event);
+  fireside_builder_add_fact (builder, _ ("Event"),
+                             period.length > 0 ? fireside_span (text) : event);
 }
 
 /* Where an image has no symbols, newer versions print its path or its address range instead. */

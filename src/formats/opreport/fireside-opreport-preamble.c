@@ -60,7 +60,7 @@ add_processor_fact (FiresideBuilder *builder, FiresideSpan text)
   const char *end;
 
   if (skip_past (&text, PROCESSOR) && (end = fireside_span_find (text, " (estimated)")) != NULL)
-    fireside_builder_add_fact (builder, _("Processor"), fireside_span_between (text.data, end));
+    fireside_builder_add_fact (builder, _ ("Processor"), fireside_span_between (text.data, end));
 }
 
 /* The description of an event is free text, and may hold the word "count" too. */
@@ -84,7 +84,7 @@ static void
 add_event_facts (FiresideBuilder *builder, FiresideSpan text)
 {
   if (fireside_span_find (text, TIMER) != NULL)
-    fireside_builder_add_fact (builder, _("Event"), fireside_span (_("Timer interrupt")));
+    fireside_builder_add_fact (builder, _ ("Event"), fireside_span (_ ("Timer interrupt")));
 
   while (skip_past (&text, EVENT))
     {
@@ -137,7 +137,8 @@ fireside_opreport_read_preamble (FiresideBuilder *builder,
 
   if (n_classes > 1 && count_lines (preamble, split) != n_classes)
     {
-      fireside_builder_add_note (builder, _("The report does not say what its columns of samples count, so they are not added up. Each is a metric."));
+      fireside_builder_add_note (builder, _ ("The report does not say what its columns of samples "
+                                             "count, so they are not added up. Each is a metric."));
       preamble = FIRESIDE_NO_SPAN;
     }
 

@@ -158,14 +158,14 @@ fireside_opreport_table_add_row (FiresideOpreportTable *self,
   else if (names.program.length > 0)
     fireside_builder_set_text (
         self->builder,
-        fireside_builder_add_column (self->builder, "program", _("Program"), FIRESIDE_COLUMN_TEXT),
-                                     row.function, names.program);
+        fireside_builder_add_column (self->builder, "program", _ ("Program"), FIRESIDE_COLUMN_TEXT),
+        row.function, names.program);
 
   if (heading->has_address)
     fireside_builder_set_text (
         self->builder,
-        fireside_builder_add_column (self->builder, "address", _("Address"), FIRESIDE_COLUMN_TEXT),
-                                     row.function, fireside_span_take_word (&text));
+        fireside_builder_add_column (self->builder, "address", _ ("Address"), FIRESIDE_COLUMN_TEXT),
+        row.function, fireside_span_take_word (&text));
 
   self->is_call_graph |= names.is_self && !heading->is_summary;
   g_array_append_val (self->rows, row);
@@ -239,19 +239,19 @@ static void
 add_changes (FiresideOpreportTable *self)
 {
   FiresideBuilder *builder = self->builder;
-  guint32 change = fireside_builder_add_column (builder, "share_change",
-                                                _("Change of Share"), FIRESIDE_COLUMN_PERCENT);
-  guint32 before = fireside_builder_add_column (builder, "samples_before",
-                                                _("Samples Before"), FIRESIDE_COLUMN_NUMBER);
+  guint32 change = fireside_builder_add_column (builder, "share_change", _ ("Change of Share"),
+                                                FIRESIDE_COLUMN_PERCENT);
+  guint32 before = fireside_builder_add_column (builder, "samples_before", _ ("Samples Before"),
+                                                FIRESIDE_COLUMN_NUMBER);
   guint32 presence =
-      fireside_builder_add_column (builder, "presence", _("Presence"), FIRESIDE_COLUMN_TEXT);
+      fireside_builder_add_column (builder, "presence", _ ("Presence"), FIRESIDE_COLUMN_TEXT);
 
   fireside_builder_add_note (
       builder,
-      _("The report is a difference of two profiles. The costs are those of the second."));
+      _ ("The report is a difference of two profiles. The costs are those of the second."));
   if (self->heading.n_classes > 1)
     fireside_builder_add_note (builder,
-                               _("Changes are shown for the first column of samples only."));
+                               _ ("Changes are shown for the first column of samples only."));
 
   for (guint row = 0; row < self->rows->len; row++)
     {
@@ -263,7 +263,7 @@ add_changes (FiresideOpreportTable *self)
         fireside_builder_set_number (builder, before, function, (double) figures->samples);
       if (isnan (figures->change))
         fireside_builder_set_text (builder, presence, function,
-                                   fireside_span (figures->is_gone ? _("gone") : _("new")));
+                                   fireside_span (figures->is_gone ? _ ("gone") : _ ("new")));
     }
 }
 
@@ -320,7 +320,7 @@ finish_summary (FiresideOpreportTable *self)
 
   fireside_builder_add_note (
       self->builder,
-      _("The report lists images, not functions. “opreport --symbols” lists functions."));
+      _ ("The report lists images, not functions. “opreport --symbols” lists functions."));
 }
 
 /* Whether the rows from @start up to @end are all of the callers of an entry, or none. Callers'
@@ -377,7 +377,7 @@ add_entry (FiresideOpreportTable *self, FiresideOpreportCalls *calls, guint star
   if (subject == FIRESIDE_NONE)
     {
       fireside_builder_add_note (self->builder,
-                                 _("An incomplete entry of the call graph was skipped."));
+                                 _ ("An incomplete entry of the call graph was skipped."));
       return;
     }
 
@@ -432,7 +432,8 @@ find_total (FiresideOpreportTable *self, const Tally *tally, FiresideTotalFlags 
 
   if (total.least > total.most || listed > total.most)
     {
-      fireside_builder_add_note (self->builder, _("The percentages do not agree with the samples. The report may have been edited or damaged."));
+      fireside_builder_add_note (self->builder, _ ("The percentages do not agree with the samples. "
+                                                   "The report may have been edited or damaged."));
       *flags |= FIRESIDE_TOTAL_ESTIMATED;
       total = tally->by_largest;
     }
@@ -475,7 +476,8 @@ set_totals (FiresideOpreportTable *self)
 
       if (has_empty_class && flags & FIRESIDE_TOTAL_CUT)
         {
-          fireside_builder_add_note (self->builder, _("The total leaves out the threads or CPUs that have no samples in the listed rows."));
+          fireside_builder_add_note (self->builder, _ ("The total leaves out the threads or CPUs "
+                                                       "that have no samples in the listed rows."));
           flags |= FIRESIDE_TOTAL_ESTIMATED;
         }
 
@@ -506,9 +508,9 @@ fireside_opreport_table_finish (FiresideOpreportTable *self)
     finish_symbols (self);
 
   if (self->rows->len == 0)
-    fireside_builder_add_note (self->builder, _("No row of samples follows the heading."));
+    fireside_builder_add_note (self->builder, _ ("No row of samples follows the heading."));
   if (self->has_details)
     fireside_builder_add_note (self->builder,
-                               _("Samples by address are not shown, only their sums by symbol."));
+                               _ ("Samples by address are not shown, only their sums by symbol."));
   set_totals (self);
 }

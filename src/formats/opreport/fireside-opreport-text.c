@@ -169,7 +169,7 @@ start_table (Reader *reader,
       fireside_input_stop (
           reader->input,
           g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                               _("There are more reports than the limit of 1,000")));
+                               _ ("There are more reports than the limit of 1,000")));
       return;
     }
 
@@ -402,8 +402,8 @@ fireside_opreport_read_text (FiresideInput *input, GError **error)
   if (reader.n_reports == 0)
     return fireside_input_fail (
         input, error,
-        _("There is no heading such as “samples %% symbol name”, so the columns are unknown"));
+        _ ("There is no heading such as “samples %% symbol name”, so the columns are unknown"));
   if (reader.n_reports == 1 && !reader.has_rows)
-    return fireside_input_fail (input, error, _("No row of samples follows the heading"));
+    return fireside_input_fail (input, error, _ ("No row of samples follows the heading"));
   return TRUE;
 }

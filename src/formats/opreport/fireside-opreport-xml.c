@@ -125,11 +125,10 @@ keep_attribute (Reader *reader, const char *const *attributes, const char *name)
 static void
 start_profile (Reader *reader, const char *const *attributes)
 {
-  fireside_builder_add_fact (reader->builder,
-                             _("Processor"), fireside_xml_get_attribute (attributes, "processor"));
-  fireside_builder_add_fact (
-      reader->builder, _("Command"),
-                          fireside_span_trim (fireside_xml_get_attribute (attributes, "title")));
+  fireside_builder_add_fact (reader->builder, _ ("Processor"),
+                             fireside_xml_get_attribute (attributes, "processor"));
+  fireside_builder_add_fact (reader->builder, _ ("Command"),
+                             fireside_span_trim (fireside_xml_get_attribute (attributes, "title")));
 }
 
 static void
@@ -316,7 +315,7 @@ end_count (Reader *reader)
           && fireside_string_pool_get_count (reader->events) > 1))
     {
       fireside_builder_add_note (reader->builder,
-                                 _("Counts with no number or of no known event were skipped."));
+                                 _ ("Counts with no number or of no known event were skipped."));
       return;
     }
 
@@ -351,7 +350,7 @@ get_function (Reader *reader, guint32 symbol)
                    (FiresideFunctionInfo){ .name = fireside_span ("(no symbols)") });
       fireside_builder_add_note (
           reader->builder,
-          _("Names are missing from the table of symbols. Their samples are listed by module."));
+          _ ("Names are missing from the table of symbols. Their samples are listed by module."));
     }
   return get_symbol (reader, symbol)->function;
 }
@@ -459,14 +458,14 @@ fireside_opreport_read_xml (FiresideInput *input, GError **error)
   damaged_line = fireside_xml_read (input, FIRESIDE_XML, &handler, &reader);
 
   if (reader.counts->len == 0 && damaged_line > 0)
-    return fireside_input_fail (input, error, _("Line %lld is not valid XML"), damaged_line);
+    return fireside_input_fail (input, error, _ ("Line %lld is not valid XML"), damaged_line);
   if (reader.counts->len == 0)
-    return fireside_input_fail (input, error, _("No symbol has any samples"));
+    return fireside_input_fail (input, error, _ ("No symbol has any samples"));
   if (damaged_line > 0)
     fireside_builder_add_note (
         reader.builder,
-        _("The XML is damaged or cut off at line %lld. Only the samples before it are counted."),
-           damaged_line);
+        _ ("The XML is damaged or cut off at line %lld. Only the samples before it are counted."),
+        damaged_line);
 
   if (!add_metrics (&reader, error))
     return FALSE;

@@ -76,5 +76,7 @@ read_opreport (FiresideInput *input, GError **error)
 
 const FiresideFormat fireside_opreport_format = {
   .id = "opreport",
-  .title = N_("OProfile report"), .recognize = recognize, .read = read_opreport,
-  };
+  .title = N_ ("OProfile report"),
+  .recognize = recognize,
+  .read = read_opreport,
+};

@@ -391,7 +391,7 @@ add_event (FiresideBuilder *builder, const char *event, gboolean has_period)
 
   fireside_builder_share_samples (builder, count, leader);
   fireside_builder_set_sample_metric (builder, leader, count);
-  fireside_builder_add_fact (builder, _("Event"), fireside_span (event));
+  fireside_builder_add_fact (builder, _ ("Event"), fireside_span (event));
   return leader;
 }
 
@@ -476,17 +476,15 @@ read_comment (Parser *parser, FiresideSpan line)
     const char *prefix;
     const char *label;
   } facts[] = {
-    { "# cmdline", N_("Command") },
-    { "# captured on", N_("Recorded") },
-    { "# os release", N_("Kernel") },
-    { "# perf version", N_("perf version") },
-    { "# cpudesc", N_("Processor") },
+    { "# cmdline", N_ ("Command") },   { "# captured on", N_ ("Recorded") },
+    { "# os release", N_ ("Kernel") }, { "# perf version", N_ ("perf version") },
+    { "# cpudesc", N_ ("Processor") },
   };
   FiresideSpan key;
 
   for (guint i = 0; i < G_N_ELEMENTS (facts); i++)
     if (fireside_span_has_prefix (line, facts[i].prefix) && fireside_span_next (&line, ':', &key))
-      fireside_builder_add_fact (parser->builder, _(facts[i].label), fireside_span_trim (line));
+      fireside_builder_add_fact (parser->builder, _ (facts[i].label), fireside_span_trim (line));
 }
 
 static gboolean
@@ -504,7 +502,8 @@ read_header (Parser *parser, FiresideSpan line)
 
   if (fireside_span_has_prefix (header.payload, "PERF_RECORD_LOST"))
     fireside_builder_add_note (parser->builder,
-                               _("perf lost samples while recording. A larger buffer (-m) or a lower rate (-F) prevents that."));
+                               _ ("perf lost samples while recording. A larger buffer (-m) or a "
+                                  "lower rate (-F) prevents that."));
   return TRUE;
 }
 
@@ -593,7 +592,7 @@ parse (gpointer data, FiresideBlock *block)
   if (ends_inside_sample (parser, text))
     {
       fireside_builder_add_note (
-          parser->builder, _("The file ends in the middle of a sample, which was left out."));
+          parser->builder, _ ("The file ends in the middle of a sample, which was left out."));
       parser->has_header = FALSE;
     }
   finish_sample (parser);
@@ -621,7 +620,7 @@ read_perf_script (FiresideInput *input, GError **error)
   guint n_metrics;
 
   if (!find_anchor (head, &layout.anchor))
-    return fireside_input_fail (input, error, _("No line is a sample of perf script"));
+    return fireside_input_fail (input, error, _ ("No line is a sample of perf script"));
 
   find_fields (head->text, &layout);
   fireside_read_in_parallel (input, &format, &layout, &builder, 1);
@@ -635,5 +634,7 @@ read_perf_script (FiresideInput *input, GError **error)
 
 const FiresideFormat fireside_perf_script_format = {
   .id = "perf-script",
-  .title = N_("perf script"), .recognize = recognize, .read = read_perf_script,
-  };
+  .title = N_ ("perf script"),
+  .recognize = recognize,
+  .read = read_perf_script,
+};

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "formats/fireside-output.h"
+#include "formats/fireside-files.h"
 
 #include <glib/gi18n.h>
 #include <stdlib.h>
@@ -8,6 +8,20 @@
 #define ATTRIBUTES                                                                                 \
   G_FILE_ATTRIBUTE_ID_FILE "," G_FILE_ATTRIBUTE_STANDARD_TYPE "," G_FILE_ATTRIBUTE_UNIX_MODE       \
                            "," G_FILE_ATTRIBUTE_ACCESS_CAN_WRITE
+
+GFile *
+fireside_file_new_for_argument (const char *argument, const char *folder)
+{
+  g_autofree char *path = NULL;
+
+  /* A file's name may hold a colon, as in "run-12:30.perf", so only a full URI is taken as one. */
+  if (g_uri_peek_scheme (argument) != NULL && strstr (argument, ":/") != NULL)
+    return g_file_new_for_uri (argument);
+
+  /* Asking the local file system spares us the start-up time of GIO's modules. */
+  path = g_canonicalize_filename (argument, folder);
+  return g_vfs_get_file_for_path (g_vfs_get_local (), path);
+}
 
 static gboolean
 is_input (GFile *file, GFileInfo *info, GPtrArray *inputs, GCancellable *cancellable)
@@ -33,13 +47,13 @@ static gboolean
 fail (GFileError code, const char *message, GError **error)
 {
   if (code == G_FILE_ERROR_NOSPC)
-    message = _("The disk is full");
+    message = _ ("The disk is full");
   else if (code == G_FILE_ERROR_ACCES || code == G_FILE_ERROR_PERM || code == G_FILE_ERROR_ROFS)
-    message = _("The file or its folder is read-only");
+    message = _ ("The file or its folder is read-only");
   else if (code == G_FILE_ERROR_NOENT || code == G_FILE_ERROR_NOTDIR)
-    message = _("The folder does not exist");
+    message = _ ("The folder does not exist");
   else if (code == G_FILE_ERROR_ISDIR)
-    message = _("This is a folder");
+    message = _ ("This is a folder");
 
   g_set_error_literal (error, G_FILE_ERROR, (int) code, message);
   return FALSE;
@@ -79,7 +93,7 @@ fireside_write_file (
 
   if (old != NULL && is_input (file, old, inputs, cancellable))
     return fail (G_FILE_ERROR_EXIST,
-                 _("This file is being read, and Fireside never replaces its input"), error);
+                 _ ("This file is being read, and Fireside never replaces its input"), error);
   if (type == G_FILE_TYPE_DIRECTORY)
     return fail (G_FILE_ERROR_ISDIR, NULL, error);
 

@@ -1,0 +1,1 @@
+data_dir = meson.current_source_dir()

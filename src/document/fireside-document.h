@@ -1,0 +1,70 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "document/fireside-camera.h"
+#include "document/fireside-origin.h"
+#include "document/fireside-results.h"
+
+/* The runs that one tab shows, and how it shows them. Views change it through its setters and
+ * follow its signals; the work happens on other threads, and a newer request cancels an older one.
+ * Main thread only. It needs no display.
+ *
+ *   "changed"             there are new results, or loading has failed
+ *   "selection-changed"   at once, before the results that describe the selection
+ *   "refused" (message)   a request could not be answered, and was undone
+ *
+ * The properties "inverted" and "icicle" are for actions to bind to. */
+#define FIRESIDE_TYPE_DOCUMENT (fireside_document_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideDocument, fireside_document, FIRESIDE, DOCUMENT, GObject)
+
+/* Starts to load @origins. Dropping the document cancels that. */
+FiresideDocument *fireside_document_new (FiresideOrigin *const *origins, guint n_origins);
+
+GPtrArray *fireside_document_get_origins (FiresideDocument *self);
+
+/* Printable. */
+char *fireside_document_dup_title (FiresideDocument *self);
+
+/* While loading: the bytes read so far, and the fraction that they are or NaN. */
+double fireside_document_get_progress (FiresideDocument *self, goffset *done);
+
+/* Both are NULL while loading. Afterwards one of them is not. */
+FiresideResults *fireside_document_get_results (FiresideDocument *self);
+const GError *fireside_document_get_error (FiresideDocument *self);
+
+/* Whether work is under way. */
+gboolean fireside_document_is_busy (FiresideDocument *self);
+
+FiresideCamera *fireside_document_get_camera (FiresideDocument *self);
+
+/* The rest are for a document that has results. */
+
+/* Every FiresideProfile that was loaded, shown or not. */
+GPtrArray *fireside_document_get_profiles (FiresideDocument *self);
+void fireside_document_show_run (FiresideDocument *self, guint run);
+
+/* The latest query, which the results may not answer yet. */
+const FiresideQuery *fireside_document_get_query (FiresideDocument *self);
+void fireside_document_set_query (FiresideDocument *self, const FiresideQuery *query);
+void fireside_document_set_metric (FiresideDocument *self, const char *metric);
+
+void fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping grouping);
+void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
+
+/* Empty text ends the search. */
+void fireside_document_set_search (FiresideDocument *self, const char *text);
+
+gboolean fireside_document_get_icicle (FiresideDocument *self);
+
+/* Selects an entry, or with FIRESIDE_NONE nothing. */
+void fireside_document_select (FiresideDocument *self, guint32 entry);
+
+/* Selects the entry of a node of the flame graph or the tree, and that very stack. */
+void fireside_document_select_node (FiresideDocument *self, FiresideCallGraph *graph, guint32 node);
+
+guint32 fireside_document_get_selection (FiresideDocument *self);
+
+/* The selected stack in @graph, or else the selection's widest; FIRESIDE_NONE if there is none, or
+ * none is known yet. */
+guint32 fireside_document_find_selection (FiresideDocument *self, FiresideCallGraph *graph);

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-loader.h"
+
+/* Where some of a document's runs come from. It never changes; any thread may load it. */
+#define FIRESIDE_TYPE_ORIGIN (fireside_origin_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideOrigin, fireside_origin, FIRESIDE, ORIGIN, GObject)
+
+FiresideOrigin *fireside_origin_new_for_file (GFile *file);
+
+/* Can be loaded once. */
+FiresideOrigin *fireside_origin_new_for_stream (GInputStream *stream, const char *name);
+
+/* Without folders. */
+const char *fireside_origin_get_name (FiresideOrigin *self);
+
+/* NULL unless it is a file. */
+GFile *fireside_origin_get_file (FiresideOrigin *self);
+
+/* Returns an array of FiresideProfile. It blocks. */
+GPtrArray *fireside_origin_load (FiresideOrigin *self,
+                                 FiresideProgress *progress,
+                                 GCancellable *cancellable,
+                                 GError **error);

@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+#include "render/fireside-sheet.h"
+
+/* Everything that a document's views show, worked out together on a worker thread. What a request
+ * leaves as it was is taken over from the earlier results, so a change costs only what it touches,
+ * and a view can tell by a pointer whether it is affected. The fields never change and may be read
+ * directly, but only the main thread may ask a lazy graph for children. */
+
+typedef struct
+{
+  GPtrArray *profiles; /* the runs to show; replaced, never changed */
+  FiresideQuery *query;
+  FiresideGrouping grouping;
+  gboolean has_sort; /* if not, the table's default */
+  FiresideSort sort;
+  char *search;     /* NULL for none */
+  guint32 selected; /* an entry of the earlier results, or FIRESIDE_NONE */
+} FiresideRequest;
+
+typedef struct
+{
+  FiresideRequest request;
+  FiresideAnalysis *analysis;
+
+  FiresideCallGraph *flame_graph; /* NULL where there can be none */
+  FiresideSheet *tree;            /* likewise */
+  char *why_no_tree;
+
+  FiresideSheet *table;
+  FiresideSort sort;
+  GArray *rows;    /* the table's entries, sorted and filtered */
+  GArray *hottest; /* a few functions, whatever the table shows */
+
+  guint8 *matches;     /* a flag per entry, or NULL; a GRcBox */
+  char *match_summary; /* or NULL */
+
+  FiresideCalls *calls;                   /* of the selection, where they are known */
+  FiresideFunctionTable *selection_table; /* one that has the selection; NULL with none */
+  GArray *selection_path;                 /* to its widest frame, or NULL */
+} FiresideResults;
+
+void fireside_request_copy (const FiresideRequest *self, FiresideRequest *copy);
+void fireside_request_clear (FiresideRequest *self);
+
+/* @earlier may be NULL. */
+FiresideResults *fireside_results_new (const FiresideRequest *request,
+                                       const FiresideResults *earlier,
+                                       GCancellable *cancellable,
+                                       GError **error);
+FiresideResults *fireside_results_ref (FiresideResults *self);
+void fireside_results_unref (FiresideResults *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideResults, fireside_results_unref)

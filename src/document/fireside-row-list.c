@@ -1,0 +1,147 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "document/fireside-row-list.h"
+
+struct _FiresideSheetRow
+{
+  GObject parent_instance;
+
+  FiresideSheet *sheet;
+  guint32 id;
+};
+
+struct _FiresideRowList
+{
+  GObject parent_instance;
+
+  FiresideSheet *sheet;
+  GArray *entries; /* NULL in a tree */
+  guint32 node;
+};
+
+static void list_model_init (GListModelInterface *iface);
+
+G_DEFINE_FINAL_TYPE (FiresideSheetRow, fireside_sheet_row, G_TYPE_OBJECT)
+G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideRowList,
+                               fireside_row_list,
+                               G_TYPE_OBJECT,
+                               G_IMPLEMENT_INTERFACE (G_TYPE_LIST_MODEL, list_model_init))
+
+static void
+fireside_sheet_row_finalize (GObject *object)
+{
+  g_object_unref (FIRESIDE_SHEET_ROW (object)->sheet);
+
+  G_OBJECT_CLASS (fireside_sheet_row_parent_class)->finalize (object);
+}
+
+static void
+fireside_sheet_row_class_init (FiresideSheetRowClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fireside_sheet_row_finalize;
+}
+
+static void
+fireside_sheet_row_init (FiresideSheetRow *self)
+{
+}
+
+FiresideSheet *
+fireside_sheet_row_get_sheet (FiresideSheetRow *self)
+{
+  return self->sheet;
+}
+
+guint32
+fireside_sheet_row_get_id (FiresideSheetRow *self)
+{
+  return self->id;
+}
+
+static GType
+get_item_type (GListModel *model)
+{
+  return FIRESIDE_TYPE_SHEET_ROW;
+}
+
+static guint
+get_n_items (GListModel *model)
+{
+  FiresideRowList *self = FIRESIDE_ROW_LIST (model);
+  guint32 n_children;
+
+  if (self->entries != NULL)
+    return self->entries->len;
+
+  fireside_call_graph_get_children (fireside_sheet_get_graph (self->sheet), self->node,
+                                    &n_children);
+  return n_children;
+}
+
+static gpointer
+get_item (GListModel *model, guint position)
+{
+  FiresideRowList *self = FIRESIDE_ROW_LIST (model);
+  FiresideSheetRow *row;
+
+  if (position >= get_n_items (model))
+    return NULL;
+
+  row = g_object_new (FIRESIDE_TYPE_SHEET_ROW, NULL);
+  row->sheet = g_object_ref (self->sheet);
+  if (self->entries != NULL)
+    row->id = g_array_index (self->entries, guint32, position);
+  else
+    row->id = fireside_sheet_get_graph (self->sheet)->nodes[self->node].first_child + position;
+  return row;
+}
+
+static void
+list_model_init (GListModelInterface *iface)
+{
+  iface->get_item_type = get_item_type;
+  iface->get_n_items = get_n_items;
+  iface->get_item = get_item;
+}
+
+static void
+fireside_row_list_finalize (GObject *object)
+{
+  FiresideRowList *self = FIRESIDE_ROW_LIST (object);
+
+  g_object_unref (self->sheet);
+  g_clear_pointer (&self->entries, g_array_unref);
+
+  G_OBJECT_CLASS (fireside_row_list_parent_class)->finalize (object);
+}
+
+static void
+fireside_row_list_class_init (FiresideRowListClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = fireside_row_list_finalize;
+}
+
+static void
+fireside_row_list_init (FiresideRowList *self)
+{
+}
+
+FiresideRowList *
+fireside_row_list_new_for_entries (FiresideSheet *table, GArray *entries)
+{
+  FiresideRowList *self = g_object_new (FIRESIDE_TYPE_ROW_LIST, NULL);
+
+  self->sheet = g_object_ref (table);
+  self->entries = g_array_ref (entries);
+  return self;
+}
+
+FiresideRowList *
+fireside_row_list_new_for_children (FiresideSheet *tree, guint32 node)
+{
+  FiresideRowList *self = g_object_new (FIRESIDE_TYPE_ROW_LIST, NULL);
+
+  self->sheet = g_object_ref (tree);
+  self->node = node;
+  return self;
+}

@@ -1,0 +1,264 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ui/fireside-application.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-files.h"
+#include "render/fireside-name.h"
+#include "ui/fireside-compat.h"
+#include "ui/fireside-window.h"
+
+#define EXIT_BAD_INPUT 2
+
+struct _FiresideApplication
+{
+  AdwApplication parent_instance;
+
+  int status;
+};
+
+G_DEFINE_FINAL_TYPE (FiresideApplication, fireside_application, ADW_TYPE_APPLICATION)
+
+static FiresideWindow *
+get_window (FiresideApplication *self)
+{
+  for (GList *link = gtk_application_get_windows (GTK_APPLICATION (self)); link != NULL;
+       link = link->next)
+    if (FIRESIDE_IS_WINDOW (link->data))
+      return link->data;
+  return fireside_window_new (GTK_APPLICATION (self));
+}
+
+static void
+fireside_application_activate (GApplication *application)
+{
+  gtk_window_present (GTK_WINDOW (get_window (FIRESIDE_APPLICATION (application))));
+}
+
+static void
+fireside_application_open (GApplication *application, GFile **files, int n_files, const char *hint)
+{
+  FiresideWindow *window = get_window (FIRESIDE_APPLICATION (application));
+
+  for (int i = 0; i < n_files; i++)
+    fireside_window_open_file (window, files[i]);
+  gtk_window_present (GTK_WINDOW (window));
+}
+
+static void
+after_paint_cb (FiresideApplication *self)
+{
+  g_application_quit (G_APPLICATION (self));
+}
+
+static void
+quit_after_draw_cb (FiresideApplication *self)
+{
+  FiresideWindow *window = get_window (self);
+  FiresideDocument *document = fireside_tab_get_document (fireside_window_get_tab (window));
+  const GError *error = fireside_document_get_error (document);
+
+  if (error != NULL)
+    {
+      g_autofree char *title = fireside_document_dup_title (document);
+      g_autofree char *message = fireside_make_printable (error->message);
+
+      g_printerr ("fireside: %s: %s\n", title, message);
+      self->status = EXIT_BAD_INPUT;
+      g_application_quit (G_APPLICATION (self));
+      return;
+    }
+
+  g_signal_connect_object (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint",
+                           G_CALLBACK (after_paint_cb), self, G_CONNECT_SWAPPED);
+}
+
+static FiresideOrigin *
+get_origin (GApplicationCommandLine *command_line, const char *argument)
+{
+  g_autoptr (GInputStream) stream =
+      g_str_equal (argument, "-") ? g_application_command_line_get_stdin (command_line) : NULL;
+  g_autoptr (GFile) file = NULL;
+
+  if (stream != NULL)
+    return fireside_origin_new_for_stream (stream, _ ("Standard input"));
+
+  file =
+      fireside_file_new_for_argument (argument, g_application_command_line_get_cwd (command_line));
+  return fireside_origin_new_for_file (file);
+}
+
+/* Documents are made before the window, so that they load while it is being built. */
+static GPtrArray *
+start_documents (GApplicationCommandLine *command_line)
+{
+  GVariantDict *options = g_application_command_line_get_options_dict (command_line);
+  GPtrArray *documents = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree const char **arguments = NULL;
+
+  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
+  for (guint i = 0; arguments != NULL && arguments[i] != NULL; i++)
+    {
+      g_autoptr (FiresideOrigin) origin = get_origin (command_line, arguments[i]);
+
+      g_ptr_array_add (documents, fireside_document_new (&origin, 1));
+    }
+  return documents;
+}
+
+static int
+fireside_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
+{
+  FiresideApplication *self = FIRESIDE_APPLICATION (application);
+  GVariantDict *options = g_application_command_line_get_options_dict (command_line);
+  g_autoptr (GPtrArray) documents = start_documents (command_line);
+  FiresideWindow *window = get_window (self);
+  const char *word = NULL;
+  FiresideView view;
+  gboolean has_view = g_variant_dict_lookup (options, "view", "&s", &word)
+                      && fireside_view_from_string (word, &view);
+
+  for (guint i = 0; i < documents->len; i++)
+    {
+      FiresideTab *tab = fireside_window_add_document (window, documents->pdata[i]);
+
+      if (has_view)
+        fireside_tab_set_view (tab, view);
+    }
+  if (g_variant_dict_contains (options, "example"))
+    g_action_group_activate_action (G_ACTION_GROUP (window), "open-example", NULL);
+
+  gtk_window_present (GTK_WINDOW (window));
+
+  if (!g_variant_dict_contains (options, "quit-after-draw"))
+    return 0;
+
+  if (fireside_window_get_tab (window) == NULL)
+    g_signal_connect_object (gtk_widget_get_frame_clock (GTK_WIDGET (window)), "after-paint",
+                             G_CALLBACK (after_paint_cb), self, G_CONNECT_SWAPPED);
+  else
+    g_signal_connect_object (fireside_tab_get_document (fireside_window_get_tab (window)),
+                             "changed", G_CALLBACK (quit_after_draw_cb), self, G_CONNECT_SWAPPED);
+  return 0;
+}
+
+static int
+fireside_application_handle_local_options (GApplication *application, GVariantDict *options)
+{
+  const char *word;
+  FiresideView view;
+
+  if (g_variant_dict_contains (options, "version"))
+    {
+      g_print ("fireside %s\n", PACKAGE_VERSION);
+      return 0;
+    }
+
+  if (g_variant_dict_lookup (options, "view", "&s", &word)
+      && !fireside_view_from_string (word, &view))
+    {
+      g_printerr ("fireside: %s\n", _ ("--view must be flame, tree or functions"));
+      return EXIT_BAD_INPUT;
+    }
+
+  /* It must neither time nor end an instance that is running already. */
+  if (g_variant_dict_contains (options, "quit-after-draw"))
+    g_application_set_flags (application,
+                             g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
+  return -1;
+}
+
+static void
+about_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fireside_show_about (gtk_application_get_active_window (data));
+}
+
+static void
+quit_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  GList *windows;
+
+  while ((windows = gtk_application_get_windows (data)) != NULL)
+    gtk_window_destroy (windows->data);
+}
+
+static void
+fireside_application_startup (GApplication *application)
+{
+  static const GActionEntry actions[] = {
+    { "about", about_cb },
+    { "quit", quit_cb },
+  };
+  static const struct
+  {
+    const char *action;
+    const char *keys[3];
+  } accelerators[] = {
+    { "app.quit", { "<Control>q" } },
+    { "win.open", { "<Control>o" } },
+    { "win.close-tab", { "<Control>w" } },
+    { "tab.find", { "<Control>f" } },
+    { "tab.view::flame", { "<Control>1" } },
+    { "tab.view::tree", { "<Control>2" } },
+    { "tab.view::functions", { "<Control>3" } },
+    { "tab.inverted", { "<Control>i" } },
+    { "tab.details", { "F9" } },
+    { "tab.hot-path", { "<Control>h" } },
+    { "tab.zoom-in", { "<Control>plus", "<Control>equal" } },
+    { "tab.zoom-out", { "<Control>minus" } },
+    { "tab.zoom-reset", { "<Control>0" } },
+  };
+
+  G_APPLICATION_CLASS (fireside_application_parent_class)->startup (application);
+
+  g_set_application_name (_ ("Fireside"));
+  gtk_window_set_default_icon_name (APP_ID);
+  g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
+                                   application);
+  for (guint i = 0; i < G_N_ELEMENTS (accelerators); i++)
+    gtk_application_set_accels_for_action (GTK_APPLICATION (application), accelerators[i].action,
+                                           accelerators[i].keys);
+}
+
+static void
+fireside_application_class_init (FiresideApplicationClass *klass)
+{
+  GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
+
+  application_class->activate = fireside_application_activate;
+  application_class->command_line = fireside_application_command_line;
+  application_class->handle_local_options = fireside_application_handle_local_options;
+  application_class->open = fireside_application_open;
+  application_class->startup = fireside_application_startup;
+}
+
+static void
+fireside_application_init (FiresideApplication *self)
+{
+  static const GOptionEntry options[] = {
+    { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The view to open on"), "flame|tree|functions" },
+    { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the example profile"), NULL },
+    { "quit-after-draw", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Exit once the view is painted"),
+      NULL },
+    { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version"), NULL },
+    { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, NULL, NULL, N_ ("[FILE|URI|-]…") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  g_application_add_main_option_entries (G_APPLICATION (self), options);
+}
+
+FiresideApplication *
+fireside_application_new (void)
+{
+  return g_object_new (FIRESIDE_TYPE_APPLICATION, "application-id", APP_ID, "flags",
+                       G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
+}
+
+int
+fireside_application_get_status (FiresideApplication *self)
+{
+  return self->status;
+}

@@ -1,0 +1,20 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <adwaita.h>
+
+/* The few calls that newer GTK and libadwaita replace, kept in one place. */
+
+/* @files is a list of GFile. Not called if the user cancels or @parent goes away. */
+typedef void (*FiresideFilesChosen) (GtkWidget *parent, GListModel *files);
+
+void fireside_choose_files (GtkWidget *parent, const char *title, FiresideFilesChosen callback);
+
+void fireside_show_about (GtkWindow *parent);
+
+/* Brings a row into view, and gives it the focus if the view has it. */
+void fireside_scroll_to_row (GtkColumnView *view, guint position);
+
+/* Puts the title of the view's last column on the right, for which GTK has no call. */
+void fireside_align_last_title (GtkColumnView *view);

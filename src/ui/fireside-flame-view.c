@@ -1,0 +1,168 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ui/fireside-flame-view.h"
+
+#include <glib/gi18n.h>
+
+#include "render/fireside-describe.h"
+#include "render/fireside-name.h"
+#include "ui/fireside-flame-widget.h"
+#include "ui/fireside-widgets.h"
+
+#define MAX_CRUMBS 4
+
+struct _FiresideFlameView
+{
+  AdwBin parent_instance;
+
+  GtkStack *stack;
+  AdwStatusPage *status_page;
+  GtkWidget *caveat_box;
+  GtkLabel *caveat_badge;
+  GtkLabel *caveat;
+  GtkBox *crumbs;
+  GtkScrolledWindow *scroller;
+
+  FiresideDocument *document;
+  FiresideFlameWidget *flame;
+
+  /* What the breadcrumb shows. The graph is only compared. */
+  const FiresideCallGraph *crumbs_graph;
+  guint32 crumbs_anchor;
+};
+
+G_DEFINE_FINAL_TYPE (FiresideFlameView, fireside_flame_view, ADW_TYPE_BIN)
+
+static void
+zoom_to_cb (GtkWidget *widget, const char *action, GVariant *node)
+{
+  FiresideFlameView *self = FIRESIDE_FLAME_VIEW (widget);
+
+  gtk_widget_grab_focus (GTK_WIDGET (self->flame));
+  fireside_flame_widget_zoom_to (self->flame, g_variant_get_uint32 (node));
+}
+
+static void
+prepend_crumb (FiresideFlameView *self,
+               const FiresideCallGraph *graph,
+               guint32 node,
+               const char *label)
+{
+  g_autofree char *whole_name = fireside_name_limit (fireside_get_node_name (graph, node));
+  g_autofree char *short_name = fireside_name_shorten (fireside_get_node_name (graph, node));
+  g_autofree char *tail = fireside_name_get_tail (short_name, 2);
+  GtkWidget *button = gtk_button_new_with_label (label != NULL ? label : tail);
+
+  if (node != FIRESIDE_ROOT && label == NULL)
+    gtk_label_set_ellipsize (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))),
+                             PANGO_ELLIPSIZE_END);
+  gtk_button_set_has_frame (GTK_BUTTON (button), FALSE);
+  gtk_widget_set_tooltip_text (button,
+                               node != FIRESIDE_ROOT ? whole_name : _ ("Zoom All the Way Out"));
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", node);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "flame.zoom-to");
+
+  if (gtk_widget_get_first_child (GTK_WIDGET (self->crumbs)) != NULL)
+    gtk_box_prepend (self->crumbs, gtk_image_new_from_icon_name ("pan-end-symbolic"));
+  gtk_box_prepend (self->crumbs, button);
+}
+
+static void
+update_crumbs (FiresideFlameView *self)
+{
+  FiresideCamera *camera = fireside_document_get_camera (self->document);
+  FiresideCallGraph *graph = fireside_camera_get_graph (camera);
+  guint32 node = fireside_camera_get_viewport (camera).anchor;
+
+  gtk_widget_set_visible (GTK_WIDGET (self->crumbs), fireside_camera_is_zoomed (camera));
+  if (graph == NULL || (graph == self->crumbs_graph && node == self->crumbs_anchor))
+    return;
+
+  self->crumbs_graph = graph;
+  self->crumbs_anchor = node;
+  fireside_unparent_children (GTK_WIDGET (self->crumbs));
+
+  for (guint n = 0; node != FIRESIDE_ROOT && n <= MAX_CRUMBS; n++, node = graph->nodes[node].parent)
+    prepend_crumb (self, graph, node, n == MAX_CRUMBS ? "…" : NULL);
+  prepend_crumb (self, graph, FIRESIDE_ROOT, NULL);
+}
+
+static void
+update (FiresideFlameView *self)
+{
+  FiresideResults *results = fireside_document_get_results (self->document);
+  const char *badge = fireside_get_flame_label (results->analysis);
+  gboolean has_cost =
+      results->flame_graph != NULL
+      && fireside_camera_get_viewport (fireside_document_get_camera (self->document)).span > 0;
+
+  gtk_stack_set_visible_child_name (self->stack, has_cost ? "graph" : "status");
+  adw_status_page_set_description (self->status_page, results->why_no_tree != NULL
+                                                          ? results->why_no_tree
+                                                          : _ ("There is no cost to draw."));
+
+  gtk_widget_set_visible (self->caveat_box, badge != NULL);
+  if (badge != NULL)
+    {
+      gtk_label_set_text (self->caveat_badge, badge);
+      gtk_label_set_text (self->caveat, fireside_get_flame_caveat (results->analysis));
+    }
+  update_crumbs (self);
+}
+
+static gboolean
+fireside_flame_view_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (FIRESIDE_FLAME_VIEW (widget)->flame));
+}
+
+static void
+fireside_flame_view_dispose (GObject *object)
+{
+  g_clear_object (&FIRESIDE_FLAME_VIEW (object)->document);
+
+  G_OBJECT_CLASS (fireside_flame_view_parent_class)->dispose (object);
+}
+
+static void
+fireside_flame_view_class_init (FiresideFlameViewClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fireside_flame_view_dispose;
+  widget_class->grab_focus = fireside_flame_view_grab_focus;
+
+  gtk_widget_class_install_action (widget_class, "flame.zoom-to", "u", zoom_to_cb);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/app/fireside/Fireside/fireside-flame-view.ui");
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, stack);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, status_page);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, caveat_box);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, caveat_badge);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, caveat);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, crumbs);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, scroller);
+}
+
+static void
+fireside_flame_view_init (FiresideFlameView *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+fireside_flame_view_new (FiresideDocument *document)
+{
+  FiresideFlameView *self = g_object_new (FIRESIDE_TYPE_FLAME_VIEW, NULL);
+
+  self->document = g_object_ref (document);
+  self->flame = FIRESIDE_FLAME_WIDGET (fireside_flame_widget_new (document));
+  gtk_scrolled_window_set_child (self->scroller, GTK_WIDGET (self->flame));
+
+  g_signal_connect_object (document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (fireside_document_get_camera (document), "changed",
+                           G_CALLBACK (update_crumbs), self, G_CONNECT_SWAPPED);
+  update (self);
+  return GTK_WIDGET (self);
+}

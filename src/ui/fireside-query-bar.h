@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/fireside-document.h"
+#include "render/fireside-scene.h"
+
+/* The slim bar over a tab's views: the run, the metric, the total, and the current view's own
+ * controls. Like all views of a document, it is made once that has results. */
+#define FIRESIDE_TYPE_QUERY_BAR (fireside_query_bar_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideQueryBar, fireside_query_bar, FIRESIDE, QUERY_BAR, GtkBox)
+
+GtkWidget *fireside_query_bar_new (FiresideDocument *document);
+void fireside_query_bar_set_view (FiresideQueryBar *self, FiresideView view);

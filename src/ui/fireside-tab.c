@@ -1,0 +1,374 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ui/fireside-tab.h"
+
+#include <glib/gi18n.h>
+
+#include "render/fireside-name.h"
+#include "ui/fireside-details.h"
+#include "ui/fireside-flame-view.h"
+#include "ui/fireside-query-bar.h"
+#include "ui/fireside-table-view.h"
+#include "ui/fireside-tree-view.h"
+
+/* A file that loads faster than this shows no progress bar. */
+#define PROGRESS_INTERVAL_MS 120
+#define ZOOM_STEP 1.5
+
+struct _FiresideTab
+{
+  AdwBin parent_instance;
+
+  GtkStack *stack;
+  AdwStatusPage *loading_page;
+  GtkProgressBar *progress_bar;
+  AdwStatusPage *error_page;
+  AdwBin *bar_bin;
+  GtkSearchBar *search_bar;
+  GtkSearchEntry *search_entry;
+  GtkLabel *match_label;
+  AdwFlap *flap;
+  AdwViewStack *views;
+
+  FiresideDocument *document;
+  GSimpleActionGroup *actions;
+  guint progress_source;
+  gboolean has_chosen_view;
+};
+
+G_DEFINE_FINAL_TYPE (FiresideTab, fireside_tab, ADW_TYPE_BIN)
+
+/* A view is made when it is first shown. */
+static GtkWidget *
+get_view_widget (FiresideTab *self, FiresideView view)
+{
+  static GtkWidget *(*const constructors[]) (FiresideDocument *) = {
+    [FIRESIDE_VIEW_FLAME] = fireside_flame_view_new,
+    [FIRESIDE_VIEW_TREE] = fireside_tree_view_new,
+    [FIRESIDE_VIEW_FUNCTIONS] = fireside_table_view_new,
+  };
+  AdwBin *bin =
+      ADW_BIN (adw_view_stack_get_child_by_name (self->views, fireside_view_to_string (view)));
+
+  if (adw_bin_get_child (bin) == NULL)
+    adw_bin_set_child (bin, constructors[view](self->document));
+  return adw_bin_get_child (bin);
+}
+
+static void
+view_changed_cb (FiresideTab *self)
+{
+  FiresideView view = fireside_tab_get_view (self);
+  GtkWidget *widget;
+
+  if (self->document == NULL || adw_bin_get_child (self->bar_bin) == NULL)
+    return;
+
+  widget = get_view_widget (self, view);
+  fireside_query_bar_set_view (FIRESIDE_QUERY_BAR (adw_bin_get_child (self->bar_bin)), view);
+  if (gtk_widget_get_focus_child (GTK_WIDGET (self->search_bar)) == NULL
+      && gtk_widget_get_mapped (GTK_WIDGET (self)))
+    gtk_widget_grab_focus (widget);
+}
+
+static gboolean
+progress_cb (gpointer data)
+{
+  FiresideTab *self = data;
+  goffset done;
+  double fraction = fireside_document_get_progress (self->document, &done);
+  g_autofree char *size = g_format_size ((guint64) done);
+
+  gtk_stack_set_visible_child_name (self->stack, "loading");
+  gtk_progress_bar_set_text (self->progress_bar, size);
+  if (isnan (fraction))
+    gtk_progress_bar_pulse (self->progress_bar);
+  else
+    gtk_progress_bar_set_fraction (self->progress_bar, fraction);
+  return G_SOURCE_CONTINUE;
+}
+
+static void
+show_error (FiresideTab *self, const GError *error)
+{
+  g_autofree char *name = fireside_document_dup_title (self->document);
+  g_autofree char *title = g_strdup_printf (_ ("Could Not Open “%s”"), name);
+  g_autofree char *message = fireside_make_printable (error->message);
+  g_autofree char *markup = g_markup_escape_text (message, -1);
+
+  adw_status_page_set_title (self->error_page, title);
+  adw_status_page_set_description (self->error_page, markup);
+  gtk_stack_set_visible_child_name (self->stack, "error");
+}
+
+static void
+show_content (FiresideTab *self, FiresideAnalysis *analysis)
+{
+  static const FiresideView richest[] = {
+    [FIRESIDE_EVIDENCE_STACKS] = FIRESIDE_VIEW_FLAME,
+    [FIRESIDE_EVIDENCE_ARCS] = FIRESIDE_VIEW_TREE,
+    [FIRESIDE_EVIDENCE_FLAT] = FIRESIDE_VIEW_FUNCTIONS,
+    [FIRESIDE_EVIDENCE_LOOSE] = FIRESIDE_VIEW_FUNCTIONS,
+  };
+
+  if (!self->has_chosen_view)
+    fireside_tab_set_view (self, richest[fireside_analysis_get_evidence (analysis)]);
+
+  adw_bin_set_child (self->bar_bin, fireside_query_bar_new (self->document));
+  adw_flap_set_flap (self->flap, fireside_details_new (self->document));
+  gtk_stack_set_visible_child_name (self->stack, "content");
+  view_changed_cb (self);
+}
+
+static void
+document_changed_cb (FiresideTab *self)
+{
+  FiresideResults *results = fireside_document_get_results (self->document);
+
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+
+  if (results == NULL)
+    {
+      show_error (self, fireside_document_get_error (self->document));
+      return;
+    }
+
+  if (adw_bin_get_child (self->bar_bin) == NULL)
+    show_content (self, results->analysis);
+
+  gtk_label_set_text (self->match_label,
+                      results->match_summary != NULL ? results->match_summary : "");
+  if (results->matches != NULL
+      && memchr (results->matches, TRUE, g_atomic_rc_box_get_size (results->matches)) == NULL)
+    gtk_label_set_text (self->match_label, _ ("No matches"));
+}
+
+static void
+search_changed_cb (FiresideTab *self)
+{
+  fireside_document_set_search (self->document,
+                                gtk_editable_get_text (GTK_EDITABLE (self->search_entry)));
+}
+
+static void
+search_activated_cb (FiresideTab *self)
+{
+  FiresideResults *results = fireside_document_get_results (self->document);
+
+  if (results->matches != NULL && results->rows->len > 0)
+    fireside_document_select (self->document, g_array_index (results->rows, guint32, 0));
+  gtk_widget_grab_focus (get_view_widget (self, fireside_tab_get_view (self)));
+}
+
+static void
+search_stopped_cb (FiresideTab *self)
+{
+  gtk_widget_grab_focus (get_view_widget (self, fireside_tab_get_view (self)));
+}
+
+static void
+find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FiresideTab *self = data;
+
+  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
+  gtk_widget_grab_focus (GTK_WIDGET (self->search_entry));
+  gtk_editable_select_region (GTK_EDITABLE (self->search_entry), 0, -1);
+}
+
+static void
+search_for_cb (GSimpleAction *action, GVariant *text, gpointer data)
+{
+  FiresideTab *self = data;
+
+  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
+  gtk_editable_set_text (GTK_EDITABLE (self->search_entry), g_variant_get_string (text, NULL));
+}
+
+static void
+show_details_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  adw_flap_set_reveal_flap (FIRESIDE_TAB (data)->flap, TRUE);
+}
+
+static void
+overview_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FiresideTab *self = data;
+
+  fireside_document_select (self->document, FIRESIDE_NONE);
+  adw_flap_set_reveal_flap (self->flap, TRUE);
+}
+
+static void
+hot_path_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  fireside_tab_set_view (self, FIRESIDE_VIEW_TREE);
+  fireside_tree_view_expand_hot_path (
+      FIRESIDE_TREE_VIEW (get_view_widget (self, FIRESIDE_VIEW_TREE)));
+}
+
+static void
+zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FiresideCamera *camera = fireside_document_get_camera (FIRESIDE_TAB (data)->document);
+  const char *name = g_action_get_name (G_ACTION (action));
+
+  if (g_str_equal (name, "zoom-reset"))
+    fireside_camera_zoom_to (camera, FIRESIDE_ROOT);
+  else
+    fireside_camera_zoom_by (camera, g_str_equal (name, "zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP,
+                             0.5);
+}
+
+static void
+add_property_action (FiresideTab *self, const char *name, gpointer object, const char *property)
+{
+  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
+
+  g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
+}
+
+static void
+add_actions (FiresideTab *self)
+{
+  static const GActionEntry entries[] = {
+    { "find", find_cb },
+    { "search-for", search_for_cb, "s" },
+    { "show-details", show_details_cb },
+    { "overview", overview_cb },
+    { "hot-path", hot_path_cb },
+    { "zoom-in", zoom_cb },
+    { "zoom-out", zoom_cb },
+    { "zoom-reset", zoom_cb },
+  };
+
+  self->actions = g_simple_action_group_new ();
+  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
+                                   self);
+  add_property_action (self, "view", self->views, "visible-child-name");
+  add_property_action (self, "search", self->search_bar, "search-mode-enabled");
+  add_property_action (self, "details", self->flap, "reveal-flap");
+  add_property_action (self, "inverted", self->document, "inverted");
+  add_property_action (self, "icicle", self->document, "icicle");
+}
+
+static gboolean
+escape_cb (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  FiresideTab *self = FIRESIDE_TAB (widget);
+
+  if (gtk_search_bar_get_search_mode (self->search_bar))
+    gtk_search_bar_set_search_mode (self->search_bar, FALSE);
+  else if (fireside_document_get_selection (self->document) != FIRESIDE_NONE)
+    fireside_document_select (self->document, FIRESIDE_NONE);
+  else
+    fireside_camera_zoom_to (fireside_document_get_camera (self->document), FIRESIDE_ROOT);
+  return TRUE;
+}
+
+static void
+fireside_tab_dispose (GObject *object)
+{
+  FiresideTab *self = FIRESIDE_TAB (object);
+
+  if (self->document != NULL)
+    {
+      g_signal_handlers_disconnect_by_data (self->views, self);
+      g_signal_handlers_disconnect_by_data (self->search_entry, self);
+    }
+
+  g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_clear_object (&self->actions);
+  g_clear_object (&self->document);
+
+  G_OBJECT_CLASS (fireside_tab_parent_class)->dispose (object);
+}
+
+static void
+fireside_tab_class_init (FiresideTabClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = fireside_tab_dispose;
+
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Escape, 0, escape_cb, NULL);
+
+  gtk_widget_class_set_template_from_resource (widget_class,
+                                               "/app/fireside/Fireside/fireside-tab.ui");
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, stack);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, loading_page);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, progress_bar);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, error_page);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, bar_bin);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_bar);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_entry);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, match_label);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, flap);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, views);
+  gtk_widget_class_bind_template_callback (widget_class, view_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, search_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, search_activated_cb);
+  gtk_widget_class_bind_template_callback (widget_class, search_stopped_cb);
+}
+
+static void
+fireside_tab_init (FiresideTab *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_search_bar_connect_entry (self->search_bar, GTK_EDITABLE (self->search_entry));
+  gtk_search_bar_set_key_capture_widget (self->search_bar, GTK_WIDGET (self->views));
+}
+
+FiresideTab *
+fireside_tab_new (FiresideDocument *document)
+{
+  FiresideTab *self = g_object_new (FIRESIDE_TYPE_TAB, NULL);
+  g_autofree char *name = fireside_document_dup_title (document);
+  g_autofree char *title = g_strdup_printf (_ ("Reading “%s”"), name);
+
+  self->document = g_object_ref (document);
+  self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, progress_cb, self);
+  adw_status_page_set_title (self->loading_page, title);
+  add_actions (self);
+
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  return self;
+}
+
+FiresideDocument *
+fireside_tab_get_document (FiresideTab *self)
+{
+  return self->document;
+}
+
+AdwViewStack *
+fireside_tab_get_views (FiresideTab *self)
+{
+  return self->views;
+}
+
+GActionGroup *
+fireside_tab_get_actions (FiresideTab *self)
+{
+  return G_ACTION_GROUP (self->actions);
+}
+
+void
+fireside_tab_set_view (FiresideTab *self, FiresideView view)
+{
+  self->has_chosen_view = TRUE;
+  adw_view_stack_set_visible_child_name (self->views, fireside_view_to_string (view));
+}
+
+FiresideView
+fireside_tab_get_view (FiresideTab *self)
+{
+  const char *name = adw_view_stack_get_visible_child_name (self->views);
+  FiresideView view = FIRESIDE_VIEW_FLAME;
+
+  if (name != NULL)
+    fireside_view_from_string (name, &view);
+  return view;
+}

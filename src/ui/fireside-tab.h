@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <adwaita.h>
+
+#include "document/fireside-document.h"
+#include "render/fireside-scene.h"
+
+/* One document in the window: its progress or its error, and then its views and details. */
+#define FIRESIDE_TYPE_TAB (fireside_tab_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideTab, fireside_tab, FIRESIDE, TAB, AdwBin)
+
+FiresideTab *fireside_tab_new (FiresideDocument *document);
+
+FiresideDocument *fireside_tab_get_document (FiresideTab *self);
+AdwViewStack *fireside_tab_get_views (FiresideTab *self);
+
+/* What the window offers as "tab.*" while this tab is selected. */
+GActionGroup *fireside_tab_get_actions (FiresideTab *self);
+
+/* Unless this is called, the tab opens on the richest view that the evidence supports. */
+void fireside_tab_set_view (FiresideTab *self, FiresideView view);
+FiresideView fireside_tab_get_view (FiresideTab *self);

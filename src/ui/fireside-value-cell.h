@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "render/fireside-sheet.h"
+
+/* Shows a FiresideValue: its text, its share beside it, and a bar behind both. */
+#define FIRESIDE_TYPE_VALUE_CELL (fireside_value_cell_get_type ())
+G_DECLARE_FINAL_TYPE (FiresideValueCell, fireside_value_cell, FIRESIDE, VALUE_CELL, GtkWidget)
+
+/* @share_width is the room for the share in pixels, the same all down a column. */
+GtkWidget *fireside_value_cell_new (gboolean is_numeric, int share_width);
+void fireside_value_cell_set_value (FiresideValueCell *self, const FiresideValue *value);

@@ -1,0 +1,21 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<gresources>
+  <gresource prefix="/app/fireside/Fireside">
+    <file preprocess="xml-stripblanks">fireside-details.ui</file>
+    <file preprocess="xml-stripblanks">fireside-flame-view.ui</file>
+    <file preprocess="xml-stripblanks">fireside-query-bar.ui</file>
+    <file preprocess="xml-stripblanks">fireside-sheet-view.ui</file>
+    <file preprocess="xml-stripblanks">fireside-tab.ui</file>
+    <file preprocess="xml-stripblanks">fireside-window.ui</file>
+    <file>style.css</file>
+    <file>example/example.perf.gz</file>
+  </gresource>
+  <gresource prefix="/app/fireside/Fireside/icons/scalable/actions">
+    <file alias="fireside-flame-symbolic.svg">icons/fireside-flame-symbolic.svg</file>
+    <file alias="fireside-table-symbolic.svg">icons/fireside-table-symbolic.svg</file>
+    <file alias="fireside-tree-symbolic.svg">icons/fireside-tree-symbolic.svg</file>
+  </gresource>
+  <gresource prefix="/app/fireside/Fireside/icons/scalable/apps">
+    <file alias="app.fireside.Fireside.svg">icons/app.fireside.Fireside.svg</file>
+  </gresource>
+</gresources>

@@ -1,0 +1,36 @@
+ui_deps = [document_dep, adwaita_dep]
+
+ui_resources = gnome.compile_resources(
+  'fireside-resources',
+  'fireside.gresource.xml',
+  source_dir: [meson.current_source_dir(), data_dir],
+  c_name: 'fireside',
+)
+
+ui_lib = static_library(
+  'fireside-ui',
+  'fireside-application.c',
+  'fireside-compat.c',
+  'fireside-details-section.c',
+  'fireside-details.c',
+  'fireside-flame-input.c',
+  'fireside-flame-view.c',
+  'fireside-flame-widget.c',
+  'fireside-name-cell.c',
+  'fireside-query-bar.c',
+  'fireside-recent.c',
+  'fireside-sheet-view.c',
+  'fireside-snapshot.c',
+  'fireside-tab.c',
+  'fireside-table-view.c',
+  'fireside-tree-view.c',
+  'fireside-value-cell.c',
+  'fireside-window.c',
+  ui_resources,
+  dependencies: ui_deps,
+)
+
+# Whole, because nothing refers to the resources but their constructor.
+ui_dep = declare_dependency(link_whole: ui_lib, dependencies: ui_deps)
+
+fireside = executable('fireside', 'main.c', dependencies: ui_dep, install: true)
