@@ -29,12 +29,36 @@ suites = {
     'parallel',
     'perf-script',
   ],
+  'render': ['name', 'number', 'picture'],
 }
+
+suite_deps = {'render': render_dep}
+fs = import('fs') # PENDING
 
 foreach suite, names : suites
   foreach name : names
     source = suite / 'test-' + name + '.c'
-    program = executable('test-' + name, source, dependencies: test_util_dep)
+    if not fs.exists(source) # PENDING
+      continue # PENDING
+    endif # PENDING
+    deps = [test_util_dep, suite_deps.get(suite, [])]
+    program = executable('test-' + name, source, dependencies: deps)
     test(name, program, suite: suite, env: test_env, protocol: 'tap', timeout: 120)
   endforeach
 endforeach
+
+# The exit status decides for these two, and 77 skips. .ci/count-tests counts each TAP line that a
+# program prints as a case, whatever its protocol, and a program that prints none as one case.
+script_options = {'env': test_env, 'protocol': 'exitcode', 'timeout': 120}
+if fs.exists('cli/test_cli.py') # PENDING
+test(
+  'cli',
+  find_program('python3'),
+  args: [files('cli/test_cli.py'), fireside_cli],
+  suite: 'cli',
+  kwargs: script_options,
+)
+endif # PENDING
+if fs.exists('corpus.sh') # PENDING
+test('corpus', find_program('corpus.sh'), args: fireside_cli, suite: 'corpus', kwargs: script_options)
+endif # PENDING
