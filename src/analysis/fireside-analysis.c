@@ -27,6 +27,7 @@ struct _FiresideAnalysis
   guint8 *dropped;    /* the entries that any of them drops */
 
   FiresideFunctionTable *table;
+  gsize table_is_complete;        /* for g_once_init_enter() */
   FiresideCallGraph *stack_graph; /* of the runs with stacks, real or estimated */
   FiresideCallGraph *graph;
   FiresideArcs *arcs;
@@ -227,13 +228,7 @@ work_out_costs (FiresideAnalysis *self, GCancellable *cancellable, GError **erro
   self->stack_graph = fireside_call_graph_new_from_stacks (self->catalog, self->runs,
                                                            (FiresideStackSet **) sets->pdata,
                                                            self->n_runs, cancellable, error);
-  if (self->stack_graph == NULL)
-    return FALSE;
-
-  for (guint run = 0; run < self->n_runs; run++)
-    if (goes_by_stacks (self, run))
-      fireside_function_table_add_graph (self->table, run, self->stack_graph);
-  return TRUE;
+  return self->stack_graph != NULL;
 }
 
 static gboolean
@@ -254,7 +249,8 @@ work_out_graph (FiresideAnalysis *self, GCancellable *cancellable, GError **erro
     return TRUE;
 
   for (guint run = 0; run < self->n_runs; run++)
-    g_ptr_array_add (sets, fireside_stack_by_module (self->table, self->runs, run));
+    g_ptr_array_add (
+        sets, fireside_stack_by_module (fireside_analysis_get_table (self), self->runs, run));
   self->graph = fireside_call_graph_new_from_stacks (self->catalog, self->runs,
                                                      (FiresideStackSet **) sets->pdata,
                                                      self->n_runs, cancellable, error);
@@ -328,6 +324,14 @@ fireside_analysis_is_estimated (FiresideAnalysis *self)
 FiresideFunctionTable *
 fireside_analysis_get_table (FiresideAnalysis *self)
 {
+  /* This takes a walk over the whole graph, which a flame graph alone can do without. */
+  if (g_once_init_enter (&self->table_is_complete))
+    {
+      for (guint run = 0; run < self->n_runs; run++)
+        if (goes_by_stacks (self, run))
+          fireside_function_table_add_graph (self->table, run, self->stack_graph);
+      g_once_init_leave (&self->table_is_complete, TRUE);
+    }
   return self->table;
 }
 
@@ -349,7 +353,7 @@ fireside_analysis_make_table (FiresideAnalysis *self, FiresideGrouping grouping)
   FiresideFunctionTable *table;
 
   if (grouping == FIRESIDE_BY_FUNCTION)
-    return fireside_function_table_ref (self->table);
+    return fireside_function_table_ref (fireside_analysis_get_table (self));
 
   table = fireside_function_table_new (self->catalog, self->runs, self->n_runs, grouping);
   for (guint run = 0; run < self->n_runs; run++)

@@ -33,7 +33,7 @@ FiresideEvidence fireside_analysis_get_evidence (FiresideAnalysis *self);
 /* Whether tables, trees and calls are estimates too, as they are once arcs are transformed. */
 gboolean fireside_analysis_is_estimated (FiresideAnalysis *self);
 
-/* The table by function. */
+/* The table by function, which the first call completes. */
 FiresideFunctionTable *fireside_analysis_get_table (FiresideAnalysis *self);
 
 /* The top-down graph that flame graphs show, or NULL with loose frames. */

@@ -8,7 +8,7 @@
 #include "analysis/fireside-stack-set.h"
 
 /* For the makers of call graphs. They put nodes into a draft in any order, and the real graph
- * adopts one family at a time. */
+ * takes them in sorted families. */
 
 /* The start of a lazy graph's own state. */
 struct _FiresideExpander
@@ -40,24 +40,32 @@ FiresideCallGraph *fireside_call_graph_new_inverted (FiresideCallGraph *top_down
 /* Adds @count nodes with no children and no cost, and returns the first. */
 guint32 fireside_call_graph_append (FiresideCallGraph *self, guint32 count);
 
-/* Starts an empty graph with a copy of the root of @other, and makes room for @n_nodes in all. */
-void fireside_call_graph_append_root (FiresideCallGraph *self,
+/* Makes room for @count more nodes. In an empty graph, their costs are then zero. */
+void fireside_call_graph_reserve (FiresideCallGraph *self, gsize count);
+
+/* Adds a copy of a node of @other. */
+void fireside_call_graph_append_copy (FiresideCallGraph *self,
+                                      guint32 parent,
                                       const FiresideCallGraph *other,
-                                      guint32 n_nodes);
+                                      guint32 node);
 
 /* Adds a stack's @costs, one per run, to the node's totals and widths. */
 void fireside_call_graph_add_costs (FiresideCallGraph *self,
                                     guint32 node,
                                     const FiresideCost *costs);
 
-/* Sorts @children, which are nodes of @draft, and copies them in under @parent. */
-void fireside_call_graph_adopt (FiresideCallGraph *self,
-                                guint32 parent,
-                                const FiresideCallGraph *draft,
-                                guint32 *children,
-                                guint32 n_children);
+/* Puts the widest first. */
+void fireside_call_graph_sort_siblings (const FiresideCallGraph *self,
+                                        guint32 *nodes,
+                                        guint32 n_nodes);
 
-/* The same for all nodes of @draft, which is then empty. */
+/* Sorts all nodes of @draft in under @parent, and empties it. */
 void fireside_call_graph_adopt_all (FiresideCallGraph *self,
                                     guint32 parent,
                                     FiresideCallGraph *draft);
+
+/* Fills an empty graph with the nodes of @draft in the given @order, links as they are. The draft
+ * gives up its memory as it goes, and can then only be freed. */
+void fireside_call_graph_take_in_order (FiresideCallGraph *self,
+                                        FiresideCallGraph *draft,
+                                        const guint32 *order);

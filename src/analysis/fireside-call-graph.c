@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "analysis/fireside-call-graph-private.h"
+#include "model/fireside-bulk.h"
+
+/* Nearly all families are this small, and sort fastest by insertion. */
+#define SMALL_FAMILY 24
 
 FiresideCallGraph *
 fireside_call_graph_new (FiresideCatalog *catalog,
@@ -45,17 +49,22 @@ fireside_call_graph_unref (FiresideCallGraph *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-static void
-reserve (FiresideCallGraph *self, gsize count)
+/* Fresh zeroed memory costs nothing until it is touched, so a generous first guess is free. */
+#define RESIZE(type, array, count)                                                                 \
+  ((array) = (array) == NULL ? fireside_bulk_new0 (type, count)                                    \
+                             : fireside_bulk_renew (type, array, count))
+
+void
+fireside_call_graph_reserve (FiresideCallGraph *self, gsize count)
 {
   if (self->n_nodes + count <= self->capacity)
     return;
 
   self->capacity = MAX (self->capacity * 2, self->n_nodes + count);
-  self->nodes = g_renew (FiresideNode, self->nodes, self->capacity);
-  self->self_costs = g_renew (FiresideCost, self->self_costs, self->capacity * self->n_runs);
-  self->totals = g_renew (FiresideCost, self->totals, self->capacity * self->n_runs);
-  self->widths = g_renew (double, self->widths, self->capacity * self->n_shapes);
+  RESIZE (FiresideNode, self->nodes, self->capacity);
+  RESIZE (FiresideCost, self->self_costs, self->capacity * self->n_runs);
+  RESIZE (FiresideCost, self->totals, self->capacity * self->n_runs);
+  RESIZE (double, self->widths, self->capacity * self->n_shapes);
 }
 
 guint32
@@ -63,7 +72,7 @@ fireside_call_graph_append (FiresideCallGraph *self, guint32 count)
 {
   gsize first = self->n_nodes;
 
-  reserve (self, count);
+  fireside_call_graph_reserve (self, count);
   for (gsize node = first; node < first + count; node++)
     self->nodes[node] = (FiresideNode){ .entry = FIRESIDE_NONE };
   memset (self->self_costs + first * self->n_runs, 0, sizeof (FiresideCost) * count * self->n_runs);
@@ -106,7 +115,7 @@ fireside_call_graph_add_costs (FiresideCallGraph *self, guint32 node, const Fire
     }
 }
 
-static int
+static inline int
 compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
 {
   const FiresideCallGraph *graph = data;
@@ -120,12 +129,37 @@ compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
   return graph->nodes[left].entry < graph->nodes[right].entry ? -1 : 1;
 }
 
-static inline void
-append_copy (FiresideCallGraph *self, guint32 parent, const FiresideCallGraph *other, gsize from)
+void
+fireside_call_graph_sort_siblings (const FiresideCallGraph *self, guint32 *nodes, guint32 n_nodes)
 {
-  gsize to = self->n_nodes++;
+  if (n_nodes > SMALL_FAMILY)
+    {
+      g_qsort_with_data (nodes, (int) n_nodes, sizeof *nodes, compare_siblings, (gpointer) self);
+      return;
+    }
 
-  self->nodes[to] = other->nodes[from];
+  for (guint32 i = 1; i < n_nodes; i++)
+    {
+      guint32 node = nodes[i];
+      guint32 place = i;
+
+      for (; place > 0 && compare_siblings (&node, &nodes[place - 1], (gpointer) self) < 0; place--)
+        nodes[place] = nodes[place - 1];
+      nodes[place] = node;
+    }
+}
+
+void
+fireside_call_graph_append_copy (FiresideCallGraph *self,
+                                 guint32 parent,
+                                 const FiresideCallGraph *other,
+                                 guint32 node)
+{
+  gsize from = node;
+  gsize to = self->n_nodes;
+
+  fireside_call_graph_reserve (self, 1);
+  self->nodes[self->n_nodes++] = other->nodes[from];
   self->nodes[to].parent = parent;
   for (guint run = 0; run < self->n_runs; run++)
     {
@@ -137,41 +171,48 @@ append_copy (FiresideCallGraph *self, guint32 parent, const FiresideCallGraph *o
 }
 
 void
-fireside_call_graph_append_root (FiresideCallGraph *self,
-                                 const FiresideCallGraph *other,
-                                 guint32 n_nodes)
-{
-  reserve (self, n_nodes);
-  append_copy (self, FIRESIDE_ROOT, other, FIRESIDE_ROOT);
-}
-
-void
-fireside_call_graph_adopt (FiresideCallGraph *self,
-                           guint32 parent,
-                           const FiresideCallGraph *draft,
-                           guint32 *children,
-                           guint32 n_children)
-{
-  if (n_children > 1)
-    g_qsort_with_data (children, (int) n_children, sizeof *children, compare_siblings,
-                       (gpointer) draft);
-
-  reserve (self, n_children);
-  self->nodes[parent].first_child = self->n_nodes;
-  self->nodes[parent].n_children = n_children;
-  for (guint32 i = 0; i < n_children; i++)
-    append_copy (self, parent, draft, children[i]);
-}
-
-void
 fireside_call_graph_adopt_all (FiresideCallGraph *self, guint32 parent, FiresideCallGraph *draft)
 {
   g_autofree guint32 *children = g_new (guint32, draft->n_nodes);
 
   for (guint32 i = 0; i < draft->n_nodes; i++)
     children[i] = i;
-  fireside_call_graph_adopt (self, parent, draft, children, draft->n_nodes);
+  fireside_call_graph_sort_siblings (draft, children, draft->n_nodes);
+
+  self->nodes[parent].first_child = self->n_nodes;
+  self->nodes[parent].n_children = draft->n_nodes;
+  for (guint32 i = 0; i < draft->n_nodes; i++)
+    fireside_call_graph_append_copy (self, parent, draft, children[i]);
   draft->n_nodes = 0;
+}
+
+/* Frees @items, of which each node has @stride of @size bytes. */
+static inline gpointer
+reorder (gpointer items, gsize size, gsize stride, const guint32 *order, gsize n_nodes)
+{
+  g_autofree char *from = items;
+  char *to = fireside_bulk_new (char, n_nodes *stride *size);
+
+  for (gsize node = 0; node < n_nodes; node++)
+    for (gsize i = 0; i < stride; i++)
+      memcpy (to + (node * stride + i) * size, from + (order[node] * stride + i) * size, size);
+  return to;
+}
+
+void
+fireside_call_graph_take_in_order (FiresideCallGraph *self,
+                                   FiresideCallGraph *draft,
+                                   const guint32 *order)
+{
+  gsize n_nodes = self->capacity = self->n_nodes = draft->n_nodes;
+
+  self->self_costs = reorder (g_steal_pointer (&draft->self_costs), sizeof (FiresideCost),
+                              self->n_runs, order, n_nodes);
+  self->totals = reorder (g_steal_pointer (&draft->totals), sizeof (FiresideCost), self->n_runs,
+                          order, n_nodes);
+  self->widths =
+      reorder (g_steal_pointer (&draft->widths), sizeof (double), self->n_shapes, order, n_nodes);
+  self->nodes = reorder (g_steal_pointer (&draft->nodes), sizeof (FiresideNode), 1, order, n_nodes);
 }
 
 guint32

@@ -165,7 +165,8 @@ fireside_call_graph_new_inverted (FiresideCallGraph *top_down, GCancellable *can
 
   self->inverted = TRUE;
   self->max_depth = top_down->max_depth;
-  fireside_call_graph_append_root (self, top_down, 1);
+  fireside_call_graph_append_copy (self, FIRESIDE_ROOT, top_down, FIRESIDE_ROOT);
+  self->nodes[FIRESIDE_ROOT].tag = 0;
   self->nodes[FIRESIDE_ROOT].n_children = FIRESIDE_NONE;
 
   for (guint32 node = 0;

@@ -2,6 +2,8 @@
 
 #include "analysis/fireside-stack-set.h"
 
+#include "model/fireside-bulk.h"
+
 FiresideStackSet *
 fireside_stack_set_new (guint32 n_frames)
 {
@@ -9,9 +11,9 @@ fireside_stack_set_new (guint32 n_frames)
 
   /* The spare frame is for the cost that is not listed. */
   self->n_frames = n_frames;
-  self->parents = g_new0 (guint32, n_frames + 1);
-  self->entries = g_new (guint32, n_frames + 1);
-  self->costs = g_new0 (FiresideCost, n_frames + 1);
+  self->parents = fireside_bulk_new0 (guint32, n_frames + 1);
+  self->entries = fireside_bulk_new (guint32, n_frames + 1);
+  self->costs = fireside_bulk_new0 (FiresideCost, n_frames + 1);
   self->entries[FIRESIDE_ROOT] = FIRESIDE_NONE;
   return self;
 }
@@ -65,7 +67,7 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
   gboolean by_time = fireside_query_has_time_range (query);
   double from = round (query->from * 1e9);
   double to = round (query->to * 1e9);
-  guint n_stacks;
+  guint n_stacks, n_functions, n_locations;
   const FiresideStack *stacks = fireside_profile_get_stacks (run->profile, &n_stacks);
   FiresideStackSet *self = fireside_stack_set_new (n_stacks);
   gint64 first_time, last_time;
@@ -76,10 +78,16 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
       self->entries[i] = entries[stacks[i].function];
     }
 
+  fireside_profile_get_functions (run->profile, &n_functions);
+  fireside_profile_get_locations (run->profile, &n_locations);
+  self->is_merged = n_locations == 1;
+  for (guint32 function = 0; function < n_functions; function++)
+    self->is_merged &= entries[function] == function;
+
   if (metric->sample_metric != FIRESIDE_NONE)
     {
       counts = &fireside_profile_get_metrics (run->profile, NULL)[metric->sample_metric];
-      self->samples = g_new0 (gint64, n_stacks + 1);
+      self->samples = fireside_bulk_new0 (gint64, n_stacks + 1);
     }
 
   fireside_profile_get_time_range (run->profile, &first_time, &last_time);

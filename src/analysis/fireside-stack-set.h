@@ -15,7 +15,8 @@ typedef struct
   guint32 *parents;
   guint32 *entries; /* FIRESIDE_NONE for a frame that has been folded into its parent */
   FiresideCost *costs;
-  gint64 *samples; /* NULL unless the samples are counted */
+  gint64 *samples;    /* NULL unless the samples are counted */
+  gboolean is_merged; /* TRUE only if no two frames are the same stack */
 } FiresideStackSet;
 
 /* A set of @n_frames frames without cost, whose parents and entries are still to be filled in. */

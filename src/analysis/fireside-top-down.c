@@ -1,58 +1,76 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* Makes the complete, top-down call graph from the stacks of each run. */
+/* Makes the complete, top-down call graph from the stacks of each run. Every step is one loop over
+ * ids, with no chasing of links, so that the processor can overlap its cache misses. */
 
 #include "analysis/fireside-call-graph-private.h"
+#include "model/fireside-bulk.h"
 
-/* Pushes the stacks that have cost onto @tree, and returns where each frame went. */
+/* Marks the frames that have cost at or under them with FIRESIDE_NONE, and the rest with 0. */
 static guint32 *
-merge (FiresideStackTree *tree, const FiresideStackSet *set)
+find_needed (const FiresideStackSet *set)
 {
-  g_autofree guint8 *is_needed = g_new0 (guint8, set->n_frames);
-  guint32 *merged = g_new0 (guint32, set->n_frames);
+  guint32 *nodes = fireside_bulk_new0 (guint32, set->n_frames);
 
   for (guint32 frame = set->n_frames; frame-- > 1;)
-    if (is_needed[frame] || set->costs[frame] != 0)
-      is_needed[frame] = is_needed[set->parents[frame]] = TRUE;
+    if (nodes[frame] != 0 || set->costs[frame] != 0)
+      nodes[frame] = nodes[set->parents[frame]] = FIRESIDE_NONE;
+
+  nodes[FIRESIDE_ROOT] = FIRESIDE_ROOT;
+  return nodes;
+}
+
+/* Returns the node of each frame. @tree is NULL if no two frames can be the same node. */
+static guint32 *
+draft_frames (FiresideCallGraph *draft, FiresideStackTree *tree, const FiresideStackSet *set)
+{
+  guint32 *nodes = find_needed (set);
 
   for (guint32 frame = 1; frame < set->n_frames; frame++)
     {
-      if (!is_needed[frame])
+      guint32 parent = nodes[set->parents[frame]];
+      guint32 entry = set->entries[frame];
+
+      if (nodes[frame] == 0)
         continue;
 
-      merged[frame] = merged[set->parents[frame]];
-      if (set->entries[frame] != FIRESIDE_NONE)
-        merged[frame] = fireside_stack_tree_push (tree, merged[frame], set->entries[frame], 0);
+      if (entry == FIRESIDE_NONE)
+        nodes[frame] = parent;
+      else
+        nodes[frame] =
+            tree != NULL ? fireside_stack_tree_push (tree, parent, entry, 0) : draft->n_nodes;
+
+      if (nodes[frame] == draft->n_nodes)
+        draft->nodes[draft->n_nodes++] = (FiresideNode){ .parent = parent, .entry = entry };
     }
-  return merged;
+  return nodes;
 }
 
 static void
 draft_stacks (FiresideCallGraph *draft, FiresideStackSet *const *sets)
 {
-  g_autoptr (GPtrArray) merged = g_ptr_array_new_with_free_func (g_free);
+  gboolean needs_merging = draft->n_runs > 1 || !sets[0]->is_merged;
   g_auto (FiresideStackTree) tree;
+  gsize n_frames = 0;
+
+  for (guint run = 0; run < draft->n_runs; run++)
+    n_frames += sets[run]->n_frames;
 
   fireside_stack_tree_init (&tree);
-  for (guint run = 0; run < draft->n_runs; run++)
-    g_ptr_array_add (merged, merge (&tree, sets[run]));
-  fireside_stack_tree_seal (&tree);
-
-  fireside_call_graph_append (draft, tree.n_stacks);
-  for (guint32 node = 1; node < tree.n_stacks; node++)
-    draft->nodes[node] =
-        (FiresideNode){ .parent = tree.stacks[node].parent, .entry = tree.stacks[node].function };
+  fireside_call_graph_reserve (draft, n_frames);
+  fireside_call_graph_append (draft, 1);
 
   for (guint run = 0; run < draft->n_runs; run++)
     {
-      const guint32 *nodes = merged->pdata[run];
+      g_autofree guint32 *nodes = draft_frames (draft, needs_merging ? &tree : NULL, sets[run]);
 
       for (guint32 frame = 0; frame < sets[run]->n_frames; frame++)
-        draft->self_costs[(gsize) nodes[frame] * draft->n_runs + run] += sets[run]->costs[frame];
+        if (sets[run]->costs[frame] != 0)
+          draft->self_costs[(gsize) nodes[frame] * draft->n_runs + run] += sets[run]->costs[frame];
     }
 }
 
-/* Works out totals and widths, and counts children. */
+/* Works out totals, widths and the depth, and counts children. A node's tag is its height. */
 static void
 add_up (FiresideCallGraph *draft)
 {
@@ -68,6 +86,7 @@ add_up (FiresideCallGraph *draft)
         break;
 
       draft->nodes[parent].n_children++;
+      draft->nodes[parent].tag = MAX (draft->nodes[parent].tag, draft->nodes[node].tag + 1);
       for (guint run = 0; run < n_runs; run++)
         draft->totals[parent * n_runs + run] += draft->totals[node * n_runs + run];
       for (guint shape = 0; shape < n_shapes; shape++)
@@ -75,12 +94,13 @@ add_up (FiresideCallGraph *draft)
     }
 }
 
-/* Lists the nodes family by family. Each node's first_child then says where its own are listed. */
+/* The nodes in their final order: the root, and then each node's children in turn. A node's
+ * first_child then says where its own are. */
 static guint32 *
-list_children (FiresideCallGraph *draft)
+order_nodes (FiresideCallGraph *draft)
 {
-  guint32 *children = g_new (guint32, draft->n_nodes);
-  guint32 end = 0;
+  guint32 *order = fireside_bulk_new0 (guint32, draft->n_nodes);
+  guint32 end = 1;
 
   for (guint32 node = 0; node < draft->n_nodes; node++)
     {
@@ -88,8 +108,13 @@ list_children (FiresideCallGraph *draft)
       draft->nodes[node].first_child = end;
     }
   for (guint32 node = draft->n_nodes; node-- > 1;)
-    children[--draft->nodes[draft->nodes[node].parent].first_child] = node;
-  return children;
+    order[--draft->nodes[draft->nodes[node].parent].first_child] = node;
+
+  for (guint32 node = 0; node < draft->n_nodes; node++)
+    if (draft->nodes[node].n_children > 1)
+      fireside_call_graph_sort_siblings (draft, order + draft->nodes[node].first_child,
+                                         draft->nodes[node].n_children);
+  return order;
 }
 
 FiresideCallGraph *
@@ -101,42 +126,24 @@ fireside_call_graph_new_from_stacks (FiresideCatalog *catalog,
                                      GError **error)
 {
   g_autoptr (FiresideCallGraph) draft = fireside_call_graph_new (catalog, runs, n_runs, NULL);
-  g_autofree guint32 *children = NULL;
+  g_autofree guint32 *order = NULL;
   FiresideCallGraph *self;
-  FiresideWalk walk;
-  guint depth = 0;
 
   draft_stacks (draft, sets);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
   add_up (draft);
-  children = list_children (draft);
+  order = order_nodes (draft);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
   self = fireside_call_graph_new (catalog, runs, n_runs, NULL);
-  fireside_call_graph_append_root (self, draft, draft->n_nodes);
+  self->max_depth = draft->nodes[FIRESIDE_ROOT].tag;
+  fireside_call_graph_take_in_order (self, draft, order);
 
-  /* Depth first, so that a chain of calls lies together in memory, in both graphs. */
-  walk = (FiresideWalk){ self };
-  do
-    {
-      const FiresideNode *node = &self->nodes[walk.node];
-
-      if (walk.leaving)
-        {
-          depth--;
-        }
-      else
-        {
-          self->max_depth = MAX (self->max_depth, depth);
-          depth++;
-          fireside_call_graph_adopt (self, walk.node, draft, children + node->first_child,
-                                     node->n_children);
-        }
-    }
-  while (fireside_walk_next (&walk));
-
+  for (guint32 node = 0; node < self->n_nodes; node++)
+    for (guint32 i = 0; i < self->nodes[node].n_children; i++)
+      self->nodes[self->nodes[node].first_child + i].parent = node;
   return self;
 }

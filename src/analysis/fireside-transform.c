@@ -40,6 +40,9 @@ fireside_transform_stacks (FiresideTransformKind kind,
                            const guint8 *matches,
                            FiresideStackSet *stacks)
 {
+  /* Taking whole stacks away is the one thing that cannot make two others equal. */
+  stacks->is_merged &= kind == FIRESIDE_TRANSFORM_DROP;
+
   switch (kind)
     {
     case FIRESIDE_TRANSFORM_FOCUS:

@@ -4,12 +4,14 @@
 
 #include <string.h>
 
+#include "model/fireside-bulk.h"
+
 #define INITIAL_SIZE 64
 
 static void
 allocate (FiresideIndex *self, gsize size)
 {
-  self->slots = g_new (FiresideSlot, size);
+  self->slots = fireside_bulk_new (FiresideSlot, size);
   self->mask = size - 1;
   memset (self->slots, 0xff, size * sizeof (FiresideSlot));
 }

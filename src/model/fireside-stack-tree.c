@@ -2,13 +2,15 @@
 
 #include "model/fireside-stack-tree.h"
 
+#include "model/fireside-bulk.h"
+
 static guint32
 append (FiresideStackTree *self, guint32 parent, guint32 function, guint32 location)
 {
   if (self->n_stacks == self->capacity)
     {
       self->capacity = MAX (self->capacity * 2, 64);
-      self->stacks = g_renew (FiresideStack, self->stacks, self->capacity);
+      self->stacks = fireside_bulk_renew (FiresideStack, self->stacks, self->capacity);
     }
 
   self->stacks[self->n_stacks] = (FiresideStack){ parent, function, location, FIRESIDE_ROOT };

@@ -5,6 +5,7 @@ model_lib = static_library(
   'fireside-builder-columns.c',
   'fireside-builder-metrics.c',
   'fireside-builder.c',
+  'fireside-bulk.c',
   'fireside-error.c',
   'fireside-importer.c',
   'fireside-index.c',
