@@ -19,6 +19,7 @@ fireside_call_graph_new (FiresideCatalog *catalog,
   self->n_runs = n_runs;
   self->n_shapes = n_runs > 1 ? FIRESIDE_N_SHAPES : 1;
   self->expander = expander;
+  self->unlisted = fireside_catalog_get_unlisted (catalog);
   return self;
 }
 
@@ -124,6 +125,8 @@ compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
   double left_width = fireside_call_graph_get_width (graph, left, FIRESIDE_SHAPE_ALL);
   double right_width = fireside_call_graph_get_width (graph, right, FIRESIDE_SHAPE_ALL);
 
+  if (graph->nodes[left].entry == graph->unlisted || graph->nodes[right].entry == graph->unlisted)
+    return graph->nodes[left].entry == graph->unlisted ? 1 : -1;
   if (left_width != right_width)
     return left_width > right_width ? -1 : 1;
   return graph->nodes[left].entry < graph->nodes[right].entry ? -1 : 1;

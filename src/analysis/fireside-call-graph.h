@@ -6,7 +6,8 @@
 #include "analysis/fireside-run.h"
 
 /* A tree of calls with a cost column per run. A node's id is greater than its parent's, and its
- * children have consecutive ids, widest first. The root is FIRESIDE_ROOT and has no entry.
+ * children have consecutive ids, widest first and the cost that is not listed last. The root is
+ * FIRESIDE_ROOT and has no entry.
  *
  * A top-down graph is complete and never changes, so any thread may read it. An inverted one, or a
  * walk along arcs, can be far larger than its profile. These are *lazy*: they grow when children
@@ -55,6 +56,7 @@ struct _FiresideCallGraph
 
   /*< private >*/
   gsize capacity;
+  guint32 unlisted;
   FiresideExpander *expander;
 };
 

@@ -75,8 +75,6 @@ find_hottest_child (FiresideCallGraph *graph, guint32 node)
         && fireside_call_graph_has_children (graph, child))
       return child;
 
-  if (n_children > 1 && graph->nodes[first].entry == fireside_catalog_get_unlisted (graph->catalog))
-    return first + 1;
   return n_children > 0 ? first : FIRESIDE_NONE;
 }
 

@@ -25,7 +25,11 @@ draw_text (const FiresidePicture *picture, cairo_t *cr, const FiresideItem *item
     pango_layout_get_size (layout, &width, NULL);
 
   cairo_move_to (cr, item->x - pango_units_to_double (width), item->y);
+  cairo_save (cr);
+  if (item->is_upright)
+    cairo_rotate (cr, -G_PI_2);
   pango_cairo_show_layout_line (cr, pango_layout_get_line_readonly (layout, 0));
+  cairo_restore (cr);
 }
 
 static void

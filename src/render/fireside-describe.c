@@ -81,6 +81,9 @@ describe_amount (const FiresideRun *run, FiresideNumbers style)
       && run->metric->decimals == 0 && run->total >= 0)
     return describe_samples (run->total, style);
 
+  if (run->metric->unit == FIRESIDE_UNIT_PERCENT && run->total == run->metric->total)
+    return g_strdup_printf (_ ("%s in percent"), metric);
+
   if (run->n_samples == FIRESIDE_UNKNOWN || run->n_samples == run->total)
     /* Translators: an amount and the name of what was measured, as in "798 ms cpu-clock". */
     return g_strdup_printf (C_ ("total", "%s %s"), amount, metric);

@@ -23,6 +23,27 @@ fireside_flame_get_row_height (FiresideTypeface *typeface)
   return ceil (fireside_typeface_get_size (typeface, FIRESIDE_FONT_BODY) * 1.6);
 }
 
+double
+fireside_flame_get_extra_height (FiresideAnalysis *analysis,
+                                 const FiresideCallGraph *graph,
+                                 double spare_height)
+{
+  gboolean is_flat = fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_FLAT;
+
+  return is_flat && !graph->inverted ? floor (MAX (spare_height, 0)) : 0;
+}
+
+double
+fireside_flame_get_row (const FiresideFlamePainter *self, double y)
+{
+  double height = fabs (self->row_step);
+  double distance = self->row_step > 0 ? y - self->root_y : self->root_y + height - y;
+  double last_row = self->graph->max_depth * height;
+
+  return floor ((distance > last_row ? MAX (distance - self->extra_height, last_row) : distance)
+                / height);
+}
+
 /* On whole pixels, with a gap to the next frame where there is room for one. */
 static Rectangle
 get_rectangle (const FiresideFlamePainter *self, const FiresideBox *box)
@@ -30,8 +51,11 @@ get_rectangle (const FiresideFlamePainter *self, const FiresideBox *box)
   double left = round (self->x + box->x);
   double width = round (self->x + box->x + box->width) - left;
 
-  return (Rectangle){ left, round (self->root_y + box->row * self->row_step),
-                      MAX (width - (width >= 3), 1), fabs (self->row_step) - 1 };
+  double extra = box->row == self->graph->max_depth ? self->extra_height : 0;
+  double top = self->root_y + box->row * self->row_step - (self->row_step < 0 ? extra : 0);
+
+  return (Rectangle){ left, round (top), MAX (width - (width >= 3), 1),
+                      fabs (self->row_step) + extra - 1 };
 }
 
 /* The run whose figures a frame shows. */
@@ -57,13 +81,27 @@ static char *
 get_figure (const FiresideFlamePainter *self, guint32 node)
 {
   const FiresideRun *run = &self->graph->runs[get_run (self)];
+  double fraction = fireside_run_get_share (
+      run, fireside_call_graph_get_total (self->graph, node, get_run (self)));
 
   if (node == FIRESIDE_ROOT)
     return fireside_format_cost (run->total, run->metric, self->numbers);
-  return fireside_format_share (
-      fireside_run_get_share (run,
-                              fireside_call_graph_get_total (self->graph, node, get_run (self))),
-      self->numbers);
+  if (fireside_analysis_get_evidence (self->analysis) == FIRESIDE_EVIDENCE_ARCS)
+    {
+      g_autofree char *share = fireside_format_share (fraction, self->numbers);
+
+      return g_strconcat ("≈", share, NULL);
+    }
+  return fireside_format_share (fraction, self->numbers);
+}
+
+static FiresideColor
+get_text_color (const FiresideFlamePainter *self, const FiresidePalette *palette, guint32 node)
+{
+  gboolean is_faded = self->matches != NULL && node != FIRESIDE_ROOT
+                      && !self->matches[self->graph->nodes[node].entry];
+
+  return is_faded ? palette->dim_text : palette->text;
 }
 
 static void
@@ -72,9 +110,7 @@ paint_label (const FiresideFlamePainter *self,
              Rectangle frame,
              FiresidePicture *picture)
 {
-  gboolean is_faded = self->matches != NULL && node != FIRESIDE_ROOT
-                      && !self->matches[self->graph->nodes[node].entry];
-  FiresideColor color = is_faded ? picture->palette->dim_text : picture->palette->text;
+  FiresideColor color = get_text_color (self, picture->palette, node);
   double middle = frame.y + frame.height / 2;
   double room = frame.width - 2 * PADDING;
   g_autofree char *name = fireside_typeface_fit_name (
@@ -91,6 +127,25 @@ paint_label (const FiresideFlamePainter *self,
   if (fireside_typeface_measure (picture->typeface, FIRESIDE_FONT_BODY, figure) <= room)
     fireside_picture_add_text_before (picture, frame.x + frame.width - PADDING, middle, figure,
                                       FIRESIDE_FONT_BODY, (color & 0xffffff00) | 0xb8);
+}
+
+static void
+paint_upright_label (const FiresideFlamePainter *self,
+                     guint32 node,
+                     Rectangle frame,
+                     FiresidePicture *picture)
+{
+  g_autofree char *name = NULL;
+
+  if (frame.width < fireside_typeface_get_size (picture->typeface, FIRESIDE_FONT_BODY) - 1)
+    return;
+
+  name = fireside_typeface_fit_name (picture->typeface, FIRESIDE_FONT_BODY,
+                                     fireside_get_node_name (self->graph, node),
+                                     frame.height - 2 * PADDING);
+  fireside_picture_add_upright_text (picture, frame.x + frame.width / 2,
+                                     frame.y + frame.height - PADDING, name,
+                                     get_text_color (self, picture->palette, node));
 }
 
 static void
@@ -169,7 +224,9 @@ paint_frame (const FiresideFlamePainter *self, const FiresideBox *box, FiresideP
   if (self->annotate)
     annotate_frame (self, box->node, picture);
 
-  if (frame.width >= MIN_LABEL_WIDTH)
+  if (frame.height > MAX (frame.width, fabs (self->row_step)))
+    paint_upright_label (self, box->node, frame, picture);
+  else if (frame.width >= MIN_LABEL_WIDTH)
     paint_label (self, box->node, frame, picture);
   if (self->annotate)
     fireside_picture_close_group (picture);

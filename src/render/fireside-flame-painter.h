@@ -22,11 +22,23 @@ typedef struct
   double root_y;   /* the top of the root's row */
   double row_step; /* from a row's top to the next one's; negative where flames rise */
 
+  /* Added to the height of the graph's last row, whose narrow frames then get upright labels. */
+  double extra_height;
+
   /* Whether frames get tooltips, and the attributes by which the SVG is read back. */
   gboolean annotate;
 } FiresideFlamePainter;
 
 double fireside_flame_get_row_height (FiresideTypeface *typeface);
+
+/* How much of @spare_height the last row should take. The functions of a flat report all lie there,
+ * and would otherwise be a thin strip with hardly a name on it. */
+double fireside_flame_get_extra_height (FiresideAnalysis *analysis,
+                                        const FiresideCallGraph *graph,
+                                        double spare_height);
+
+/* The row at @y, or a negative number before the root's. */
+double fireside_flame_get_row (const FiresideFlamePainter *self, double y);
 
 void fireside_flame_paint (const FiresideFlamePainter *self,
                            const FiresideFlameLayout *layout,

@@ -76,14 +76,15 @@ fireside_picture_add_outline (FiresidePicture *self,
 static double
 add_text (FiresidePicture *self, double x, double y, const char *text, FiresideItem item)
 {
+  double drop = BASELINE_DROP * fireside_typeface_get_size (self->typeface, item.font);
+
   if (text == NULL || *text == '\0')
     return 0;
 
   item.kind = FIRESIDE_ITEM_TEXT;
   item.text = keep (self, text);
-  item.x = (float) x;
-  item.y =
-      (float) round (y + BASELINE_DROP * fireside_typeface_get_size (self->typeface, item.font));
+  item.x = (float) (item.is_upright ? round (x + drop) : x);
+  item.y = (float) (item.is_upright ? y : round (y + drop));
   item.width = (float) fireside_typeface_measure (self->typeface, item.font, text);
   return add_item (self, item)->width;
 }
@@ -109,6 +110,13 @@ fireside_picture_add_text_before (FiresidePicture *self,
 {
   return add_text (self, x, y, text,
                    (FiresideItem){ .font = font, .color = color, .align_end = TRUE });
+}
+
+void
+fireside_picture_add_upright_text (
+    FiresidePicture *self, double x, double y, const char *text, FiresideColor color)
+{
+  add_text (self, x, y, text, (FiresideItem){ .color = color, .is_upright = TRUE });
 }
 
 void

@@ -22,8 +22,9 @@ typedef struct
   FiresideColor color;
   FiresideFont font;
   gboolean align_end;
-  float x; /* where text starts, or ends */
-  float y; /* its baseline */
+  gboolean is_upright; /* text that runs upwards, with x and y swapping roles */
+  float x;             /* where text starts, or ends */
+  float y;             /* its baseline */
   float width;
   float height;
   const char *text;       /* of a group, the tooltip; may be NULL there */
@@ -75,6 +76,10 @@ double fireside_picture_add_text_before (FiresidePicture *self,
                                          const char *text,
                                          FiresideFont font,
                                          FiresideColor color);
+
+/* One line that runs up from @y, whose middle is at @x. */
+void fireside_picture_add_upright_text (
+    FiresidePicture *self, double x, double y, const char *text, FiresideColor color);
 
 void fireside_picture_open_group (FiresidePicture *self, const char *tooltip);
 void fireside_picture_close_group (FiresidePicture *self);

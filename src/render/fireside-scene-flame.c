@@ -12,6 +12,7 @@
 #define MAX_SWATCHES 10
 #define MAX_LABELS_PER_SWATCH 3
 #define LEGEND_GAP 8
+#define TALL_ROW_EXTRA 160
 
 /* One colour of the legend, and what it stands for. */
 typedef struct
@@ -128,6 +129,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
     .annotate = TRUE,
   };
   guint n_rows;
+  double height;
 
   if (graph == NULL)
     return FALSE;
@@ -142,8 +144,9 @@ fireside_scene_draw_flame (const FiresideScene *self,
     }
 
   n_rows = g_array_index (layout->boxes, FiresideBox, layout->boxes->len - 1).row + 1;
-  painter.root_y = fireside_page_take (picture, n_rows * row_height)
-                   + (self->icicle ? 0 : (n_rows - 1) * row_height);
+  painter.extra_height = fireside_flame_get_extra_height (self->analysis, graph, TALL_ROW_EXTRA);
+  height = n_rows * row_height + painter.extra_height;
+  painter.root_y = fireside_page_take (picture, height) + (self->icicle ? 0 : height - row_height);
   fireside_flame_paint (&painter, layout, picture);
   draw_legend (&painter, layout, picture);
 

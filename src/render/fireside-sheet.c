@@ -147,7 +147,10 @@ fireside_sheet_new_for_tree (FiresideAnalysis *analysis, FiresideCallGraph *grap
 
   self->graph = fireside_call_graph_ref (graph);
   add_field (self, FIRESIDE_FIELD_NAME, 0,
-             is_flat && !graph->inverted ? _ ("Module and Function") : _ ("Function"),
+             is_flat && !graph->inverted
+                     && fireside_catalog_has_groups (graph->catalog, FIRESIDE_BY_MODULE)
+                 ? _ ("Module and Function")
+                 : _ ("Function"),
              FIRESIDE_SORT_NAME);
 
   /* The running sum of a flat or an inverted tree is one of self costs. */

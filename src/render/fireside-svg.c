@@ -52,6 +52,9 @@ append_text (GString *svg, const FiresidePicture *picture, const FiresideItem *i
   append_number (svg, "textLength", item->width);
   g_string_append (svg, " lengthAdjust=\"spacingAndGlyphs\"");
 
+  if (item->is_upright)
+    g_string_append_printf (svg, " transform=\"rotate(-90 %ld %ld)\"", lroundf (item->x),
+                            lroundf (item->y));
   if (item->align_end)
     g_string_append (svg, " text-anchor=\"end\"");
   if (item->font != FIRESIDE_FONT_BODY)

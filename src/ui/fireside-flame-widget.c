@@ -79,6 +79,9 @@ lay_out_panel (FiresideFlameWidget *self, FiresideFlamePanel *panel, FiresideSha
     .root_y = icicle ? bounds->origin.y - self->scroll
                      : bounds->origin.y + bounds->size.height + self->scroll - self->row_height,
     .row_step = icicle ? self->row_height : -self->row_height,
+    .extra_height = fireside_flame_get_extra_height (
+        results->analysis, self->graph,
+        bounds->size.height - (self->graph->max_depth + 1) * self->row_height),
   };
   panel->layout =
       fireside_flame_layout_new (self->graph, shape, get_viewport (self), bounds->size.width,
@@ -455,8 +458,7 @@ fireside_flame_widget_pick (FiresideFlameWidget *self, double x, double y)
                                         &GRAPHENE_POINT_INIT ((float) x, (float) y)))
     return FIRESIDE_NONE;
 
-  row = floor ((y - panel->painter.root_y) / self->row_height)
-        * (panel->painter.row_step > 0 ? 1 : -1);
+  row = fireside_flame_get_row (&panel->painter, y);
   box = row >= 0 ? fireside_flame_layout_pick (panel->layout, x - panel->painter.x, (guint) row)
                  : NULL;
   return box != NULL ? box->node : FIRESIDE_NONE;

@@ -13,7 +13,7 @@
 #define MAX_TEXT_WIDTH 150
 #define CELL_PADDING 26
 #define TITLE_PADDING 34
-#define SHARE_GAP 12
+#define SHARE_GAP 16
 
 struct _FiresideSheetView
 {

@@ -94,8 +94,10 @@ draw_text (FiresideSnapshotter *self, const FiresideItem *item, GtkSnapshot *sna
     pango_layout_get_pixel_size (layout, &width, NULL);
 
   gtk_snapshot_save (snapshot);
-  gtk_snapshot_translate (
-      snapshot, &GRAPHENE_POINT_INIT (item->x - (float) width, item->y - (float) baseline));
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT (item->x, item->y));
+  if (item->is_upright)
+    gtk_snapshot_rotate (snapshot, -90);
+  gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) -width, (float) -baseline));
   gtk_snapshot_append_layout (snapshot, layout, &color);
   gtk_snapshot_restore (snapshot);
 }

@@ -115,13 +115,13 @@ test_flat_report (void)
   g_autoptr (GError) error = NULL;
 
   assert_rows (table, fireside_sort_by_default (table),
-               "a 50 nan\nb 30 nan\nC nan 70\nnot listed 20 nan\n");
+               "a 50 nan\nb 30 nan\nC nan 70\nnot listed 20 20\n");
   assert_rows (table, (FiresideSort){ FIRESIDE_SORT_SELF, 0, TRUE },
-               "b 30 nan\na 50 nan\nC nan 70\nnot listed 20 nan\n");
+               "b 30 nan\na 50 nan\nC nan 70\nnot listed 20 20\n");
   assert_rows (table, (FiresideSort){ FIRESIDE_SORT_NAME },
-               "C nan 70\nb 30 nan\na 50 nan\nnot listed 20 nan\n");
+               "C nan 70\nb 30 nan\na 50 nan\nnot listed 20 20\n");
   assert_rows (modules, fireside_sort_by_default (modules),
-               "one 80 nan\ntwo nan 70\nnot listed 20 nan\n");
+               "one 80 nan\ntwo nan 70\nnot listed 20 20\n");
   assert_folded (fireside_analysis_get_graph (analysis), "not listed 20\none;a 50\none;b 30\n");
 
   g_assert_null (fireside_analysis_make_calls (analysis, 0, &error));
