@@ -168,8 +168,10 @@ fireside_run_calls (FiresideCommand *command, GError **error)
 
   entries = find_functions (analysis, command->arguments[1]);
   if (entries->len == 0)
-    return fireside_usage_error (error, _ ("There is no function “%s” in %s"),
-                                 command->arguments[1], command->arguments[0]);
+    {
+      fireside_usage_error (error, _ ("There is no function “%s”"), command->arguments[1]);
+      return fireside_blame_input (command->arguments[0], error);
+    }
 
   for (guint i = 0; i < entries->len; i++)
     {
@@ -177,7 +179,7 @@ fireside_run_calls (FiresideCommand *command, GError **error)
           fireside_analysis_make_calls (analysis, g_array_index (entries, guint32, i), error);
 
       if (calls == NULL)
-        return FALSE;
+        return fireside_blame_input (command->arguments[0], error);
       g_ptr_array_add (all_calls, calls);
     }
 

@@ -201,6 +201,17 @@ find_format (const char *id, const FiresideFormat **format, GError **error)
   return fireside_usage_error (error, _ ("There is no format “%s”, only: %s"), id, ids->str);
 }
 
+gboolean
+fireside_blame_input (const char *argument, GError **error)
+{
+  g_prefix_error (error, "%s: ", g_str_equal (argument, "-") ? _ ("Standard input") : argument);
+
+  /* Why a view is missing comes as prose, which the window shows in the view's place. */
+  if (error != NULL && g_str_has_suffix ((*error)->message, "."))
+    *strrchr ((*error)->message, '.') = '\0';
+  return FALSE;
+}
+
 GPtrArray *
 fireside_command_load (FiresideCommand *self, const char *argument, GError **error)
 {
@@ -225,7 +236,7 @@ fireside_command_load (FiresideCommand *self, const char *argument, GError **err
     }
 
   if (runs == NULL)
-    g_prefix_error (error, "%s: ", is_stdin ? _ ("Standard input") : argument);
+    fireside_blame_input (argument, error);
   return runs;
 }
 
@@ -251,6 +262,7 @@ fireside_command_pick_run (FiresideCommand *self, GPtrArray *runs, GError **erro
     return runs->pdata[index];
 
   fireside_usage_error (error, _ ("There is no run “%s”, only: %s"), self->run, names->str);
+  fireside_blame_input (self->arguments[0], error);
   return NULL;
 }
 

@@ -53,6 +53,9 @@ gboolean fireside_parse_choice (
 gboolean fireside_check_range (
     const char *option, double value, int least, int most, GError **error);
 
+/* Puts the name of the input @argument before @error, which is set. Returns FALSE. */
+gboolean fireside_blame_input (const char *argument, GError **error);
+
 /* All runs of a file, a URI or "-". */
 GPtrArray *fireside_command_load (FiresideCommand *self, const char *argument, GError **error);
 

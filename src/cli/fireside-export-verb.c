@@ -45,5 +45,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
     return FALSE;
 
   bytes = fireside_scene_export (scene, format, NULL, error);
-  return bytes != NULL && fireside_command_write (command, output, bytes, error);
+  if (bytes == NULL)
+    return fireside_blame_input (command->arguments[0], error);
+  return fireside_command_write (command, output, bytes, error);
 }

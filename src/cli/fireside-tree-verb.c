@@ -89,9 +89,12 @@ fireside_run_tree (FiresideCommand *command, GError **error)
     return FALSE;
 
   analysis = fireside_command_analyse (command, &runs, error);
-  if (analysis == NULL
-      || (graph = fireside_analysis_make_call_tree (analysis, inverted, NULL, error)) == NULL)
+  if (analysis == NULL)
     return FALSE;
+
+  graph = fireside_analysis_make_call_tree (analysis, inverted, NULL, error);
+  if (graph == NULL)
+    return fireside_blame_input (command->arguments[0], error);
 
   rows = fireside_outline_new (graph,
                                (FiresideOutlineLimits){ (guint) depth, min_percent / 100,
