@@ -52,12 +52,15 @@ fireside_name_limit (const char *name)
   return make_printable (name, MAX_CHARACTERS);
 }
 
-/* The length of "operator<<" or the like at @at, whose brackets open nothing; or 0. */
+/* The length of "operator<<" or the like at @at, whose brackets open nothing; or 0. The end of a
+ * longer word, as in "binary_operator<int>", is not one. */
 static gsize
-measure_operator (const char *at)
+measure_operator (const char *name, const char *at)
 {
   if (!g_str_has_prefix (at, "operator"))
     return g_str_has_prefix (at, "->") ? 2 : 0;
+  if (at > name && (g_ascii_isalnum (at[-1]) || at[-1] == '_'))
+    return 0;
   if (g_str_has_prefix (at, "operator()"))
     return strlen ("operator()");
   return strlen ("operator") + MIN (strspn (at + strlen ("operator"), "<>=-"), 3);
@@ -65,20 +68,29 @@ measure_operator (const char *at)
 
 /* Just past the bracket that closes the one at @at, or the end of a name that was cut. */
 static const char *
-skip_brackets (const char *at)
+skip_brackets (const char *name, const char *at)
 {
+  /* Square brackets count only among themselves, because Java's "([I)" leaves one open. */
+  const char *openers = *at == '[' ? "[" : "<(";
+  const char *closers = *at == '[' ? "]" : ">)";
   gsize depth = 0;
 
   do
     {
-      gsize length = measure_operator (at);
+      gsize length = measure_operator (name, at);
 
       if (length == 0)
-        depth += (gsize) ((*at == '<' || *at == '(') - (*at == '>' || *at == ')'));
+        depth += (gsize) ((strchr (openers, *at) != NULL) - (strchr (closers, *at) != NULL));
       at += MAX (length, 1);
     }
   while (depth > 0 && *at != '\0');
   return at;
+}
+
+static gboolean
+follows (const char *name, const char *at, const char *text)
+{
+  return (gsize) (at - name) >= strlen (text) && g_str_has_prefix (at - strlen (text), text);
 }
 
 /* Lists follow a name. "(anonymous namespace)", Rust's "<T as Trait>", Go's ".(*T)" and Python's
@@ -86,7 +98,9 @@ skip_brackets (const char *at)
 static gboolean
 opens_list (const char *name, const char *at)
 {
-  return (*at == '<' || *at == '(') && at > name && strchr (" :.<(", at[-1]) == NULL;
+  return (*at == '<' || *at == '(') && at > name
+         && (strchr (" :.<(", at[-1]) == NULL || follows (name, at, "operator<")
+             || follows (name, at, "operator<<"));
 }
 
 char *
@@ -99,15 +113,13 @@ fireside_name_shorten (const char *name)
 
   for (const char *at = name; *at != '\0' && folded->len < (gsize) MAX_CHARACTERS * 8;)
     {
-      gsize length = measure_operator (at);
+      gsize length = measure_operator (name, at);
 
       if (length == 0 && opens_list (name, at))
         {
-          length = (gsize) (skip_brackets (at) - at);
-          if (length > strlen ("<int>") || strnlen (at, length + 1) == length)
-            g_string_append (folded, length == 2 && at[1] == ')' ? "()"
-                                     : *at == '<'                ? "<" ELLIPSIS ">"
-                                                                 : "(" ELLIPSIS ")");
+          length = (gsize) (skip_brackets (name, at) - at);
+          if (length > strlen ("<int>") || strchr (">)", at[length - 1]) == NULL)
+            g_string_append (folded, *at == '<' ? "<" ELLIPSIS ">" : "(" ELLIPSIS ")");
           else
             g_string_append_len (folded, at, (gssize) length);
         }
@@ -130,15 +142,15 @@ fireside_name_get_tail (const char *short_name, guint n_parts)
   g_ptr_array_add (parts, (gpointer) short_name);
   for (const char *at = short_name; *at != '\0' && end == NULL;)
     {
-      gsize length = measure_operator (at);
+      gsize length = measure_operator (short_name, at);
 
       if (length > 0)
         at += length;
       else if ((*at == '(' && opens_list (short_name, at))
                || (at > short_name && (g_str_has_prefix (at, " (") || g_str_has_prefix (at, " ["))))
         end = at;
-      else if (*at == '<' || *at == '(')
-        at = skip_brackets (at);
+      else if (strchr ("<([", *at) != NULL)
+        at = skip_brackets (short_name, at);
       else if (g_str_has_prefix (at, "::") && at[2] != '\0')
         g_ptr_array_add (parts, (gpointer) (at += 2));
       else if (strchr ("/`", *at++) != NULL && g_ascii_isalpha (*at))
