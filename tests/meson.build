@@ -1,16 +1,26 @@
-test_env = environment({
+test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
   'G_DEBUG': 'gc-friendly',
   'GIO_USE_VFS': 'local',
   'LC_ALL': 'C.UTF-8',
-})
+}
 
 test_util_deps = [analysis_dep, formats_dep]
 test_util_dep = declare_dependency(
   link_with: static_library('test-util', 'test-util.c', dependencies: test_util_deps),
   include_directories: include_directories('.'),
   dependencies: test_util_deps,
+)
+
+document_util_deps = [test_util_dep, document_dep]
+document_util_dep = declare_dependency(
+  link_with: static_library(
+    'document-util',
+    'document/document-util.c',
+    dependencies: document_util_deps,
+  ),
+  dependencies: document_util_deps,
 )
 
 # Each name is a program SUITE/test-NAME.c.
@@ -30,9 +40,10 @@ suites = {
     'perf-script',
   ],
   'render': ['name', 'number', 'picture'],
+  'document': ['camera', 'document'],
 }
 
-suite_deps = {'render': render_dep}
+suite_deps = {'render': render_dep, 'document': document_util_dep}
 fs = import('fs') # PENDING
 
 foreach suite, names : suites
@@ -62,3 +73,7 @@ endif # PENDING
 if fs.exists('corpus.sh') # PENDING
 test('corpus', find_program('corpus.sh'), args: fireside_cli, suite: 'corpus', kwargs: script_options)
 endif # PENDING
+
+if adwaita_dep.found()
+  subdir('ui')
+endif

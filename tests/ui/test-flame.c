@@ -1,0 +1,156 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ui/fireside-flame-widget.h"
+#include "ui/ui-util.h"
+
+/* Frames are placed to a pixel, in a view that is some 900 wide. */
+#define TOLERANCE 0.003
+
+/* Empty if the frame is not drawn. */
+static graphene_rect_t
+locate (const char *path)
+{
+  FiresideCallGraph *graph = fireside_document_get_results (ui_get_document ())->flame_graph;
+  graphene_rect_t bounds = { 0 };
+
+  fireside_flame_widget_locate (ui_find ("FiresideFlameWidget"), test_find_node (graph, path),
+                                &bounds);
+  return bounds;
+}
+
+/* The root always fills the view. */
+#define assert_width(path, share)                                                                  \
+  g_assert_cmpfloat_with_epsilon (locate (path).size.width / locate ("").size.width, share,        \
+                                  TOLERANCE)
+
+#define assert_selected(name)                                                                      \
+  g_assert_cmpstr (test_get_selected_name (ui_get_document ()), ==, name)
+
+static void
+point_at (const char *path)
+{
+  graphene_rect_t bounds = locate (path);
+
+  g_assert_cmpfloat (bounds.size.width, >, 0);
+  ui_point_at (ui_find ("FiresideFlameWidget"), &bounds);
+}
+
+static void
+test_layout (void)
+{
+  assert_width ("main;render", 0.6);
+  assert_width ("main;parse;copy", 0.1);
+  g_assert_cmpfloat (locate ("main;render").origin.y, <, locate ("main").origin.y);
+
+  ui_click_text (ui_get_window (), "Icicle");
+  g_assert_cmpfloat (locate ("main;render").origin.y, >, locate ("main").origin.y);
+
+  ui_click_text (ui_get_window (), "Inverted");
+  assert_width ("copy", 0.25);
+  assert_width ("copy;render", 0.15);
+
+  ui_choose ("Metric", "samples");
+  assert_width ("copy", 0.3);
+}
+
+static void
+test_click (void)
+{
+  point_at ("main;parse;copy");
+  ui_send ("mousedown 1 mouseup 1");
+  assert_shows (ui_find ("FiresideDetails"), "copy|/lib/libc.so.6");
+  assert_width ("main;parse;copy", 0.1);
+
+  ui_send ("key ctrl+2");
+  assert_names ("main render paint copy parse lex [copy]");
+}
+
+static void
+test_breadcrumb (void)
+{
+  GtkWidget *view = ui_find ("FiresideFlameView");
+
+  point_at ("main;parse;lex");
+  ui_double_click_here ();
+  assert_width ("main;parse;lex", 1);
+  assert_width ("main;render", 0);
+  assert_shows (view, "|main|parse|lex");
+
+  ui_click_text (view, "parse");
+  assert_width ("main;parse;lex", 200.0 / 370);
+
+  ui_click (ui_find_by_tooltip ("Zoom All the Way Out"));
+  assert_width ("main;parse;lex", 0.2);
+  g_assert_null (ui_try_find (view, "GtkButton"));
+}
+
+static void
+test_wheel (void)
+{
+  graphene_rect_t before = locate ("main;parse;lex");
+  graphene_rect_t after;
+
+  point_at ("main;parse;lex");
+  ui_send ("click 4");
+  assert_width ("main;parse;lex", 0.2);
+
+  /* Each notch magnifies by a quarter, round the pointer. */
+  ui_send ("keydown ctrl click 4 click 4 keyup ctrl");
+  assert_width ("main;parse;lex", 0.2 * 1.25 * 1.25);
+  after = locate ("main;parse;lex");
+  g_assert_cmpfloat_with_epsilon (after.origin.x + after.size.width / 2,
+                                  before.origin.x + before.size.width / 2, 2);
+
+  ui_send ("mousedown 1 mousemove_relative 50 0 mouseup 1");
+  g_assert_cmpfloat_with_epsilon (locate ("main;parse;lex").origin.x, after.origin.x + 50, 2);
+  assert_selected ("");
+
+  ui_send ("keydown ctrl click 5 click 5 keyup ctrl");
+  assert_width ("main;parse;lex", 0.2);
+}
+
+static void
+test_keys (void)
+{
+  ui_send ("key Up Up Up");
+  assert_selected ("paint");
+  ui_send ("key Right Right");
+  assert_selected ("lex");
+  ui_send ("key Down Return");
+  assert_selected ("parse");
+  assert_width ("main;parse", 1);
+
+  /* The view follows the selection. */
+  ui_send ("key Left");
+  assert_selected ("render");
+  assert_width ("main;render", 1);
+
+  ui_send ("key BackSpace");
+  assert_width ("main;render", 0.6);
+  ui_send ("key Escape");
+  assert_selected ("");
+}
+
+static void
+test_search (void)
+{
+  ui_send ("key ctrl+f");
+  ui_send ("type copy");
+  assert_shows (ui_find ("GtkSearchBar"), "25.0% matches");
+  ui_send ("key Return");
+  assert_selected ("copy");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  ui_init ();
+  ui_add_test ("/flame/layout", TEST_SHOP, test_layout);
+  ui_add_test ("/flame/click", TEST_SHOP, test_click);
+  ui_add_test ("/flame/breadcrumb", TEST_SHOP, test_breadcrumb);
+  ui_add_test ("/flame/wheel", TEST_SHOP, test_wheel);
+  ui_add_test ("/flame/keys", TEST_SHOP, test_keys);
+  ui_add_test ("/flame/search", TEST_SHOP, test_search);
+  return g_test_run ();
+}
