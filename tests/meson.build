@@ -76,4 +76,5 @@ endif # PENDING
 
 if adwaita_dep.found()
   subdir('ui')
+  subdir('bench')
 endif

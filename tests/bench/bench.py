@@ -1,9 +1,13 @@
 #!/usr/bin/env python3
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Times fireside-cli against its peers on large inputs, and prints a Markdown table.
+"""Times Fireside against its peers and its goals on large inputs, and prints Markdown tables.
 
 The inputs are made on first use and kept. The group "bench" of build-aux/packages lists the tools;
 inferno and FlameGraph's stackcollapse-perf.pl take part if they are on PATH.
+
+With --window it times the window instead of fireside-cli, on the current display:
+    meson compile -C _build bench-programs
+    xvfb-run -a -s "-screen 0 1280x800x24" tests/bench/bench.py --window _build
 """
 
 import argparse
@@ -40,8 +44,9 @@ class Peer:
 class Operation:
     name: str
     format: str
-    arguments: str  # of fireside-cli
+    arguments: str
     peers: list[Peer]
+    program: str = "fireside-cli"
 
 
 @dataclass(frozen=True)
@@ -75,6 +80,23 @@ OPERATIONS = [
         ],
     ),
 ]
+
+SMALL_REPORT = ROOT / "tests/fixtures/views/shop.perf"
+DRAW = '--quit-after-draw "$1"'
+
+# speedscope needs a browser, so its goal is left to a comparison by hand.
+DRAW_LARGE = Operation("window drawn", "perf-script", DRAW, [], "fireside")
+DRAW_SMALL = Operation(
+    "window drawn", "perf-script", DRAW, [Peer("bare window", "bare-window", 1 / 1.5)], "fireside"
+)
+
+# The inputs that bench-window works: what it searches for, and the metric it changes to, if any.
+WINDOW_WORK = {"large-tree.folded": ["parse", ""], "generated.perf": ["parse", "samples"]}
+WINDOW_GOALS = {"frame": 8, "stall": 50, "result": 150}  # in milliseconds, at most
+
+WINDOW_HEADER = """\
+| Input | Work | Our code per frame | Longest stall | Result | Painted | Goals missed |
+|---|---|--:|--:|--:|--:|---|"""
 
 HEADER = """\
 | Input | Work | Program | Wall time | Peak memory | Time ÷ ours | Memory ÷ ours | Goal |
@@ -133,14 +155,70 @@ def against_goals(peer: Peer, theirs: Measurement, ours: Measurement) -> list[st
 def compare(operation: Operation, path: Path, repeats: int) -> Iterator[list[str]]:
     """The table's rows for one operation on one file, from the column "Program" on."""
     warm_page_cache(path)
-    ours = measure(f'"$FIRESIDE_CLI" {operation.arguments}', path, repeats)
-    yield ["**fireside-cli**", *figures(ours), "", "", ""]
+    variable = operation.program.upper().replace("-", "_")
+    ours = measure(f'"${variable}" {operation.arguments}', path, repeats)
+    yield [f"**{operation.program}**", *figures(ours), "", "", ""]
     for peer in operation.peers:
         if all(map(shutil.which, peer.programs())):
             theirs = measure(peer.command, path, repeats)
             yield [peer.name, *figures(theirs), *against_goals(peer, theirs, ours)]
         else:
             yield [peer.name, "–", "–", "–", "–", "not installed"]
+
+
+def work_window(path: Path) -> Iterator[list[str]]:
+    """The window's rows for one file, from the column "Work" on."""
+    warm_page_cache(path)
+    output = subprocess.check_output(["bench-window", path, *WINDOW_WORK[path.name]], text=True)
+    works: dict[str, dict[str, float]] = {}
+    for work, what, milliseconds in (line.split("\t") for line in output.splitlines()):
+        works.setdefault(work, {})[what] = float(milliseconds)
+
+    for work, times in works.items():
+        cells = [
+            f"{times[what]:.1f} ms" if what in times else ""
+            for what in ["frame", "stall", "result", "painted"]
+        ]
+        missed = [
+            f"**{what} ≤ {goal} ms**"
+            for what, goal in WINDOW_GOALS.items()
+            if what in times and times[what] > goal
+        ]
+        yield [work, *cells, "; ".join(missed)]
+
+
+def print_row(path: Path, cells: list[str]) -> None:
+    size = path.stat().st_size
+    amount = f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
+    print("|", " | ".join([f"{path.name}, {amount}", *cells]), "|", flush=True)
+
+
+def print_comparisons(jobs: list[tuple[Operation, Path]], repeats: int) -> None:
+    print(HEADER)
+    for operation, path in jobs:
+        for row in compare(operation, path, repeats):
+            print_row(path, [operation.name, *row])
+
+
+def pair(
+    operations: list[Operation], files: list[tuple[str, Path]]
+) -> list[tuple[Operation, Path]]:
+    return [(item, path) for kind, path in files for item in operations if item.format == kind]
+
+
+def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> None:
+    os.environ["FIRESIDE"] = str(build / "src/ui/fireside")
+    os.environ["PATH"] += os.pathsep + str(build / "tests/bench")
+
+    # The inputs are not to join the user's recent files.
+    with tempfile.TemporaryDirectory() as data_home:
+        os.environ["XDG_DATA_HOME"] = data_home
+        print(WINDOW_HEADER)
+        for _, path in files:
+            for row in work_window(path) if path.name in WINDOW_WORK else []:
+                print_row(path, row)
+        print("\nOne run; the time per frame is that of the slowest frame.\n")
+        print_comparisons([(DRAW_SMALL, SMALL_REPORT), *pair([DRAW_LARGE], files)], repeats)
 
 
 def prepare(names: list[str], cache: Path, scale: float) -> Iterator[tuple[str, Path]]:
@@ -162,6 +240,7 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--cli", type=Path, default=ROOT / "_build/src/cli/fireside-cli", help="program to time")
+    add("--window", type=Path, metavar="BUILD", help="time the window of this build folder")
     add("--cache", type=Path, default=ROOT / "_build/bench", help="folder for the inputs")
     add("--scale", type=float, default=1, help="size of the inputs; the goals are for 1 (2.6 GB)")
     add("--repeats", type=int, default=5, help="runs of each command (default: 5)")
@@ -170,7 +249,10 @@ def parse_arguments() -> argparse.Namespace:
     options = parser.parse_args()
     if options.scale <= 0 or options.repeats <= 0:
         parser.error("--scale and --repeats must be above zero")
-    if not options.make_only and not options.cli.is_file():
+    if options.window:
+        if not (options.window / "tests/bench/bench-window").is_file():
+            parser.error(f"build the target bench-programs in {options.window} first")
+    elif not options.make_only and not options.cli.is_file():
         parser.error(f"{options.cli} is not there: build it, or name another with --cli")
     return options
 
@@ -183,13 +265,10 @@ def main() -> None:
     if options.make_only:
         return
 
-    print(HEADER)
-    for file_format, path in files:
-        label = f"{path.name}, {path.stat().st_size / 1e6:.0f} MB"
-        for operation in OPERATIONS:
-            if operation.format == file_format:
-                for row in compare(operation, path, options.repeats):
-                    print("|", " | ".join([label, operation.name, *row]), "|", flush=True)
+    if options.window:
+        time_window(options.window.resolve(), files, options.repeats)
+    else:
+        print_comparisons(pair(OPERATIONS, files), options.repeats)
     print(
         f"\nScale {options.scale:g}, {len(os.sched_getaffinity(0))} cores, warm page cache."
         f" Wall time includes start-up and is the median of {options.repeats} runs, or of as many"

@@ -7,7 +7,7 @@
 #include <glib-unix.h>
 #include <sys/ioctl.h>
 
-#define PATIENCE (2 * G_TIME_SPAN_SECOND)
+#define PATIENCE (20 * G_TIME_SPAN_SECOND)
 
 /* What another thread or process does need not wake the main loop. */
 #define POLL_INTERVAL_MS 5

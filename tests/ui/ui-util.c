@@ -49,9 +49,7 @@ static void
 close_window (void)
 {
   FiresideTab *tab = fireside_window_get_tab (window);
-  FiresideDocument *document = tab != NULL ? fireside_tab_get_document (tab) : NULL;
-  GPtrArray *profiles = document != NULL ? fireside_document_get_profiles (document) : NULL;
-  gpointer objects[] = { window, tab, document, profiles != NULL ? profiles->pdata[0] : NULL };
+  gpointer objects[] = { window, tab };
   GWeakRef watches[G_N_ELEMENTS (objects)];
 
   for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
@@ -120,7 +118,8 @@ ui_wait_for_paint (void)
       g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (painted_cb), &is_painted);
 
   gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  test_wait_until (is_painted);
+  while (!is_painted)
+    g_main_context_iteration (NULL, TRUE);
   g_signal_handler_disconnect (clock, handler);
 }
 

@@ -1,0 +1,7 @@
+bench_programs = [
+  executable('bare-window', 'bare-window.c', dependencies: adwaita_dep, build_by_default: false),
+  executable('bench-window', 'bench-window.c', dependencies: ui_util_dep, build_by_default: false),
+]
+
+# What bench.py needs to time the window.
+alias_target('bench-programs', bench_programs, fireside, fireside_cli)
