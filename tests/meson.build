@@ -44,14 +44,10 @@ suites = {
 }
 
 suite_deps = {'render': render_dep, 'document': document_util_dep}
-fs = import('fs') # PENDING
 
 foreach suite, names : suites
   foreach name : names
     source = suite / 'test-' + name + '.c'
-    if not fs.exists(source) # PENDING
-      continue # PENDING
-    endif # PENDING
     deps = [test_util_dep, suite_deps.get(suite, [])]
     program = executable('test-' + name, source, dependencies: deps)
     test(name, program, suite: suite, env: test_env, protocol: 'tap', timeout: 120)
@@ -61,7 +57,6 @@ endforeach
 # The exit status decides for these two, and 77 skips. .ci/count-tests counts each TAP line that a
 # program prints as a case, whatever its protocol, and a program that prints none as one case.
 script_options = {'env': test_env, 'protocol': 'exitcode', 'timeout': 120}
-if fs.exists('cli/test_cli.py') # PENDING
 test(
   'cli',
   find_program('python3'),
@@ -69,10 +64,7 @@ test(
   suite: 'cli',
   kwargs: script_options,
 )
-endif # PENDING
-if fs.exists('corpus.sh') # PENDING
 test('corpus', find_program('corpus.sh'), args: fireside_cli, suite: 'corpus', kwargs: script_options)
-endif # PENDING
 
 if adwaita_dep.found()
   subdir('ui')

@@ -7,7 +7,7 @@
 #include "analysis/fireside-call-graph-private.h"
 #include "analysis/fireside-estimate.h"
 #include "analysis/fireside-function-table-private.h"
-#include "analysis/fireside-run-setup.h"
+#include "analysis/fireside-run-set.h"
 #include "analysis/fireside-search.h"
 #include "analysis/fireside-transform.h"
 #include "model/fireside-error.h"
@@ -18,7 +18,8 @@ struct _FiresideAnalysis
 
   FiresideQuery *query;
   FiresideCatalog *catalog;
-  FiresideRun *runs;
+  FiresideRunSet run_set;
+  FiresideRun *runs; /* those of the set */
   guint n_runs;
   FiresideEvidence evidence;
   gboolean is_estimated;
@@ -42,7 +43,7 @@ fireside_analysis_finalize (GObject *object)
 
   g_clear_pointer (&self->query, fireside_query_free);
   g_clear_pointer (&self->catalog, fireside_catalog_unref);
-  g_clear_pointer (&self->runs, g_free);
+  fireside_run_set_clear (&self->run_set);
   g_clear_pointer (&self->matches, g_ptr_array_unref);
   g_clear_pointer (&self->dropped, g_free);
   g_clear_pointer (&self->table, fireside_function_table_unref);
@@ -224,7 +225,7 @@ work_out_costs (FiresideAnalysis *self, GCancellable *cancellable, GError **erro
         }
     }
 
-  fireside_runs_set_factors (self->runs, self->n_runs, self->query);
+  fireside_run_set_finish (&self->run_set);
   self->stack_graph = fireside_call_graph_new_from_stacks (self->catalog, self->runs,
                                                            (FiresideStackSet **) sets->pdata,
                                                            self->n_runs, cancellable, error);
@@ -270,10 +271,11 @@ fireside_analysis_new (GPtrArray *profiles,
 
   self = g_object_new (FIRESIDE_TYPE_ANALYSIS, NULL);
   self->query = fireside_query_copy (query);
-  self->n_runs = profiles->len;
-  self->runs = fireside_runs_new (profiles, query, error);
-  if (self->runs == NULL)
+  if (!fireside_run_set_init (&self->run_set, profiles, query, error))
     return NULL;
+
+  self->runs = self->run_set.runs;
+  self->n_runs = self->run_set.n_runs;
 
   for (guint run = 0; run < self->n_runs; run++)
     self->evidence = MAX (self->evidence, self->runs[run].metric->evidence);
@@ -309,6 +311,20 @@ fireside_analysis_get_runs (FiresideAnalysis *self, guint *n_runs)
   return self->runs;
 }
 
+FiresideLikeness
+fireside_analysis_get_likeness (FiresideAnalysis *self)
+{
+  return self->run_set.likeness;
+}
+
+const FiresideComparison *
+fireside_analysis_get_comparison (FiresideAnalysis *self)
+{
+  return self->n_runs > 1
+             ? fireside_function_table_get_comparison (fireside_analysis_get_table (self))
+             : NULL;
+}
+
 FiresideEvidence
 fireside_analysis_get_evidence (FiresideAnalysis *self)
 {
@@ -330,6 +346,8 @@ fireside_analysis_get_table (FiresideAnalysis *self)
       for (guint run = 0; run < self->n_runs; run++)
         if (goes_by_stacks (self, run))
           fireside_function_table_add_graph (self->table, run, self->stack_graph);
+      if (self->n_runs > 1)
+        fireside_function_table_compare (self->table, self->runs, self->run_set.by_share);
       g_once_init_leave (&self->table_is_complete, TRUE);
     }
   return self->table;
@@ -369,6 +387,9 @@ fireside_analysis_make_table (FiresideAnalysis *self, FiresideGrouping grouping)
           fireside_function_table_add_unlisted (table, run, self->runs[run].unlisted);
         }
     }
+
+  if (self->n_runs > 1)
+    fireside_function_table_compare (table, self->runs, self->run_set.by_share);
   return table;
 }
 
@@ -397,7 +418,8 @@ fireside_analysis_make_call_tree (FiresideAnalysis *self,
                                   GError **error)
 {
   if (self->arcs != NULL)
-    return fireside_arcs_walk (self->arcs, self->table, self->runs, inverted);
+    return fireside_arcs_walk (self->arcs, fireside_analysis_get_table (self), self->runs,
+                               inverted);
   return fireside_analysis_make_flame_graph (self, inverted, cancellable, error);
 }
 

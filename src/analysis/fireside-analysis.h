@@ -5,7 +5,8 @@
 #include <gio/gio.h>
 
 #include "analysis/fireside-calls.h"
-#include "analysis/fireside-query.h"
+#include "analysis/fireside-comparison.h"
+#include "analysis/fireside-metric-choice.h"
 
 /* The answer to a query on one or more runs, from which every view is made. It never changes, and
  * any thread may use it. The functions that make something take time, so the window calls them
@@ -25,6 +26,12 @@ FiresideAnalysis *fireside_analysis_new (GPtrArray *profiles,
 const FiresideQuery *fireside_analysis_get_query (FiresideAnalysis *self);
 FiresideCatalog *fireside_analysis_get_catalog (FiresideAnalysis *self);
 const FiresideRun *fireside_analysis_get_runs (FiresideAnalysis *self, guint *n_runs);
+
+/* How far their metrics measure the same thing. */
+FiresideLikeness fireside_analysis_get_likeness (FiresideAnalysis *self);
+
+/* That of the table by function; NULL with one run. */
+const FiresideComparison *fireside_analysis_get_comparison (FiresideAnalysis *self);
 
 /* The least evidence of any run. With arcs, flame graphs are estimated; with flat reports, they
  * and call trees go by module; with loose frames, there are none. */

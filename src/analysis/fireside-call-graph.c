@@ -303,6 +303,18 @@ fireside_call_graph_is_recursive (const FiresideCallGraph *self, guint32 node)
   return FALSE;
 }
 
+double
+fireside_call_graph_get_side (const FiresideCallGraph *self, guint32 node, FiresideSide side)
+{
+  double total = 0;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    if (self->runs[run].side == side)
+      total += fireside_cost_to_double (fireside_call_graph_get_total (self, node, run), 0)
+               * self->runs[run].factor;
+  return total;
+}
+
 gint64
 fireside_call_graph_get_calls (const FiresideCallGraph *self, guint32 node, guint run)
 {

@@ -85,6 +85,11 @@ guint32 fireside_call_graph_follow_path (FiresideCallGraph *self, const GArray *
 /* Whether the node's entry is also that of one of its ancestors. */
 gboolean fireside_call_graph_is_recursive (const FiresideCallGraph *self, guint32 node);
 
+/* The node's total on one side of a comparison, on the scale of the widths. */
+double fireside_call_graph_get_side (const FiresideCallGraph *self,
+                                     guint32 node,
+                                     FiresideSide side);
+
 /* How often the node's parent called it, where the graph follows arcs; else FIRESIDE_UNKNOWN. */
 gint64 fireside_call_graph_get_calls (const FiresideCallGraph *self, guint32 node, guint run);
 

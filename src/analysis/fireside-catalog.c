@@ -4,6 +4,9 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/fireside-match-key.h"
+#include "analysis/fireside-matching.h"
+
 typedef struct
 {
   guint32 *of_function;
@@ -14,8 +17,11 @@ struct _FiresideCatalog
 {
   GPtrArray *profiles;
   GPtrArray *entries_of_runs;
+  GPtrArray *originals_of_runs; /* see link_originals() */
   GArray *entries;
+  FiresideStringPool *names;
   guint n_functions;
+  guint n_moved;
   Groups modules;
   Groups files;
 };
@@ -39,7 +45,7 @@ add_functions (FiresideCatalog *self, FiresideProfile *profile)
   guint32 *entries = g_new (guint32, n_functions);
 
   for (guint i = 0; i < n_functions; i++)
-    entries[i] = self->entries->len + i;
+    entries[i] = i;
 
   g_array_append_vals (self->entries, functions, n_functions);
   g_ptr_array_add (self->entries_of_runs, entries);
@@ -48,7 +54,8 @@ add_functions (FiresideCatalog *self, FiresideProfile *profile)
 static Groups
 add_groups (FiresideCatalog *self, FiresideGrouping grouping)
 {
-  g_autoptr (GHashTable) known = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GString) key = g_string_new (NULL);
   Groups groups = { g_new (guint32, self->n_functions), FALSE };
   const char *previous = NULL;
 
@@ -56,7 +63,7 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
     {
       const FiresideFunction *function = fireside_catalog_get (self, i);
       const char *path = grouping == FIRESIDE_BY_MODULE ? function->module : function->file;
-      const char *key = path != NULL ? path : "";
+
       gpointer entry;
 
       if (i > 0 && path == previous)
@@ -65,7 +72,15 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
           continue;
         }
 
-      if (!g_hash_table_lookup_extended (known, key, NULL, &entry))
+      /* Across builds, folders and versions differ. */
+      if (self->profiles->len == 1 || path == NULL)
+        g_string_assign (key, path != NULL ? path : "");
+      else if (grouping == FIRESIDE_BY_MODULE)
+        fireside_get_module_key (path, key);
+      else
+        g_string_assign (key, fireside_path_get_name (path));
+
+      if (!g_hash_table_lookup_extended (known, key->str, NULL, &entry))
         {
           FiresideFunction group = { .kind = FIRESIDE_KIND_GROUP };
 
@@ -76,7 +91,7 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
             group.name = grouping == FIRESIDE_BY_MODULE ? _ ("Unknown module") : _ ("Unknown file");
 
           entry = GUINT_TO_POINTER (self->entries->len);
-          g_hash_table_insert (known, (gpointer) key, entry);
+          g_hash_table_insert (known, g_strdup (key->str), entry);
           g_array_append_val (self->entries, group);
         }
 
@@ -85,6 +100,25 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
       previous = path;
     }
   return groups;
+}
+
+/* Linked lists in one array: the first function of each entry, and then the next one after each
+ * function, all counted from 1. */
+static guint32 *
+link_originals (FiresideCatalog *self, guint run)
+{
+  const guint32 *entries = fireside_catalog_get_entries_of_run (self, run);
+  guint n_functions;
+  guint32 *links;
+
+  fireside_profile_get_functions (self->profiles->pdata[run], &n_functions);
+  links = g_new0 (guint32, (gsize) self->n_functions + n_functions);
+  for (guint32 function = n_functions; function-- > 0;)
+    {
+      links[self->n_functions + function] = links[entries[function]];
+      links[entries[function]] = function + 1;
+    }
+  return links;
 }
 
 FiresideCatalog *
@@ -98,12 +132,20 @@ fireside_catalog_new (GPtrArray *profiles)
   self->entries = g_array_new (FALSE, FALSE, sizeof (FiresideFunction));
 
   for (guint run = 0; run < profiles->len; run++)
-    {
-      g_ptr_array_add (self->profiles, g_object_ref (profiles->pdata[run]));
-      add_functions (self, profiles->pdata[run]);
-    }
+    g_ptr_array_add (self->profiles, g_object_ref (profiles->pdata[run]));
+
+  self->names = fireside_string_pool_new ();
+  if (profiles->len == 1)
+    add_functions (self, profiles->pdata[0]);
+  else
+    self->n_moved =
+        fireside_match_functions (profiles, self->names, self->entries, self->entries_of_runs);
 
   self->n_functions = self->entries->len;
+  self->originals_of_runs = g_ptr_array_new_with_free_func (g_free);
+  for (guint run = 0; run < profiles->len; run++)
+    g_ptr_array_add (self->originals_of_runs, link_originals (self, run));
+
   self->modules = add_groups (self, FIRESIDE_BY_MODULE);
   self->files = add_groups (self, FIRESIDE_BY_FILE);
   g_array_append_val (self->entries, unlisted);
@@ -123,7 +165,9 @@ clear (gpointer data)
 
   g_ptr_array_unref (self->profiles);
   g_ptr_array_unref (self->entries_of_runs);
+  g_ptr_array_unref (self->originals_of_runs);
   g_array_unref (self->entries);
+  fireside_string_pool_free (self->names);
   g_free (self->modules.of_function);
   g_free (self->files.of_function);
 }
@@ -163,6 +207,26 @@ const guint32 *
 fireside_catalog_get_entries_of_run (FiresideCatalog *self, guint run)
 {
   return self->entries_of_runs->pdata[run];
+}
+
+GPtrArray *
+fireside_catalog_list_originals (FiresideCatalog *self, guint32 entry, guint run)
+{
+  const FiresideFunction *functions =
+      fireside_profile_get_functions (self->profiles->pdata[run], NULL);
+  const guint32 *links = self->originals_of_runs->pdata[run];
+  GPtrArray *originals = g_ptr_array_new ();
+
+  for (guint32 link = entry < self->n_functions ? links[entry] : 0; link != 0;
+       link = links[self->n_functions + link - 1])
+    g_ptr_array_add (originals, (gpointer) &functions[link - 1]);
+  return originals;
+}
+
+guint
+fireside_catalog_get_n_moved (FiresideCatalog *self)
+{
+  return self->n_moved;
 }
 
 guint32

@@ -17,7 +17,7 @@ typedef enum
   FIRESIDE_BY_FILE,
 } FiresideGrouping;
 
-/* @profiles is an array of FiresideProfile. */
+/* @profiles is an array of FiresideProfile. The functions of several are matched across them. */
 FiresideCatalog *fireside_catalog_new (GPtrArray *profiles);
 FiresideCatalog *fireside_catalog_ref (FiresideCatalog *self);
 void fireside_catalog_unref (FiresideCatalog *self);
@@ -35,6 +35,13 @@ const FiresideFunction *fireside_catalog_get (FiresideCatalog *self, guint32 ent
 
 /* The entry of each of a run's functions. */
 const guint32 *fireside_catalog_get_entries_of_run (FiresideCatalog *self, guint run);
+
+/* The functions of a run that a matched entry stands for, as an array of FiresideFunction *. */
+GPtrArray *fireside_catalog_list_originals (FiresideCatalog *self, guint32 entry, guint run);
+
+/* How many functions were matched although they moved to another module. Each is in the group of
+ * its last one. */
+guint fireside_catalog_get_n_moved (FiresideCatalog *self);
 
 /* The module or file of a function; those without one share an entry. Any other entry is its own
  * group. */

@@ -6,6 +6,7 @@ typedef struct
 {
   guint32 entry;
   gboolean is_unknown;
+  gboolean is_noise;
   const char *text;
   double number;
   double tie_breaker;
@@ -14,8 +15,25 @@ typedef struct
 FiresideSort
 fireside_sort_by_default (FiresideFunctionTable *table)
 {
+  if (fireside_function_table_get_comparison (table) != NULL)
+    return (FiresideSort){ FIRESIDE_SORT_IMPORTANCE };
   return (FiresideSort){ fireside_function_table_has_self (table) ? FIRESIDE_SORT_SELF
                                                                   : FIRESIDE_SORT_TOTAL };
+}
+
+FiresideChange
+fireside_judge_total (FiresideFunctionTable *table, guint32 entry)
+{
+  const FiresideComparison *comparison = fireside_function_table_get_comparison (table);
+  FiresideCost totals[FIRESIDE_MAX_RUNS];
+
+  for (guint run = 0; run < comparison->n_runs; run++)
+    {
+      const FiresideFigures *figures = fireside_function_table_get (table, entry, run);
+
+      totals[run] = figures->total == figures->total_max ? figures->total : FIRESIDE_UNKNOWN;
+    }
+  return fireside_comparison_judge (comparison, totals);
 }
 
 static Item
@@ -25,6 +43,8 @@ get_item (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
       fireside_catalog_get (fireside_function_table_get_catalog (table), entry);
   const FiresideFigures *figures =
       fireside_function_table_get (table, entry, sort.key <= FIRESIDE_SORT_TOTAL ? sort.index : 0);
+  const FiresideComparison *comparison = fireside_function_table_get_comparison (table);
+  FiresideChange change = comparison != NULL ? comparison->changes[entry] : (FiresideChange){ 0 };
   FiresideCell cell = { NAN, NULL };
 
   switch (sort.key)
@@ -44,6 +64,16 @@ get_item (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
     case FIRESIDE_SORT_FILE:
       cell.text = function->file != NULL ? fireside_path_get_name (function->file) : NULL;
       break;
+    case FIRESIDE_SORT_IMPORTANCE:
+      cell.number = fabs (change.certain);
+      break;
+    case FIRESIDE_SORT_RATIO:
+      cell.number = change.new / change.base;
+      break;
+    case FIRESIDE_SORT_TOTAL_CHANGE:
+      change = fireside_judge_total (table, entry);
+      cell.number = change.new - change.base;
+      break;
     case FIRESIDE_SORT_COLUMN:
       cell = fireside_function_table_get_cell (table, entry, sort.index);
       break;
@@ -52,6 +82,7 @@ get_item (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
   return (Item){
     .entry = entry,
     .is_unknown = cell.text == NULL && isnan (cell.number),
+    .is_noise = sort.key == FIRESIDE_SORT_IMPORTANCE && change.verdict == FIRESIDE_SAME,
     .text = cell.text,
     .number = cell.number,
     .tie_breaker = (double) (sort.key == FIRESIDE_SORT_SELF || figures->self == FIRESIDE_UNKNOWN
@@ -71,7 +102,9 @@ compare_items (gconstpointer a, gconstpointer b, gpointer data)
   if (left->is_unknown != right->is_unknown)
     return left->is_unknown - right->is_unknown;
 
-  if (left->text != NULL && right->text != NULL)
+  if (left->is_noise != right->is_noise)
+    order = right->is_noise - left->is_noise;
+  else if (left->text != NULL && right->text != NULL)
     order = g_ascii_strcasecmp (left->text, right->text);
   else
     order = (left->number > right->number) - (left->number < right->number);
@@ -103,6 +136,19 @@ fireside_list_functions (FiresideFunctionTable *table, FiresideSort sort, const 
   if (matches == NULL && fireside_function_table_has (table, unlisted))
     g_array_append_val (entries, unlisted);
   return entries;
+}
+
+void
+fireside_keep_real_changes (GArray *entries, FiresideFunctionTable *table)
+{
+  const FiresideChange *changes = fireside_function_table_get_comparison (table)->changes;
+  guint32 *ids = (guint32 *) (gpointer) entries->data;
+  guint n_kept = 0;
+
+  for (guint i = 0; i < entries->len; i++)
+    if (changes[ids[i]].verdict != FIRESIDE_SAME)
+      ids[n_kept++] = ids[i];
+  g_array_set_size (entries, n_kept);
 }
 
 void

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "analysis/fireside-function-table.h"
+#include "analysis/fireside-comparison.h"
 
 /* Puts the rows of a function table in order. Any thread may call. */
 
@@ -14,6 +14,9 @@ typedef enum
   FIRESIDE_SORT_MODULE,
   FIRESIDE_SORT_FILE,
   FIRESIDE_SORT_COLUMN,
+  FIRESIDE_SORT_IMPORTANCE, /* real changes first, each kind by size */
+  FIRESIDE_SORT_RATIO,
+  FIRESIDE_SORT_TOTAL_CHANGE,
 } FiresideSortKey;
 
 typedef struct
@@ -23,7 +26,7 @@ typedef struct
   gboolean ascending;
 } FiresideSort;
 
-/* By self cost, or by total where no self cost is known. */
+/* By importance in a comparison; else by self cost, or by total where no self cost is known. */
 FiresideSort fireside_sort_by_default (FiresideFunctionTable *table);
 
 /* The entries that the table has, as an array of guint32. What is unknown comes last either way,
@@ -31,6 +34,12 @@ FiresideSort fireside_sort_by_default (FiresideFunctionTable *table);
 GArray *fireside_list_functions (FiresideFunctionTable *table,
                                  FiresideSort sort,
                                  const guint8 *matches);
+
+/* Takes the rows without a verdict out of such a list. */
+void fireside_keep_real_changes (GArray *entries, FiresideFunctionTable *table);
+
+/* The change in an entry's total, in a table of several runs. */
+FiresideChange fireside_judge_total (FiresideFunctionTable *table, guint32 entry);
 
 /* Cuts such a list to @limit rows, and the cost that is not listed. 0 is no limit. */
 void fireside_limit_functions (GArray *entries, FiresideFunctionTable *table, guint limit);

@@ -38,3 +38,8 @@ FiresideCost fireside_function_table_add_rows (FiresideFunctionTable *self,
 void fireside_function_table_add_unlisted (FiresideFunctionTable *self,
                                            guint run,
                                            FiresideCost cost);
+
+/* The last step for several runs. */
+void fireside_function_table_compare (FiresideFunctionTable *self,
+                                      const FiresideRun *runs,
+                                      gboolean by_share);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "analysis/fireside-comparison.h"
 #include "analysis/fireside-function-table-private.h"
 
 struct _FiresideFunctionTable
@@ -10,6 +11,7 @@ struct _FiresideFunctionTable
   guint n_entries;
   FiresideFigures *figures;
   const FiresideColumn *columns;
+  FiresideComparison *comparison;
   guint n_columns;
   gboolean has_self;
   gboolean has_total;
@@ -59,6 +61,7 @@ clear (gpointer data)
 
   fireside_catalog_unref (self->catalog);
   g_free (self->figures);
+  g_clear_pointer (&self->comparison, fireside_comparison_free);
 }
 
 void
@@ -294,6 +297,33 @@ fireside_function_table_add_unlisted (FiresideFunctionTable *self, guint run, Fi
   if (cost > 0)
     *get_figures (self, fireside_catalog_get_unlisted (self->catalog), run) =
         (FiresideFigures){ .self = cost, .total = cost, .total_max = cost, .is_present = TRUE };
+}
+
+void
+fireside_function_table_compare (FiresideFunctionTable *self,
+                                 const FiresideRun *runs,
+                                 gboolean by_share)
+{
+  for (guint run = 0; run < self->n_runs; run++)
+    {
+      const FiresideMetric *metric = runs[run].metric;
+      gboolean is_cut =
+          metric->total_flags & FIRESIDE_TOTAL_CUT || metric->evidence == FIRESIDE_EVIDENCE_LOOSE;
+
+      for (guint32 entry = 0; is_cut && entry < fireside_catalog_get_unlisted (self->catalog);
+           entry++)
+        if (!get_figures (self, entry, run)->is_present)
+          *get_figures (self, entry, run) =
+              (FiresideFigures){ FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN };
+    }
+
+  self->comparison = fireside_comparison_new (self, runs, self->n_runs, by_share);
+}
+
+const FiresideComparison *
+fireside_function_table_get_comparison (FiresideFunctionTable *self)
+{
+  return self->comparison;
 }
 
 FiresideCatalog *

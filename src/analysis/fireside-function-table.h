@@ -8,7 +8,10 @@
  * handed it out it never changes, and any thread may read it. */
 typedef struct _FiresideFunctionTable FiresideFunctionTable;
 
-/* All zero for an entry that is not in the run. */
+typedef struct _FiresideComparison FiresideComparison;
+
+/* For an entry that is not in the run, the costs are zero, or unknown if the run leaves functions
+ * out. */
 typedef struct
 {
   FiresideCost self;
@@ -27,6 +30,9 @@ FiresideGrouping fireside_function_table_get_grouping (FiresideFunctionTable *se
 const FiresideFigures *fireside_function_table_get (FiresideFunctionTable *self,
                                                     guint32 entry,
                                                     guint run);
+
+/* What changed, if there are several runs; else NULL. */
+const FiresideComparison *fireside_function_table_get_comparison (FiresideFunctionTable *self);
 
 /* Whether any run has the entry. */
 gboolean fireside_function_table_has (FiresideFunctionTable *self, guint32 entry);

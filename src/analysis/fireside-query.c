@@ -18,6 +18,7 @@ fireside_query_new (void)
   self->threads = g_ptr_array_new_with_free_func (g_free);
   self->from = -INFINITY;
   self->to = INFINITY;
+  self->n_base = self->n_new = 1;
   self->transforms = g_array_new (FALSE, FALSE, sizeof (FiresideTransform));
   g_array_set_clear_func (self->transforms, clear_transform);
   return self;
@@ -32,6 +33,10 @@ fireside_query_copy (const FiresideQuery *self)
   copy->from = self->from;
   copy->to = self->to;
   copy->inverted = self->inverted;
+  copy->mode = self->mode;
+  copy->n_base = self->n_base;
+  copy->n_new = self->n_new;
+  copy->names = g_strdupv (self->names);
 
   for (guint i = 0; i < self->threads->len; i++)
     g_ptr_array_add (copy->threads, g_strdup (self->threads->pdata[i]));
@@ -49,6 +54,7 @@ void
 fireside_query_free (FiresideQuery *self)
 {
   g_free (self->metric);
+  g_strfreev (self->names);
   g_ptr_array_unref (self->threads);
   g_array_unref (self->transforms);
   g_free (self);
@@ -70,6 +76,13 @@ fireside_query_same_costs (const FiresideQuery *self, const FiresideQuery *other
       || self->transforms->len != other->transforms->len)
     return FALSE;
 
+  if (self->mode != other->mode || self->n_base != other->n_base || self->n_new != other->n_new)
+    return FALSE;
+  if (self->names == NULL || other->names == NULL
+          ? self->names != other->names
+          : !g_strv_equal ((const char *const *) self->names, (const char *const *) other->names))
+    return FALSE;
+
   for (guint i = 0; i < self->threads->len; i++)
     if (!g_str_equal (self->threads->pdata[i], other->threads->pdata[i]))
       return FALSE;
@@ -83,6 +96,14 @@ fireside_query_same_costs (const FiresideQuery *self, const FiresideQuery *other
         return FALSE;
     }
   return TRUE;
+}
+
+FiresideSide
+fireside_query_get_side (const FiresideQuery *self, guint run, guint n_runs)
+{
+  if (run + 1 == n_runs || (run >= self->n_base && run + self->n_new >= n_runs))
+    return FIRESIDE_SIDE_NEW;
+  return run < self->n_base ? FIRESIDE_SIDE_BASE : FIRESIDE_SIDE_NEITHER;
 }
 
 gboolean

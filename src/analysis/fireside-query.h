@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/fireside-profile.h"
+#include "analysis/fireside-run.h"
 
 /* What to show of a set of runs. The window and the command line fill in the same value. Change
  * only a new query or a copy; once it has been passed on, any thread may read it. */
@@ -20,6 +20,13 @@ typedef struct
   char *pattern; /* a regular expression on function names */
 } FiresideTransform;
 
+typedef enum
+{
+  FIRESIDE_MODE_AUTOMATIC, /* absolute where the runs measure the same thing */
+  FIRESIDE_MODE_ABSOLUTE,
+  FIRESIDE_MODE_SHARE,
+} FiresideMode;
+
 typedef struct
 {
   char *metric;       /* NULL for the default */
@@ -28,6 +35,12 @@ typedef struct
   double to;
   GArray *transforms; /* FiresideTransform, applied in order */
   gboolean inverted;
+
+  /* For several runs. The first ones are the base and the last ones are new; 1 each by default. */
+  FiresideMode mode;
+  guint n_base;
+  guint n_new;
+  GStrv names; /* one per run, or NULL for their own */
 } FiresideQuery;
 
 FiresideQuery *fireside_query_new (void);
@@ -40,6 +53,8 @@ void fireside_query_add_transform (FiresideQuery *self,
 
 /* Whether both give the same costs, though perhaps the other way up. */
 gboolean fireside_query_same_costs (const FiresideQuery *self, const FiresideQuery *other);
+
+FiresideSide fireside_query_get_side (const FiresideQuery *self, guint run, guint n_runs);
 
 gboolean fireside_query_has_time_range (const FiresideQuery *self);
 

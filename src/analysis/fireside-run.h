@@ -13,15 +13,28 @@ typedef enum
   FIRESIDE_SIDE_NEITHER,
 } FiresideSide;
 
+#define FIRESIDE_MAX_RUNS 256
+
+/* How far a run's number of samples can be trusted. Only comparisons have the last two. */
+typedef enum
+{
+  FIRESIDE_COUNTS_STATED,
+  FIRESIDE_COUNTS_ASSUMED, /* the weights look like counts of samples */
+  FIRESIDE_COUNTS_AT_MOST, /* they do not, but cannot stand for more samples than this */
+} FiresideCounting;
+
 typedef struct
 {
   FiresideProfile *profile;
+  const char *name; /* not yet printable */
   const FiresideMetric *metric;
 
   /* What the query leaves of the metric's total. Shares are of this. */
   FiresideCost total;
   FiresideCost unlisted;
   gint64 n_samples; /* or FIRESIDE_UNKNOWN */
+
+  FiresideCounting counting;
 
   /* A side's figure is the sum, over its runs, of the cost times this factor. */
   FiresideSide side;

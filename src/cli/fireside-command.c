@@ -18,6 +18,9 @@ fireside_command_clear (FiresideCommand *self)
   g_clear_pointer (&self->query, fireside_query_free);
   g_clear_pointer (&self->format, g_free);
   g_clear_pointer (&self->run, g_free);
+  g_clear_pointer (&self->mode, g_free);
+  g_clear_pointer (&self->base, g_strfreev);
+  g_clear_pointer (&self->new, g_strfreev);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
 }
 
@@ -138,31 +141,40 @@ fireside_command_parse (FiresideCommand *self,
 
   /* clang-format off */
   const GOptionEntry json_entries[] = {
-    { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_("Print JSON, in base units"), NULL },
+    { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Print JSON, in base units"), NULL },
     G_OPTION_ENTRY_NULL
   };
   const GOptionEntry query_entries[] = {
     { "metric", 0, 0, G_OPTION_ARG_FILENAME, &self->query->metric,
-      N_("What to measure; “info” lists the metrics"), N_("NAME") },
+      N_ ("What to measure; “info” lists the metrics"), N_ ("NAME") },
     { "thread", 0, raw, G_OPTION_ARG_CALLBACK, thread_cb,
-      N_("Only this thread; may be repeated"), N_("NAME|ID") },
+      N_ ("Only this thread; may be repeated"), N_ ("NAME|ID") },
     { "time", 0, raw, G_OPTION_ARG_CALLBACK, time_cb,
-      N_("Only these seconds, counted from the first sample"), N_("FROM..TO") },
+      N_ ("Only these seconds, counted from the first sample"), N_ ("FROM..TO") },
     { "focus", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
-      N_("Keep the stacks with a match, from the outermost match on"), N_("REGEX") },
+      N_ ("Keep the stacks with a match, from the outermost match on"), N_ ("REGEX") },
     { "drop", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
-      N_("Remove the stacks with a match"), N_("REGEX") },
+      N_ ("Remove the stacks with a match"), N_ ("REGEX") },
     { "hide", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
-      N_("Remove matching frames; their self cost goes to the caller"), N_("REGEX") },
+      N_ ("Remove matching frames; their self cost goes to the caller"), N_ ("REGEX") },
+    G_OPTION_ENTRY_NULL
+  };
+  const GOptionEntry side_entries[] = {
+    { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->base,
+      N_ ("One of several runs before the change"), N_ ("FILE") },
+    { "new", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->new,
+      N_ ("One of several runs after it"), N_ ("FILE") },
+    { "mode", 0, 0, G_OPTION_ARG_FILENAME, &self->mode,
+      N_ ("Compare costs, or shares of each run"), "absolute|share" },
     G_OPTION_ENTRY_NULL
   };
   const GOptionEntry common_entries[] = {
     { "run", 0, 0, G_OPTION_ARG_FILENAME, &self->run,
-      N_("Which of the file’s runs, counting from 0; by default the last"), N_("NAME|INDEX") },
+      N_ ("Which of the file’s runs, counting from 0; by default the last"), N_ ("NAME|INDEX") },
     { "format", 0, 0, G_OPTION_ARG_FILENAME, &self->format,
-      N_("Read the input as this format instead of recognising it"), N_("ID") },
+      N_ ("Read the input as this format instead of recognising it"), N_ ("ID") },
     { "version", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, version_cb,
-      N_("Print the version"), NULL },
+      N_ ("Print the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->arguments, NULL, NULL },
     G_OPTION_ENTRY_NULL
   };
@@ -170,6 +182,8 @@ fireside_command_parse (FiresideCommand *self,
 
   if (entries != NULL)
     g_option_group_add_entries (group, entries);
+  if (shared & FIRESIDE_TAKES_SIDES)
+    g_option_group_add_entries (group, side_entries);
   if (shared & FIRESIDE_TAKES_JSON)
     g_option_group_add_entries (group, json_entries);
   if (shared & FIRESIDE_TAKES_QUERY)
@@ -293,6 +307,80 @@ fireside_command_analyse (FiresideCommand *self, GPtrArray **runs, GError **erro
   return fireside_analysis_new (one, self->query, NULL, NULL, error);
 }
 
+/* With @each_as_one, or with --run, a file gives only one of its runs. */
+static gboolean
+load_all (FiresideCommand *self,
+          char **arguments,
+          gboolean each_as_one,
+          GPtrArray *profiles,
+          GError **error)
+{
+  for (guint i = 0; arguments != NULL && arguments[i] != NULL; i++)
+    {
+      g_autoptr (GPtrArray) runs = fireside_command_load (self, arguments[i], error);
+      FiresideProfile *picked = runs != NULL ? fireside_command_pick_run (self, runs, error) : NULL;
+
+      if (picked == NULL)
+        return runs != NULL && fireside_blame_input (arguments[i], error);
+
+      if (each_as_one || self->run != NULL)
+        g_ptr_array_add (profiles, g_object_ref (picked));
+      else
+        g_ptr_array_extend_and_steal (profiles, g_steal_pointer (&runs));
+    }
+  return TRUE;
+}
+
+static gboolean
+parse_sides (FiresideCommand *self, GError **error)
+{
+  static const char *const modes[] = { "absolute", "share", NULL };
+  guint mode = 0;
+
+  if (!fireside_parse_choice ("--mode", self->mode, modes, &mode, error))
+    return FALSE;
+  if (self->mode != NULL)
+    self->query->mode = FIRESIDE_MODE_ABSOLUTE + mode;
+
+  if (self->n_arguments > 0 ? self->base != NULL || self->new != NULL
+                            : self->base == NULL || self->new == NULL)
+    return fireside_usage_error (error, _ ("Give either files, or both --base and --new"));
+
+  if (self->base != NULL)
+    {
+      self->query->n_base = g_strv_length (self->base);
+      self->query->n_new = g_strv_length (self->new);
+    }
+  return TRUE;
+}
+
+FiresideAnalysis *
+fireside_command_analyse_all (FiresideCommand *self, guint min_runs, GError **error)
+{
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func (g_object_unref);
+  g_auto (GStrv) notes = NULL;
+  FiresideAnalysis *analysis;
+
+  if (!parse_sides (self, error)
+      || !load_all (self, self->arguments, min_runs == 1, profiles, error)
+      || !load_all (self, self->base, TRUE, profiles, error)
+      || !load_all (self, self->new, TRUE, profiles, error))
+    return NULL;
+
+  if (profiles->len < min_runs)
+    {
+      fireside_usage_error (error, _ ("There is only one run, and a comparison needs two"));
+      fireside_blame_input (self->arguments[0], error);
+      return NULL;
+    }
+
+  analysis = fireside_analysis_new (profiles, self->query, NULL, NULL, error);
+  notes = analysis != NULL ? fireside_list_notes (analysis, FIRESIDE_NUMBERS_LOCAL) : NULL;
+  for (guint i = 0; notes != NULL && notes[i] != NULL; i++)
+    fireside_print_message (_ ("note: %s"), notes[i]);
+  return analysis;
+}
+
 gboolean
 fireside_command_write (FiresideCommand *self, const char *argument, GBytes *bytes, GError **error)
 {
@@ -316,14 +404,10 @@ fireside_command_write (FiresideCommand *self, const char *argument, GBytes *byt
 void
 fireside_print_heading (FiresideAnalysis *analysis)
 {
-  const FiresideRun *run = fireside_analysis_get_runs (analysis, NULL);
-  g_autofree char *name = fireside_make_printable (fireside_profile_get_name (run->profile));
-  g_autofree char *total = fireside_describe_total (run, FIRESIDE_NUMBERS_LOCAL);
-  g_autofree char *filters = fireside_describe_filters (analysis, FIRESIDE_NUMBERS_LOCAL);
+  g_auto (GStrv) lines = fireside_list_heading (analysis, FIRESIDE_NUMBERS_LOCAL);
 
-  fireside_print ("%s: %s\n", name, total);
-  if (filters != NULL)
-    fireside_print ("%s\n", filters);
+  for (guint i = 0; lines[i] != NULL; i++)
+    fireside_print ("%s\n", lines[i]);
   fireside_print ("\n");
 }
 

@@ -25,6 +25,9 @@ typedef struct
   /*< private >*/
   char *format;
   char *run;
+  char *mode;
+  char **base;
+  char **new;
   GPtrArray *inputs;
 } FiresideCommand;
 
@@ -32,6 +35,7 @@ typedef enum
 {
   FIRESIDE_TAKES_JSON = 1 << 0,
   FIRESIDE_TAKES_QUERY = 1 << 1,
+  FIRESIDE_TAKES_SIDES = 1 << 2, /* --base, --new and --mode */
 } FiresideSharedOptions;
 
 void fireside_command_clear (FiresideCommand *self);
@@ -68,13 +72,18 @@ FiresideAnalysis *fireside_command_analyse (FiresideCommand *self,
                                             GPtrArray **runs,
                                             GError **error);
 
+/* Answers the query on the runs of all arguments, or of --base and --new, and prints the notes. */
+FiresideAnalysis *fireside_command_analyse_all (FiresideCommand *self,
+                                                guint min_runs,
+                                                GError **error);
+
 /* To a file, a URI or "-". */
 gboolean fireside_command_write (FiresideCommand *self,
                                  const char *argument,
                                  GBytes *bytes,
                                  GError **error);
 
-/* The lines above a table: the run, its total and the filters. */
+/* The lines above a table: the runs, their totals and the filters. */
 void fireside_print_heading (FiresideAnalysis *analysis);
 
 /* Prints UTF-8 whatever the locale, which g_print() would not. The text must be printable. */
@@ -88,6 +97,7 @@ gboolean fireside_run_info (FiresideCommand *command, GError **error);
 gboolean fireside_run_top (FiresideCommand *command, GError **error);
 gboolean fireside_run_tree (FiresideCommand *command, GError **error);
 gboolean fireside_run_calls (FiresideCommand *command, GError **error);
+gboolean fireside_run_diff (FiresideCommand *command, GError **error);
 gboolean fireside_run_export (FiresideCommand *command, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideCommand, fireside_command_clear)

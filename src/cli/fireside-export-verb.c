@@ -25,7 +25,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
     { "dark", 0, 0, G_OPTION_ARG_NONE, &scene->dark, N_ ("Use the dark style"), NULL },
     { "inverted", 0, 0, G_OPTION_ARG_NONE, &scene->inverted,
       N_ ("Start from self costs and go to their callers"), NULL },
-    { "icicle", 0, 0, G_OPTION_ARG_NONE, &scene->icicle, N_ ("Put the root at the top"), NULL },
+    { "icicle", 0, 0, G_OPTION_ARG_NONE, &scene->look.icicle, N_ ("Put the root at the top"), NULL },
     { "search", 0, 0, G_OPTION_ARG_FILENAME, &scene->search, N_ ("Highlight what matches"),
       N_ ("REGEX") },
     G_OPTION_ENTRY_NULL,

@@ -21,6 +21,7 @@ static const struct
   { "tree", fireside_run_tree, N_ ("FILE"), N_ ("Print the call tree") },
   { "calls", fireside_run_calls, N_ ("FILE FUNCTION"),
     N_ ("List a function’s callers and callees") },
+  { "diff", fireside_run_diff, N_ ("FILE…"), N_ ("Compare runs, and say what really changed") },
   { "export", fireside_run_export, N_ ("FILE -o OUT"), N_ ("Draw the flame graph as PNG or SVG") },
 };
 

@@ -5,13 +5,12 @@
 #include <glib-object.h>
 
 #include "analysis/fireside-flame-layout.h"
+#include "render/fireside-look.h"
 
 /* Which part of a flame graph is in view. Its anchor is always a frame that fills the view, so the
  * path to it is the way back out. It emits "changed". Main thread only. */
 #define FIRESIDE_TYPE_CAMERA (fireside_camera_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideCamera, fireside_camera, FIRESIDE, CAMERA, GObject)
-
-#define FIRESIDE_MAX_PANELS 2
 
 FiresideCamera *fireside_camera_new (void);
 

@@ -2,6 +2,8 @@
 
 #include "document/fireside-document.h"
 
+#include <glib/gi18n.h>
+
 #include "render/fireside-name.h"
 
 struct _FiresideDocument
@@ -9,7 +11,8 @@ struct _FiresideDocument
   GObject parent_instance;
 
   GPtrArray *origins;
-  GPtrArray *profiles;
+  FiresideLineup *lineup;
+  FiresideLineup *shown_lineup; /* the one that the results are of */
   GError *error;
   FiresideProgress *progress; /* a GRcBox, shared with the loader */
   GCancellable *job;          /* of the work under way, or NULL */
@@ -18,7 +21,7 @@ struct _FiresideDocument
   FiresideResults *results;
   FiresideCamera *camera;
   GArray *selected_path; /* NULL if only a function is selected */
-  gboolean icicle;
+  FiresideLook look;
 };
 
 G_DEFINE_FINAL_TYPE (FiresideDocument, fireside_document, G_TYPE_OBJECT)
@@ -26,7 +29,11 @@ G_DEFINE_FINAL_TYPE (FiresideDocument, fireside_document, G_TYPE_OBJECT)
 enum
 {
   PROP_INVERTED = 1,
+  PROP_HIDE_NOISE,
   PROP_ICICLE,
+  PROP_STACKED,
+  PROP_BY_SELF,
+  PROP_CHANGES_ONLY,
   N_PROPS
 };
 
@@ -106,9 +113,15 @@ refresh_worker (GTask *task, gpointer source, gpointer data, GCancellable *cance
 static void
 aim_camera (FiresideDocument *self)
 {
-  static const FiresideShape shape = FIRESIDE_SHAPE_ALL;
+  FiresideShape shapes[FIRESIDE_MAX_PANELS];
+  guint n_shapes;
 
-  fireside_camera_set_graph (self->camera, self->results->flame_graph, &shape, 1);
+  if (self->results == NULL)
+    return;
+
+  self->look.view = fireside_view_for_runs (self->look.view, self->results->request.profiles->len);
+  n_shapes = fireside_look_get_shapes (&self->look, shapes);
+  fireside_camera_set_graph (self->camera, self->results->flame_graph, shapes, n_shapes);
 }
 
 static void
@@ -128,6 +141,13 @@ refresh_cb (GObject *source, GAsyncResult *result, gpointer data)
     {
       earlier = self->results;
       self->results = results;
+      g_clear_pointer (&self->shown_lineup, fireside_lineup_free);
+      self->shown_lineup = fireside_lineup_copy (self->lineup);
+    }
+  else if (self->shown_lineup != NULL)
+    {
+      fireside_lineup_free (self->lineup);
+      self->lineup = fireside_lineup_copy (self->shown_lineup);
     }
 
   if (self->results == NULL)
@@ -176,13 +196,13 @@ load_free (gpointer data)
 static void
 load_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
-  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (FiresideLineup) lineup = fireside_lineup_new ();
   Load *load = data;
 
   for (guint i = 0; i < load->origins->len; i++)
     {
       GError *error = NULL;
-      GPtrArray *runs =
+      g_autoptr (GPtrArray) runs =
           fireside_origin_load (load->origins->pdata[i], load->progress, cancellable, &error);
 
       if (runs == NULL)
@@ -192,24 +212,25 @@ load_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancella
           g_task_return_error (task, error);
           return;
         }
-      g_ptr_array_extend_and_steal (profiles, runs);
+      fireside_lineup_add (lineup, load->origins->pdata[i], runs);
     }
 
-  g_task_return_pointer (task, g_steal_pointer (&profiles), (GDestroyNotify) g_ptr_array_unref);
+  g_task_return_pointer (task, g_steal_pointer (&lineup), (GDestroyNotify) fireside_lineup_free);
 }
 
 static void
 load_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (FiresideDocument) self = was_cancelled (result) ? NULL : g_object_ref (data);
+  g_autoptr (FiresideLineup) lineup = NULL;
 
   if (self == NULL)
     return;
 
   g_clear_object (&self->job);
-  self->profiles = g_task_propagate_pointer (G_TASK (result), &self->error);
-  if (self->profiles != NULL)
-    fireside_document_show_run (self, self->profiles->len - 1);
+  lineup = g_task_propagate_pointer (G_TASK (result), &self->error);
+  if (lineup != NULL)
+    fireside_document_set_lineup (self, lineup);
   else
     g_signal_emit (self, signals[CHANGED], 0);
 }
@@ -231,7 +252,8 @@ fireside_document_finalize (GObject *object)
   FiresideDocument *self = FIRESIDE_DOCUMENT (object);
 
   g_clear_pointer (&self->origins, g_ptr_array_unref);
-  g_clear_pointer (&self->profiles, g_ptr_array_unref);
+  g_clear_pointer (&self->lineup, fireside_lineup_free);
+  g_clear_pointer (&self->shown_lineup, fireside_lineup_free);
   g_clear_error (&self->error);
   g_clear_pointer (&self->progress, g_atomic_rc_box_release);
   fireside_request_clear (&self->request);
@@ -242,49 +264,49 @@ fireside_document_finalize (GObject *object)
   G_OBJECT_CLASS (fireside_document_parent_class)->finalize (object);
 }
 
+static gboolean *
+get_switch (FiresideDocument *self, guint id)
+{
+  gboolean *const switches[] = {
+    [PROP_INVERTED] = &self->request.query->inverted,
+    [PROP_HIDE_NOISE] = &self->request.hide_noise,
+    [PROP_ICICLE] = &self->look.icicle,
+    [PROP_STACKED] = &self->look.stacked,
+    [PROP_BY_SELF] = &self->look.by_self,
+    [PROP_CHANGES_ONLY] = &self->look.changes_only,
+  };
+
+  return switches[id];
+}
+
 static void
 fireside_document_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  FiresideDocument *self = FIRESIDE_DOCUMENT (object);
-
-  switch (id)
-    {
-    case PROP_INVERTED:
-      g_value_set_boolean (value, self->request.query->inverted);
-      break;
-    case PROP_ICICLE:
-      g_value_set_boolean (value, self->icicle);
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-    }
+  g_value_set_boolean (value, *get_switch (FIRESIDE_DOCUMENT (object), id));
 }
 
 static void
 fireside_document_set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   FiresideDocument *self = FIRESIDE_DOCUMENT (object);
-  g_autoptr (FiresideQuery) query = fireside_query_copy (self->request.query);
 
-  switch (id)
-    {
-    case PROP_INVERTED:
-      query->inverted = g_value_get_boolean (value);
-      fireside_document_set_query (self, query);
-      break;
-    case PROP_ICICLE:
-      self->icicle = g_value_get_boolean (value);
-      break;
-    default:
-      G_OBJECT_WARN_INVALID_PROPERTY_ID (object, id, pspec);
-    }
+  if (*get_switch (self, id) == g_value_get_boolean (value))
+    return;
+
+  *get_switch (self, id) = g_value_get_boolean (value);
+  if (id == PROP_INVERTED)
+    g_clear_pointer (&self->selected_path, g_array_unref);
+
+  (id == PROP_INVERTED || id == PROP_HIDE_NOISE ? refresh : aim_camera) (self);
+  g_object_notify_by_pspec (object, pspec);
 }
 
 static void
 fireside_document_class_init (FiresideDocumentClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  GParamFlags flags = G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS;
+  static const char *const names[N_PROPS] = { NULL,      "inverted", "hide-noise",  "icicle",
+                                              "stacked", "by-self",  "changes-only" };
   GType type = G_TYPE_FROM_CLASS (klass);
 
   object_class->dispose = fireside_document_dispose;
@@ -292,9 +314,10 @@ fireside_document_class_init (FiresideDocumentClass *klass)
   object_class->get_property = fireside_document_get_property;
   object_class->set_property = fireside_document_set_property;
 
-  properties[PROP_INVERTED] =
-      g_param_spec_boolean ("inverted", NULL, NULL, FALSE, flags | G_PARAM_EXPLICIT_NOTIFY);
-  properties[PROP_ICICLE] = g_param_spec_boolean ("icicle", NULL, NULL, FALSE, flags);
+  for (guint id = PROP_INVERTED; id < N_PROPS; id++)
+    properties[id] =
+        g_param_spec_boolean (names[id], NULL, NULL, FALSE,
+                              G_PARAM_READWRITE | G_PARAM_STATIC_STRINGS | G_PARAM_EXPLICIT_NOTIFY);
   g_object_class_install_properties (object_class, N_PROPS, properties);
 
   signals[CHANGED] =
@@ -343,7 +366,13 @@ fireside_document_get_origins (FiresideDocument *self)
 char *
 fireside_document_dup_title (FiresideDocument *self)
 {
-  return fireside_make_printable (fireside_origin_get_name (self->origins->pdata[0]));
+  const char *first = fireside_origin_get_name (self->origins->pdata[0]);
+  const char *last = fireside_origin_get_name (self->origins->pdata[self->origins->len - 1]);
+  g_autofree char *title = self->origins->len > 1
+                               ? g_strdup_printf (_ ("%s against %s"), last, first)
+                               : g_strdup (first);
+
+  return fireside_make_printable (title);
 }
 
 double
@@ -379,27 +408,34 @@ fireside_document_get_camera (FiresideDocument *self)
   return self->camera;
 }
 
-GPtrArray *
-fireside_document_get_profiles (FiresideDocument *self)
+const FiresideLineup *
+fireside_document_get_lineup (FiresideDocument *self)
 {
-  return self->profiles;
+  return self->lineup;
 }
 
 void
-fireside_document_show_run (FiresideDocument *self, guint run)
+fireside_document_set_lineup (FiresideDocument *self, const FiresideLineup *lineup)
 {
-  FiresideProfile *profile;
+  FiresideLineup *copy = fireside_lineup_copy (lineup);
+  g_autoptr (GPtrArray) profiles = fireside_lineup_apply (copy, self->request.query);
 
-  g_return_if_fail (self->profiles != NULL && run < self->profiles->len);
+  g_clear_pointer (&self->lineup, fireside_lineup_free);
+  self->lineup = copy;
 
-  profile = self->profiles->pdata[run];
-  if (fireside_profile_find_metric (profile, self->request.query->metric) == NULL)
+  if (fireside_profile_find_metric (profiles->pdata[profiles->len - 1], self->request.query->metric)
+      == NULL)
     g_clear_pointer (&self->request.query->metric, g_free);
 
   g_clear_pointer (&self->request.profiles, g_ptr_array_unref);
-  self->request.profiles = g_ptr_array_new_with_free_func (g_object_unref);
-  g_ptr_array_add (self->request.profiles, g_object_ref (profile));
+  self->request.profiles = g_steal_pointer (&profiles);
   refresh (self);
+}
+
+GPtrArray *
+fireside_document_dup_shown_origins (FiresideDocument *self)
+{
+  return fireside_lineup_dup_origins (self->shown_lineup);
 }
 
 const FiresideQuery *
@@ -438,6 +474,15 @@ fireside_document_set_metric (FiresideDocument *self, const char *metric)
 }
 
 void
+fireside_document_set_mode (FiresideDocument *self, FiresideMode mode)
+{
+  g_autoptr (FiresideQuery) query = fireside_query_copy (self->request.query);
+
+  query->mode = mode;
+  fireside_document_set_query (self, query);
+}
+
+void
 fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping grouping)
 {
   if (grouping == self->request.grouping)
@@ -468,10 +513,17 @@ fireside_document_set_search (FiresideDocument *self, const char *text)
   refresh (self);
 }
 
-gboolean
-fireside_document_get_icicle (FiresideDocument *self)
+const FiresideLook *
+fireside_document_get_look (FiresideDocument *self)
 {
-  return self->icicle;
+  return &self->look;
+}
+
+void
+fireside_document_set_view (FiresideDocument *self, FiresideView view)
+{
+  self->look.view = view;
+  aim_camera (self);
 }
 
 /* Takes @path. */

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "document/fireside-camera.h"
-#include "document/fireside-origin.h"
+#include "document/fireside-lineup.h"
 #include "document/fireside-results.h"
 
 /* The runs that one tab shows, and how it shows them. Views change it through its setters and
@@ -14,7 +14,8 @@
  *   "selection-changed"   at once, before the results that describe the selection
  *   "refused" (message)   a request could not be answered, and was undone
  *
- * The properties "inverted" and "icicle" are for actions to bind to. */
+ * Its switches are boolean properties, for actions to bind to: "inverted", "hide-noise", and those
+ * of the look, "icicle", "stacked", "by-self" and "changes-only".  */
 #define FIRESIDE_TYPE_DOCUMENT (fireside_document_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideDocument, fireside_document, FIRESIDE, DOCUMENT, GObject)
 
@@ -40,14 +41,19 @@ FiresideCamera *fireside_document_get_camera (FiresideDocument *self);
 
 /* The rest are for a document that has results. */
 
-/* Every FiresideProfile that was loaded, shown or not. */
-GPtrArray *fireside_document_get_profiles (FiresideDocument *self);
-void fireside_document_show_run (FiresideDocument *self, guint run);
+/* All runs that were loaded, shown or not. A document with several starts by comparing them. */
+const FiresideLineup *fireside_document_get_lineup (FiresideDocument *self);
+void fireside_document_set_lineup (FiresideDocument *self, const FiresideLineup *lineup);
+
+/* Origins that give the runs on show without loading them again, for another document. */
+GPtrArray *fireside_document_dup_shown_origins (FiresideDocument *self);
 
 /* The latest query, which the results may not answer yet. */
 const FiresideQuery *fireside_document_get_query (FiresideDocument *self);
 void fireside_document_set_query (FiresideDocument *self, const FiresideQuery *query);
 void fireside_document_set_metric (FiresideDocument *self, const char *metric);
+
+void fireside_document_set_mode (FiresideDocument *self, FiresideMode mode);
 
 void fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping grouping);
 void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
@@ -55,7 +61,8 @@ void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
 /* Empty text ends the search. */
 void fireside_document_set_search (FiresideDocument *self, const char *text);
 
-gboolean fireside_document_get_icicle (FiresideDocument *self);
+const FiresideLook *fireside_document_get_look (FiresideDocument *self);
+void fireside_document_set_view (FiresideDocument *self, FiresideView view);
 
 /* Selects an entry, or with FIRESIDE_NONE nothing. */
 void fireside_document_select (FiresideDocument *self, guint32 entry);

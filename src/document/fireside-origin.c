@@ -9,6 +9,7 @@ struct _FiresideOrigin
   char *name;
   GFile *file;
   GInputStream *stream;
+  GPtrArray *profiles;
 };
 
 G_DEFINE_FINAL_TYPE (FiresideOrigin, fireside_origin, G_TYPE_OBJECT)
@@ -21,6 +22,7 @@ fireside_origin_finalize (GObject *object)
   g_free (self->name);
   g_clear_object (&self->file);
   g_clear_object (&self->stream);
+  g_clear_pointer (&self->profiles, g_ptr_array_unref);
 
   G_OBJECT_CLASS (fireside_origin_parent_class)->finalize (object);
 }
@@ -56,6 +58,24 @@ fireside_origin_new_for_stream (GInputStream *stream, const char *name)
   return self;
 }
 
+static gpointer
+ref_cb (gconstpointer profile, gpointer data)
+{
+  return g_object_ref ((gpointer) profile);
+}
+
+FiresideOrigin *
+fireside_origin_new_for_runs (FiresideOrigin *origin, GPtrArray *profiles)
+{
+  FiresideOrigin *self = g_object_new (FIRESIDE_TYPE_ORIGIN, NULL);
+
+  self->name = g_strdup (origin->name);
+  self->profiles = g_ptr_array_copy (profiles, ref_cb, NULL);
+  g_ptr_array_set_free_func (self->profiles, g_object_unref);
+  g_set_object (&self->file, origin->file);
+  return self;
+}
+
 const char *
 fireside_origin_get_name (FiresideOrigin *self)
 {
@@ -76,6 +96,8 @@ fireside_origin_load (FiresideOrigin *self,
 {
   FiresideLoadOptions options = { .progress = progress };
 
+  if (self->profiles != NULL)
+    return g_ptr_array_copy (self->profiles, ref_cb, NULL);
   if (self->stream != NULL)
     return fireside_load_stream (self->stream, self->name, &options, cancellable, error);
   return fireside_load_file (self->file, &options, cancellable, error);

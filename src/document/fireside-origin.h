@@ -13,6 +13,9 @@ FiresideOrigin *fireside_origin_new_for_file (GFile *file);
 /* Can be loaded once. */
 FiresideOrigin *fireside_origin_new_for_stream (GInputStream *stream, const char *name);
 
+/* Stands for @origin, but gives the runs that were loaded from it already. */
+FiresideOrigin *fireside_origin_new_for_runs (FiresideOrigin *origin, GPtrArray *profiles);
+
 /* Without folders. */
 const char *fireside_origin_get_name (FiresideOrigin *self);
 

@@ -53,6 +53,8 @@ analyse (FiresideResults *self,
 
   table = fireside_analysis_get_table (self->analysis);
   self->hottest = fireside_list_functions (table, fireside_sort_by_default (table), NULL);
+  if (request->profiles->len > 1)
+    fireside_keep_real_changes (self->hottest, table);
   fireside_limit_functions (self->hottest, table, N_HOTTEST);
   return TRUE;
 }
@@ -152,11 +154,17 @@ make_table (FiresideResults *self, const FiresideResults *earlier)
 
   self->sort = choose_sort (self);
   if (earlier->table == self->table && earlier->matches == self->matches
-      && same_column (earlier->sort, self->sort) && earlier->sort.ascending == self->sort.ascending)
-    self->rows = g_array_ref (earlier->rows);
-  else
-    self->rows =
-        fireside_list_functions (fireside_sheet_get_table (self->table), self->sort, self->matches);
+      && same_column (earlier->sort, self->sort) && earlier->sort.ascending == self->sort.ascending
+      && earlier->request.hide_noise == self->request.hide_noise)
+    {
+      self->rows = g_array_ref (earlier->rows);
+      return;
+    }
+
+  self->rows =
+      fireside_list_functions (fireside_sheet_get_table (self->table), self->sort, self->matches);
+  if (self->request.hide_noise && self->request.profiles->len > 1)
+    fireside_keep_real_changes (self->rows, fireside_sheet_get_table (self->table));
 }
 
 static FiresideFunctionTable *

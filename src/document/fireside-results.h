@@ -17,8 +17,9 @@ typedef struct
   FiresideGrouping grouping;
   gboolean has_sort; /* if not, the table's default */
   FiresideSort sort;
-  char *search;     /* NULL for none */
-  guint32 selected; /* an entry of the earlier results, or FIRESIDE_NONE */
+  gboolean hide_noise; /* in a table of several runs */
+  char *search;        /* NULL for none */
+  guint32 selected;    /* an entry of the earlier results, or FIRESIDE_NONE */
 } FiresideRequest;
 
 typedef struct

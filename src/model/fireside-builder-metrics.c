@@ -88,6 +88,18 @@ fireside_builder_set_sample_metric (FiresideBuilder *self, guint32 metric, guint
 }
 
 void
+fireside_builder_set_period (FiresideBuilder *self,
+                             guint32 sample_metric,
+                             FiresideSpan event,
+                             FiresideUnit unit,
+                             double amount)
+{
+  if (amount > 0 && isfinite (amount))
+    get_metric (self, sample_metric)->period =
+        (FiresidePeriod){ fireside_builder_intern (self, event), unit, amount };
+}
+
+void
 fireside_builder_set_total (FiresideBuilder *self,
                             guint32 metric,
                             FiresideCost total,
@@ -275,6 +287,18 @@ finish_metric (FiresideBuilder *self, FiresideMetric *metric)
   metric->unlisted = MAX (metric->total - listed, 0);
 }
 
+static void
+work_out_period (FiresideBuilder *self, const FiresideMetric *metric)
+{
+  const FiresideMetric *counts =
+      metric->sample_metric != FIRESIDE_NONE ? get_metric (self, metric->sample_metric) : metric;
+
+  if (counts != metric && counts->period.event == NULL && metric->unit != FIRESIDE_UNIT_PERCENT)
+    fireside_builder_set_period (
+        self, metric->sample_metric, fireside_span (metric->name), metric->unit,
+        fireside_cost_to_double (metric->total, metric->decimals) / (double) counts->total);
+}
+
 void
 fireside_builder_finish_metrics (FiresideBuilder *self)
 {
@@ -285,6 +309,9 @@ fireside_builder_finish_metrics (FiresideBuilder *self)
 
   if (self->error != NULL)
     return;
+
+  for (guint i = 0; i < self->profile->metrics->len; i++)
+    work_out_period (self, get_metric (self, i));
 
   metric = get_metric (self, self->profile->default_metric);
   if (metric->total_flags & FIRESIDE_TOTAL_CUT && metric->unlisted > 0 && metric->total > 0)

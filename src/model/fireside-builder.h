@@ -81,6 +81,14 @@ void fireside_builder_set_sample_metric (FiresideBuilder *self,
                                          guint32 metric,
                                          guint32 sample_metric);
 
+/* Says what a sample of @sample_metric stands for. Where another metric weighs those samples, the
+ * builder works that out. */
+void fireside_builder_set_period (FiresideBuilder *self,
+                                  guint32 sample_metric,
+                                  FiresideSpan event,
+                                  FiresideUnit unit,
+                                  double amount);
+
 /* Converts the weights of a metric with stacks to @decimals, unless it has that many already. */
 void fireside_builder_widen_metric (FiresideBuilder *self, guint32 metric, guint decimals);
 

@@ -90,6 +90,13 @@ typedef enum
   FIRESIDE_TOTAL_CUT = 1 << 1,       /* the report leaves functions out */
 } FiresideTotalFlags;
 
+typedef struct
+{
+  const char *event; /* NULL if the period is unknown */
+  FiresideUnit unit;
+  double amount; /* in base units */
+} FiresidePeriod;
+
 /* The name of a metric whose file does not say what it counts. */
 #define FIRESIDE_METRIC_WEIGHT "weight"
 
@@ -105,6 +112,9 @@ typedef struct
 
   /* The metric that counts the samples behind this one, which may be itself; or FIRESIDE_NONE. */
   guint32 sample_metric;
+
+  /* What one sample stands for on average, in a metric that counts samples. */
+  FiresidePeriod period;
 
   /* With stacks. The metrics of one event share their samples. */
   GArray *samples; /* FiresideSample */

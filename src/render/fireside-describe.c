@@ -6,6 +6,7 @@
 
 #include "analysis/fireside-search.h"
 #include "render/fireside-name.h"
+#include "render/fireside-verdict.h"
 
 #define SEPARATOR " · "
 
@@ -109,16 +110,15 @@ append_node_costs (GString *text,
                    FiresideAnalysis *analysis,
                    const FiresideCallGraph *graph,
                    guint32 node,
-                   guint run,
                    FiresideNumbers style)
 {
   FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
   gboolean is_function =
       graph->nodes[node].entry < fireside_catalog_get_n_functions (graph->catalog);
-  g_autofree char *total = fireside_describe_cost (
-      &graph->runs[run], fireside_call_graph_get_total (graph, node, run), style);
-  g_autofree char *self = fireside_describe_cost (
-      &graph->runs[run], fireside_call_graph_get_self (graph, node, run), style);
+  g_autofree char *total =
+      fireside_describe_cost (graph->runs, fireside_call_graph_get_total (graph, node, 0), style);
+  g_autofree char *self =
+      fireside_describe_cost (graph->runs, fireside_call_graph_get_self (graph, node, 0), style);
 
   if (is_function && evidence == FIRESIDE_EVIDENCE_ARCS)
     g_string_append_printf (text, _ ("Estimated at %s"), total);
@@ -130,15 +130,48 @@ append_node_costs (GString *text,
     g_string_append_printf (text, _ ("Total %s, self %s"), total, self);
 }
 
+static void
+append_node_change (GString *text,
+                    FiresideAnalysis *analysis,
+                    const char *label,
+                    const FiresideCost *costs,
+                    FiresideNumbers style)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  FiresideChange change = fireside_comparison_judge (comparison, costs);
+  g_autofree char *figures = fireside_describe_change (comparison, &change, style);
+
+  g_string_append_printf (text, "%s%s %s", text->len > 0 ? "\n" : "", label, figures);
+  if (change.verdict == FIRESIDE_SAME && change.certain != 0)
+    g_string_append_printf (text, ", %s", fireside_get_no_change_label (comparison));
+}
+
 char *
 fireside_describe_node (FiresideAnalysis *analysis,
                         const FiresideCallGraph *graph,
                         guint32 node,
                         FiresideNumbers style)
 {
+  FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
+  gboolean has_self =
+      evidence == FIRESIDE_EVIDENCE_STACKS && !graph->inverted && node != FIRESIDE_ROOT;
+  const char *label =
+      evidence == FIRESIDE_EVIDENCE_STACKS || node == FIRESIDE_ROOT ? _ ("Total") : _ ("Self");
+  gsize first = (gsize) node * graph->n_runs;
   GString *text = g_string_new (NULL);
 
-  append_node_costs (text, analysis, graph, node, 0, style);
+  if (graph->n_runs == 1)
+    {
+      append_node_costs (text, analysis, graph, node, style);
+    }
+  else
+    {
+      append_node_change (text, analysis,
+                          evidence == FIRESIDE_EVIDENCE_ARCS ? _ ("Estimated") : label,
+                          graph->totals + first, style);
+      if (has_self)
+        append_node_change (text, analysis, _ ("Self"), graph->self_costs + first, style);
+    }
   return g_string_free (text, FALSE);
 }
 
@@ -202,6 +235,79 @@ fireside_describe_filters (FiresideAnalysis *analysis, FiresideNumbers style)
 
   text = g_strjoinv (SEPARATOR, (char **) parts->pdata);
   return fireside_make_printable (text);
+}
+
+static void
+take_line (GStrvBuilder *lines, char *text)
+{
+  g_autofree char *printable = text != NULL ? fireside_make_printable (text) : NULL;
+
+  if (printable != NULL)
+    g_strv_builder_add (lines, printable);
+  g_free (text);
+}
+
+static char *
+describe_run (const FiresideRun *run, FiresideNumbers style)
+{
+  g_autofree char *total = fireside_describe_total (run, style);
+  const char *file = fireside_profile_get_file_name (run->profile);
+
+  if (g_str_has_prefix (run->name, file))
+    return g_strdup_printf ("%s: %s", run->name, total);
+  return g_strdup_printf ("%s (%s): %s", run->name, file, total);
+}
+
+GStrv
+fireside_list_heading (FiresideAnalysis *analysis, FiresideNumbers style)
+{
+  g_autoptr (GStrvBuilder) lines = g_strv_builder_new ();
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
+  gboolean has_groups =
+      n_runs > 2 && fireside_analysis_get_comparison (analysis)->noise_test == FIRESIDE_NOISE_RUNS;
+
+  for (guint i = 0; i < n_runs; i++)
+    {
+      g_autofree char *line = describe_run (&runs[i], style);
+      g_autofree char *side = has_groups && runs[i].side != FIRESIDE_SIDE_NEITHER
+                                  ? fireside_get_side_name (analysis, runs[i].side)
+                                  : NULL;
+
+      take_line (lines, side != NULL && !g_str_equal (side, runs[i].name)
+                            ? g_strconcat (side, SEPARATOR, line, NULL)
+                            : g_strdup (line));
+    }
+
+  take_line (lines, n_runs > 1 ? fireside_describe_method (analysis) : NULL);
+  take_line (lines, fireside_describe_filters (analysis, style));
+  return g_strv_builder_end (lines);
+}
+
+GStrv
+fireside_list_notes (FiresideAnalysis *analysis, FiresideNumbers style)
+{
+  g_autoptr (GStrvBuilder) lines = g_strv_builder_new ();
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
+
+  if (n_runs > 1)
+    {
+      g_auto (GStrv) caveats = fireside_list_caveats (analysis, style);
+
+      g_strv_builder_addv (lines, (const char **) caveats);
+    }
+
+  for (guint run = 0; run < n_runs; run++)
+    {
+      guint n_notes;
+      const char *const *notes = fireside_profile_get_notes (runs[run].profile, &n_notes);
+
+      for (guint i = 0; i < n_notes; i++)
+        take_line (lines, n_runs > 1 ? g_strjoin (": ", runs[run].name, notes[i], NULL)
+                                     : g_strdup (notes[i]));
+    }
+  return g_strv_builder_end (lines);
 }
 
 char *

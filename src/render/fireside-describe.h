@@ -37,6 +37,12 @@ char *fireside_describe_node (FiresideAnalysis *analysis,
 /* The threads, time range and transforms, and how much they leave; or NULL if there are none. */
 char *fireside_describe_filters (FiresideAnalysis *analysis, FiresideNumbers style);
 
+/* The lines that say what is shown: each run with its total, the mode, and the filters. */
+GStrv fireside_list_heading (FiresideAnalysis *analysis, FiresideNumbers style);
+
+/* The caveats of a comparison, and the notes of every run. */
+GStrv fireside_list_notes (FiresideAnalysis *analysis, FiresideNumbers style);
+
 /* How much of the cost @matches have, such as "22.1% matches"; NULL if that cannot be said. */
 char *fireside_describe_matches (FiresideAnalysis *analysis,
                                  const guint8 *matches,

@@ -2,8 +2,12 @@
 
 #include "render/fireside-flame-painter.h"
 
+#include <glib/gi18n.h>
+
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
+#include "render/fireside-page.h"
+#include "render/fireside-verdict.h"
 
 #define PADDING 4
 #define MIN_LABEL_WIDTH 24
@@ -65,11 +69,50 @@ get_run (const FiresideFlamePainter *self)
   return self->shape == FIRESIDE_SHAPE_BASE ? 0 : self->graph->n_runs - 1;
 }
 
+gboolean
+fireside_flame_shows_changes (const FiresideFlamePainter *self)
+{
+  return self->graph->n_runs > 1
+         && (self->shape == FIRESIDE_SHAPE_ALL || self->shape == FIRESIDE_SHAPE_CHANGES);
+}
+
+static FiresideChange
+get_change (const FiresideFlamePainter *self, guint32 node, gboolean of_self)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (self->analysis);
+  guint32 entry = self->graph->nodes[node].entry;
+
+  if (node == FIRESIDE_ROOT && !of_self)
+    return comparison->total;
+
+  /* A function of a flat report is a row of the table, which knows when it is only not listed. */
+  if (entry == fireside_catalog_get_unlisted (self->graph->catalog)
+      || (fireside_analysis_get_evidence (self->analysis) == FIRESIDE_EVIDENCE_FLAT
+          && entry < fireside_catalog_get_n_functions (self->graph->catalog)))
+    return comparison->changes[entry];
+  return fireside_comparison_judge (comparison,
+                                    (of_self ? self->graph->self_costs : self->graph->totals)
+                                        + (gsize) node * self->graph->n_runs);
+}
+
+static FiresideColor
+get_change_color (const FiresideFlamePainter *self, const FiresidePalette *palette, guint32 node)
+{
+  FiresideChange change = get_change (self, node, self->by_self);
+
+  if (change.verdict == FIRESIDE_SAME)
+    return palette->neutral_frame;
+  return fireside_palette_get_change (palette, change.certain
+                                                   / fmax (fabs (change.base), fabs (change.new)));
+}
+
 static FiresideColor
 get_color (const FiresideFlamePainter *self, const FiresidePalette *palette, guint32 node)
 {
   guint32 entry = self->graph->nodes[node].entry;
 
+  if (fireside_flame_shows_changes (self) && self->matches == NULL)
+    return get_change_color (self, palette, node);
   if (node == FIRESIDE_ROOT)
     return palette->neutral_frame;
   if (self->matches != NULL)
@@ -78,21 +121,49 @@ get_color (const FiresideFlamePainter *self, const FiresidePalette *palette, gui
 }
 
 static char *
+get_compared_figure (const FiresideFlamePainter *self, guint32 node)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (self->analysis);
+  FiresideChange change =
+      get_change (self, node, self->by_self && fireside_flame_shows_changes (self));
+
+  if (!fireside_flame_shows_changes (self))
+    return fireside_format_side (comparison,
+                                 fireside_call_graph_get_side (self->graph, node,
+                                                               self->shape == FIRESIDE_SHAPE_BASE
+                                                                   ? FIRESIDE_SIDE_BASE
+                                                                   : FIRESIDE_SIDE_NEW),
+                                 self->numbers);
+  if (change.verdict == FIRESIDE_SAME)
+    return NULL;
+  if (change.presence == FIRESIDE_GONE && !self->by_self)
+    {
+      g_autofree char *difference = fireside_format_difference (comparison, &change, self->numbers);
+
+      return g_strdup_printf (_ ("gone, %s"), difference);
+    }
+  return fireside_format_difference (comparison, &change, self->numbers);
+}
+
+/* NULL if there is nothing to say. */
+static char *
 get_figure (const FiresideFlamePainter *self, guint32 node)
 {
-  const FiresideRun *run = &self->graph->runs[get_run (self)];
-  double fraction = fireside_run_get_share (
-      run, fireside_call_graph_get_total (self->graph, node, get_run (self)));
+  const FiresideRun *run = self->graph->runs;
+  gboolean is_estimated = fireside_analysis_get_evidence (self->analysis) == FIRESIDE_EVIDENCE_ARCS
+                          && node != FIRESIDE_ROOT;
+  g_autofree char *figure = NULL;
 
-  if (node == FIRESIDE_ROOT)
-    return fireside_format_cost (run->total, run->metric, self->numbers);
-  if (fireside_analysis_get_evidence (self->analysis) == FIRESIDE_EVIDENCE_ARCS)
-    {
-      g_autofree char *share = fireside_format_share (fraction, self->numbers);
+  if (self->graph->n_runs > 1)
+    figure = get_compared_figure (self, node);
+  else if (node == FIRESIDE_ROOT)
+    figure = fireside_format_cost (run->total, run->metric, self->numbers);
+  else
+    figure = fireside_format_share (
+        fireside_run_get_share (run, fireside_call_graph_get_total (self->graph, node, 0)),
+        self->numbers);
 
-      return g_strconcat ("≈", share, NULL);
-    }
-  return fireside_format_share (fraction, self->numbers);
+  return figure != NULL ? g_strconcat (is_estimated ? "≈" : "", figure, NULL) : NULL;
 }
 
 static FiresideColor
@@ -124,9 +195,10 @@ paint_label (const FiresideFlamePainter *self,
     return;
 
   figure = get_figure (self, node);
-  if (fireside_typeface_measure (picture->typeface, FIRESIDE_FONT_BODY, figure) <= room)
+  if (figure != NULL
+      && fireside_typeface_measure (picture->typeface, FIRESIDE_FONT_BODY, figure) <= room)
     fireside_picture_add_text_before (picture, frame.x + frame.width - PADDING, middle, figure,
-                                      FIRESIDE_FONT_BODY, (color & 0xffffff00) | 0xb8);
+                                      FIRESIDE_FONT_BODY, fireside_color_with_alpha (color, 0xc8));
 }
 
 static void
@@ -152,7 +224,7 @@ static void
 annotate_run (const FiresideFlamePainter *self, FiresidePicture *picture)
 {
   const FiresideRun *run = &self->graph->runs[get_run (self)];
-  g_autofree char *name = fireside_make_printable (fireside_profile_get_name (run->profile));
+  g_autofree char *name = fireside_make_printable (run->name);
   g_autofree char *metric = fireside_make_printable (run->metric->name);
 
   fireside_picture_annotate (picture, "class", "run");
@@ -259,4 +331,44 @@ fireside_flame_outline (const FiresideFlamePainter *self,
 
   fireside_picture_add_outline (picture, frame.x, frame.y, frame.width, frame.height, thickness,
                                 picture->palette->text);
+}
+
+void
+fireside_flame_paint_heading (FiresideAnalysis *analysis,
+                              FiresideShape shape,
+                              FiresideNumbers numbers,
+                              double x,
+                              double y,
+                              double width,
+                              FiresidePicture *picture)
+{
+  FiresideSide side = shape == FIRESIDE_SHAPE_BASE ? FIRESIDE_SIDE_BASE : FIRESIDE_SIDE_NEW;
+  g_autofree char *name = fireside_get_side_name (analysis, side);
+  g_autofree char *total = fireside_describe_side (analysis, side, numbers);
+  g_autofree char *fitted_name =
+      fireside_typeface_fit (picture->typeface, FIRESIDE_FONT_BOLD, name, width * 0.6);
+  double used = fireside_picture_add_text (picture, x, y, fitted_name, FIRESIDE_FONT_BOLD,
+                                           picture->palette->text)
+                + 2 * PADDING;
+  g_autofree char *fitted_total =
+      fireside_typeface_fit (picture->typeface, FIRESIDE_FONT_BODY, total, width - used);
+
+  fireside_picture_add_text (picture, x + used, y, fitted_total, FIRESIDE_FONT_BODY,
+                             picture->palette->dim_text);
+}
+
+void
+fireside_flame_explain_changes (FiresideAnalysis *analysis,
+                                gboolean by_self,
+                                const FiresidePalette *palette,
+                                GArray *legend)
+{
+  g_autofree char *name = fireside_get_side_name (analysis, FIRESIDE_SIDE_NEW);
+  g_autofree char *more = g_strdup_printf (
+      by_self ? _ ("+ more self cost in %s") : _ ("+ more total cost in %s"), name);
+
+  fireside_legend_add (legend, fireside_palette_get_change (palette, 0.7), more);
+  fireside_legend_add (legend, fireside_palette_get_change (palette, -0.7), _ ("− less, or gone"));
+  fireside_legend_add (legend, palette->neutral_frame,
+                       fireside_get_no_change_label (fireside_analysis_get_comparison (analysis)));
 }

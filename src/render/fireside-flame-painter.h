@@ -14,6 +14,7 @@ typedef struct
   FiresideAnalysis *analysis;
   FiresideCallGraph *graph;
   FiresideShape shape;
+  gboolean by_self;      /* whether a difference is coloured by self cost */
   const guint8 *matches; /* a flag per entry, or NULL without a search */
   guint32 selected;      /* an entry, whose frames are outlined; or FIRESIDE_NONE */
   FiresideNumbers numbers;
@@ -43,6 +44,24 @@ double fireside_flame_get_row (const FiresideFlamePainter *self, double y);
 void fireside_flame_paint (const FiresideFlamePainter *self,
                            const FiresideFlameLayout *layout,
                            FiresidePicture *picture);
+
+/* Whether frames are coloured by how they changed, as they are in one graph of several runs. */
+gboolean fireside_flame_shows_changes (const FiresideFlamePainter *self);
+
+/* Names the side that @shape shows, with its total, on a line whose middle is at @y. */
+void fireside_flame_paint_heading (FiresideAnalysis *analysis,
+                                   FiresideShape shape,
+                                   FiresideNumbers numbers,
+                                   double x,
+                                   double y,
+                                   double width,
+                                   FiresidePicture *picture);
+
+/* Adds what the colours of a difference mean to a legend (see fireside-page.h). */
+void fireside_flame_explain_changes (FiresideAnalysis *analysis,
+                                     gboolean by_self,
+                                     const FiresidePalette *palette,
+                                     GArray *legend);
 
 /* Draws a line round one frame. */
 void fireside_flame_outline (const FiresideFlamePainter *self,

@@ -103,6 +103,20 @@ opens_list (const char *name, const char *at)
              || follows (name, at, "operator<<"));
 }
 
+/* A return type that is itself a template would push the name out of sight. */
+static const char *
+skip_return_type (const char *folded)
+{
+  const char *template = strstr (folded, "<" ELLIPSIS ">");
+  const char *space = template != NULL ? template + strcspn (template, " (") : NULL;
+
+  if (space == NULL || *space != ' ' || *folded == '<' || !g_ascii_isalpha (space[1])
+      || strchr (space, '(') == NULL || g_strstr_len (folded, space - folded, "operator") != NULL
+      || g_str_has_prefix (space, " const"))
+    return folded;
+  return space + 1;
+}
+
 char *
 fireside_name_shorten (const char *name)
 {
@@ -130,7 +144,7 @@ fireside_name_shorten (const char *name)
         }
       at += length;
     }
-  return fireside_name_limit (folded->str);
+  return fireside_name_limit (skip_return_type (folded->str));
 }
 
 char *
@@ -160,4 +174,18 @@ fireside_name_get_tail (const char *short_name, guint n_parts)
   short_name = parts->pdata[parts->len - MIN (n_parts, parts->len)];
   return end != NULL && end > short_name ? g_strndup (short_name, (gsize) (end - short_name))
                                          : g_strdup (short_name);
+}
+
+char *
+fireside_name_abridge (const char *name, guint max_characters)
+{
+  g_autofree char *printable = fireside_name_limit (name);
+  glong length = g_utf8_strlen (printable, -1);
+  glong kept = (max_characters - 1) / 2;
+
+  if (length <= max_characters)
+    return g_steal_pointer (&printable);
+  return g_strdup_printf ("%.*s" ELLIPSIS "%s",
+                          (int) (g_utf8_offset_to_pointer (printable, kept) - printable), printable,
+                          g_utf8_offset_to_pointer (printable, length - kept));
 }

@@ -20,3 +20,6 @@ char *fireside_name_shorten (const char *name);
 /* The last @n_parts of a shortened name, such as "vector<…>::push_back", without its return type
  * and arguments. */
 char *fireside_name_get_tail (const char *short_name, guint n_parts);
+
+/* Printable, and without its middle if it has more than @max_characters. */
+char *fireside_name_abridge (const char *name, guint max_characters);

@@ -107,10 +107,23 @@ fireside_format_amount (double value, FiresideUnit unit, FiresideNumbers style)
 }
 
 char *
+fireside_format_amount_of (double value, double whole, FiresideUnit unit, FiresideNumbers style)
+{
+  g_autofree char *number = NULL;
+
+  if (unit != FIRESIDE_UNIT_SECONDS || !(fabs (whole) >= 10 && fabs (value) >= 0.0099))
+    return fireside_format_amount (value, unit, style);
+
+  number = fireside_format_number (value, 2, 2, style);
+  return g_strconcat (number, " s", NULL);
+}
+
+char *
 fireside_format_cost (FiresideCost cost, const FiresideMetric *metric, FiresideNumbers style)
 {
-  return fireside_format_amount (fireside_cost_to_double (cost, metric->decimals), metric->unit,
-                                 style);
+  return fireside_format_amount_of (fireside_cost_to_double (cost, metric->decimals),
+                                    fireside_cost_to_double (metric->total, metric->decimals),
+                                    metric->unit, style);
 }
 
 char *

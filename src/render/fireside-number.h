@@ -23,6 +23,12 @@ char *fireside_format_number (double value,
 
 /* @value in base units, as "1.23 s", "45.6 MB", "227,022" or "1.23 G". */
 char *fireside_format_amount (double value, FiresideUnit unit, FiresideNumbers style);
+/* The same for a part of @whole. In a long run that keeps to seconds, which is easier to read down
+ * a column and claims no more digits than a report in hundredths has. */
+char *fireside_format_amount_of (double value,
+                                 double whole,
+                                 FiresideUnit unit,
+                                 FiresideNumbers style);
 char *fireside_format_cost (FiresideCost cost, const FiresideMetric *metric, FiresideNumbers style);
 
 /* A fraction as "12.3%". One that is not zero never reads as zero. */

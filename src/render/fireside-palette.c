@@ -9,6 +9,8 @@
 #define PROGRAM_HUE 62
 #define KERNEL_HUE 300
 #define JIT_HUE 140
+#define WORSE_HUE 55
+#define BETTER_HUE 252
 #define LIBC_HUE 180
 #define LIBCXX_HUE 235
 static const double library_hues[] = { 15, 105, 208, 345, 265 };
@@ -25,6 +27,8 @@ fireside_palette_get (gboolean dark)
     .neutral_frame = 0xdeddddff,
     .faded_frame = 0xeeedecff,
     .match = 0xe9a3eeff,
+    .worse = 0xb54a00ff,
+    .better = 0x1a5fb4ff,
   };
   static const FiresidePalette dark_palette = {
     .is_dark = TRUE,
@@ -36,17 +40,39 @@ fireside_palette_get (gboolean dark)
     .neutral_frame = 0x47474bff,
     .faded_frame = 0x303032ff,
     .match = 0x9a4aa6ff,
+    .worse = 0xffb066ff,
+    .better = 0x8fbcf5ff,
   };
 
   return dark ? &dark_palette : &light_palette;
 }
 
+/* sRGB's curve, from a table because a flame graph needs it thousands of times a frame. */
 static guint32
 encode_channel (double linear)
 {
-  linear = CLAMP (linear, 0, 1);
-  return (guint32) lround (
-      255 * (linear <= 0.0031308 ? 12.92 * linear : 1.055 * pow (linear, 1 / 2.4) - 0.055));
+  static guint8 table[4096];
+  static gsize is_filled;
+  const guint last = G_N_ELEMENTS (table) - 1;
+
+  if (g_once_init_enter (&is_filled))
+    {
+      for (guint i = 0; i <= last; i++)
+        {
+          double value = (double) i / last;
+
+          table[i] = (guint8) lround (
+              255 * (value <= 0.0031308 ? 12.92 * value : 1.055 * pow (value, 1 / 2.4) - 0.055));
+        }
+      g_once_init_leave (&is_filled, TRUE);
+    }
+  return table[(guint) (CLAMP (linear, 0, 1) * last)];
+}
+
+static inline double
+cube (double value)
+{
+  return value * value * value;
 }
 
 /* The matrices are those that define the Oklab colour space. */
@@ -55,22 +81,24 @@ from_oklch (double lightness, double chroma, double hue)
 {
   double a = chroma * cos (hue * G_PI / 180);
   double b = chroma * sin (hue * G_PI / 180);
-  double l = pow (lightness + 0.3963377774 * a + 0.2158037573 * b, 3);
-  double m = pow (lightness - 0.1055613458 * a - 0.0638541728 * b, 3);
-  double s = pow (lightness - 0.0894841775 * a - 1.2914855480 * b, 3);
+  double l = cube (lightness + 0.3963377774 * a + 0.2158037573 * b);
+  double m = cube (lightness - 0.1055613458 * a - 0.0638541728 * b);
+  double s = cube (lightness - 0.0894841775 * a - 1.2914855480 * b);
 
   return encode_channel (4.0767416621 * l - 3.3077115913 * m + 0.2309699292 * s) << 24
          | encode_channel (-1.2684380046 * l + 2.6097574011 * m - 0.3413193965 * s) << 16
          | encode_channel (-0.0041960863 * l - 0.7034186147 * m + 1.7076147010 * s) << 8 | 0xff;
 }
 
-/* Of the text before any of @stop, so that versions and clone suffixes keep the colour. */
+/* Of the text before any of @stop, so that versions and argument lists leave the colour alone. */
 static guint32
 hash_text (const char *text, const char *stop)
 {
   guint64 hash = 0;
+  gsize length = *text != '\0' ? 1 + strcspn (text + 1, stop) : 0;
 
-  for (guint i = 0; text[i] != '\0' && i < 96 && (i == 0 || strchr (stop, text[i]) == NULL); i++)
+  /* Long names differ at their ends. */
+  for (gsize i = length - MIN (length, 24); i < length; i++)
     hash = fireside_hash_add (hash, (guchar) text[i]);
   return (guint32) hash;
 }
@@ -121,4 +149,15 @@ FiresideColor
 fireside_palette_get_swatch (const FiresidePalette *self, const FiresideFunction *function)
 {
   return get_color (self, function, 0);
+}
+
+FiresideColor
+fireside_palette_get_change (const FiresidePalette *self, double strength)
+{
+  double hue = strength > 0 ? WORSE_HUE : BETTER_HUE;
+  double depth = 0.2 + 0.8 * sqrt (MIN (fabs (strength), 1));
+
+  if (self->is_dark)
+    return from_oklch (0.36 + 0.19 * depth, 0.14 * depth, hue);
+  return from_oklch (0.95 - 0.2 * depth, (strength > 0 ? 0.16 : 0.13) * depth, hue);
 }

@@ -22,6 +22,10 @@ typedef struct
   FiresideColor neutral_frame; /* what is no function */
   FiresideColor faded_frame;   /* what a search passes over, and frames too thin to draw */
   FiresideColor match;
+
+  /* For text and bars. Orange and blue stay apart for readers who cannot tell red from green. */
+  FiresideColor worse;
+  FiresideColor better;
 } FiresidePalette;
 
 const FiresidePalette *fireside_palette_get (gboolean dark);
@@ -34,6 +38,15 @@ FiresideColor fireside_palette_get_frame (const FiresidePalette *self,
 /* The middle shade of that hue, for a legend. */
 FiresideColor fireside_palette_get_swatch (const FiresidePalette *self,
                                            const FiresideFunction *function);
+
+/* For a frame that changed by @strength, from −1 (gone) to 1 (new). */
+FiresideColor fireside_palette_get_change (const FiresidePalette *self, double strength);
+
+static inline FiresideColor
+fireside_color_with_alpha (FiresideColor color, guint8 alpha)
+{
+  return (color & 0xffffff00) | alpha;
+}
 
 /* Channel 0 is red and 3 is alpha; from 0 to 1. */
 static inline float

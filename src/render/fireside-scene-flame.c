@@ -125,7 +125,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
     .selected = self->selected,
     .numbers = FIRESIDE_NUMBERS_PLAIN,
     .x = FIRESIDE_PAGE_MARGIN,
-    .row_step = self->icicle ? row_height : -row_height,
+    .row_step = self->look.icicle ? row_height : -row_height,
     .annotate = TRUE,
   };
   guint n_rows;
@@ -146,7 +146,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
   n_rows = g_array_index (layout->boxes, FiresideBox, layout->boxes->len - 1).row + 1;
   painter.extra_height = fireside_flame_get_extra_height (self->analysis, graph, TALL_ROW_EXTRA);
   height = n_rows * row_height + painter.extra_height;
-  painter.root_y = fireside_page_take (picture, height) + (self->icicle ? 0 : height - row_height);
+  painter.root_y = fireside_page_take (picture, height) + (self->look.icicle ? 0 : height - row_height);
   fireside_flame_paint (&painter, layout, picture);
   draw_legend (&painter, layout, picture);
 

@@ -13,7 +13,6 @@
 #define DEFAULT_WIDTH 900
 #define SECTION_GAP 10
 
-static const char *const view_words[] = { "flame", "tree", "functions" };
 static const char *const format_words[] = { "png", "svg" };
 
 FiresideScene *
@@ -34,24 +33,6 @@ fireside_scene_free (FiresideScene *self)
   g_free (self->search);
   g_free (self->title);
   g_free (self);
-}
-
-gboolean
-fireside_view_from_string (const char *word, FiresideView *view)
-{
-  for (FiresideView i = 0; i < G_N_ELEMENTS (view_words); i++)
-    if (g_str_equal (word, view_words[i]))
-      {
-        *view = i;
-        return TRUE;
-      }
-  return FALSE;
-}
-
-const char *
-fireside_view_to_string (FiresideView view)
-{
-  return view_words[view];
 }
 
 const char *

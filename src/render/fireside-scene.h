@@ -3,16 +3,10 @@
 #pragma once
 
 #include "analysis/fireside-analysis.h"
+#include "render/fireside-look.h"
 
 /* One view of an analysis as it stands, with all that it takes to draw it again with no display.
  * Change only a new scene or a copy; after that, any thread may export it. */
-
-typedef enum
-{
-  FIRESIDE_VIEW_FLAME,
-  FIRESIDE_VIEW_TREE,
-  FIRESIDE_VIEW_FUNCTIONS,
-} FiresideView;
 
 typedef enum
 {
@@ -28,9 +22,8 @@ typedef enum
 typedef struct
 {
   FiresideAnalysis *analysis;
-  FiresideView view;
+  FiresideLook look;
   gboolean inverted;
-  gboolean icicle;  /* the root at the top */
   char *search;     /* a regular expression, or NULL */
   guint32 selected; /* an entry, or FIRESIDE_NONE */
 
@@ -50,9 +43,7 @@ GBytes *fireside_scene_export (const FiresideScene *self,
                                GCancellable *cancellable,
                                GError **error);
 
-/* The words for these on the command line; a format's is also its file name extension. */
-gboolean fireside_view_from_string (const char *word, FiresideView *view);
-const char *fireside_view_to_string (FiresideView view);
+/* The format's file name extension. */
 const char *fireside_export_format_to_string (FiresideExportFormat format);
 
 /* By extension. */

@@ -5,6 +5,10 @@
 #include <glib/gi18n.h>
 
 #include "render/fireside-name.h"
+#include "render/fireside-verdict.h"
+
+/* In characters, as the title of a column. */
+#define MAX_RUN_NAME 17
 
 struct _FiresideSheet
 {
@@ -16,6 +20,9 @@ struct _FiresideSheet
   const FiresideRun *runs;
   guint n_runs;
   GArray *fields;
+
+  const FiresideComparison *comparison; /* NULL with one run */
+  double largest_change;                /* of a self cost; it fills its bar */
 };
 
 G_DEFINE_FINAL_TYPE (FiresideSheet, fireside_sheet, G_TYPE_OBJECT)
@@ -42,7 +49,10 @@ fireside_sheet_class_init (FiresideSheetClass *klass)
 static void
 clear_field (gpointer data)
 {
-  g_free (((FiresideField *) data)->title);
+  FiresideField *field = data;
+
+  g_free (field->title);
+  g_free (field->run_name);
 }
 
 static void
@@ -61,13 +71,17 @@ add_field (FiresideSheet *self,
 {
   gboolean is_numeric =
       key != FIRESIDE_SORT_NAME && key != FIRESIDE_SORT_MODULE && key != FIRESIDE_SORT_FILE;
+  gboolean is_cost = kind == FIRESIDE_FIELD_SELF || kind == FIRESIDE_FIELD_TOTAL;
   FiresideField field = {
     .kind = kind,
     .index = index,
     .title = fireside_make_printable (title),
+    .run_name = self->n_runs > 1 && (is_cost || kind == FIRESIDE_FIELD_CALLS)
+                    ? fireside_name_abridge (self->runs[index].name, MAX_RUN_NAME)
+                    : NULL,
     .is_numeric = is_numeric,
-    .has_share = (kind == FIRESIDE_FIELD_SELF || kind == FIRESIDE_FIELD_TOTAL)
-                 && self->runs[index].metric->unit != FIRESIDE_UNIT_PERCENT,
+    .has_share =
+        is_cost && self->n_runs == 1 && self->runs[index].metric->unit != FIRESIDE_UNIT_PERCENT,
     .is_sortable = self->table != NULL,
     .sort = { key, index, !is_numeric },
   };
@@ -79,6 +93,8 @@ add_field (FiresideSheet *self,
 static void
 add_costs (FiresideSheet *self, FiresideFieldKind kind, const char *title)
 {
+  FiresideFieldKind change =
+      kind == FIRESIDE_FIELD_SELF ? FIRESIDE_FIELD_SELF_CHANGE : FIRESIDE_FIELD_TOTAL_CHANGE;
   g_autofree char *estimated = g_strdup_printf (_ ("%s (estimated)"), title);
 
   if (fireside_analysis_is_estimated (self->analysis))
@@ -86,6 +102,20 @@ add_costs (FiresideSheet *self, FiresideFieldKind kind, const char *title)
   for (guint run = 0; run < self->n_runs; run++)
     add_field (self, kind, run, title,
                kind == FIRESIDE_FIELD_SELF ? FIRESIDE_SORT_SELF : FIRESIDE_SORT_TOTAL);
+
+  if (self->comparison == NULL)
+    return;
+
+  /* The first costs are the ones that the rows are judged by. */
+  if (self->fields->len == 1 + self->n_runs)
+    {
+      add_field (self, change, 0, _ ("Change"), FIRESIDE_SORT_IMPORTANCE)->has_change_bar = TRUE;
+      add_field (self, FIRESIDE_FIELD_RATIO, 0, _ ("Ratio"), FIRESIDE_SORT_RATIO);
+    }
+  else
+    {
+      add_field (self, change, 0, _ ("Change"), FIRESIDE_SORT_TOTAL_CHANGE);
+    }
 }
 
 static void
@@ -101,12 +131,21 @@ add_group (FiresideSheet *self, FiresideGrouping grouping)
 }
 
 static FiresideSheet *
-sheet_new (FiresideAnalysis *analysis)
+sheet_new (FiresideAnalysis *analysis, FiresideFunctionTable *table)
 {
   FiresideSheet *self = g_object_new (FIRESIDE_TYPE_SHEET, NULL);
 
   self->analysis = g_object_ref (analysis);
   self->runs = fireside_analysis_get_runs (analysis, &self->n_runs);
+  self->comparison = table != NULL ? fireside_function_table_get_comparison (table)
+                                   : fireside_analysis_get_comparison (analysis);
+
+  for (guint32 entry = 0;
+       self->comparison != NULL
+       && entry < fireside_catalog_get_unlisted (fireside_analysis_get_catalog (analysis));
+       entry++)
+    self->largest_change =
+        MAX (self->largest_change, fabs (self->comparison->changes[entry].certain));
   return self;
 }
 
@@ -115,14 +154,16 @@ fireside_sheet_new_for_table (FiresideAnalysis *analysis, FiresideFunctionTable 
 {
   static const char *const titles[] = { N_ ("Function"), N_ ("Module"), N_ ("File") };
   FiresideGrouping grouping = fireside_function_table_get_grouping (table);
-  FiresideSheet *self = sheet_new (analysis);
+  FiresideSheet *self = sheet_new (analysis, table);
+  gboolean by_total = self->comparison != NULL && self->comparison->by_total;
   guint n_columns;
   const FiresideColumn *columns = fireside_function_table_get_columns (table, &n_columns);
 
   self->table = fireside_function_table_ref (table);
   add_field (self, FIRESIDE_FIELD_NAME, 0, _ (titles[grouping]), FIRESIDE_SORT_NAME);
 
-  if (fireside_function_table_has_self (table) || !fireside_function_table_has_total (table))
+  if (!by_total
+      && (fireside_function_table_has_self (table) || !fireside_function_table_has_total (table)))
     add_costs (self, FIRESIDE_FIELD_SELF, _ ("Self"));
   if (fireside_function_table_has_total (table))
     add_costs (self, FIRESIDE_FIELD_TOTAL, _ ("Total"));
@@ -143,7 +184,7 @@ FiresideSheet *
 fireside_sheet_new_for_tree (FiresideAnalysis *analysis, FiresideCallGraph *graph)
 {
   gboolean is_flat = fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_FLAT;
-  FiresideSheet *self = sheet_new (analysis);
+  FiresideSheet *self = sheet_new (analysis, NULL);
 
   self->graph = fireside_call_graph_ref (graph);
   add_field (self, FIRESIDE_FIELD_NAME, 0,
@@ -221,6 +262,24 @@ get_figures (FiresideSheet *self, guint32 row, guint run)
                             .total_max = total };
 }
 
+FiresideChange
+fireside_sheet_get_change (FiresideSheet *self, guint32 row, gboolean of_total)
+{
+  guint32 entry = fireside_sheet_get_entry (self, row);
+  FiresideCatalog *catalog = fireside_analysis_get_catalog (self->analysis);
+  gboolean is_flat = fireside_analysis_get_evidence (self->analysis) == FIRESIDE_EVIDENCE_FLAT;
+
+  if (entry == fireside_catalog_get_unlisted (catalog)
+      || (self->table != NULL && of_total == self->comparison->by_total)
+      || (self->graph != NULL && is_flat && entry < fireside_catalog_get_n_functions (catalog)))
+    return self->comparison->changes[entry];
+  if (self->table != NULL)
+    return fireside_judge_total (self->table, row);
+  return fireside_comparison_judge (self->comparison,
+                                    (of_total ? self->graph->totals : self->graph->self_costs)
+                                        + (gsize) row * self->n_runs);
+}
+
 static FiresideValue
 make_text (char *text, gboolean is_dim)
 {
@@ -234,6 +293,7 @@ make_cost (FiresideSheet *self, guint32 row, const FiresideField *field, Firesid
   FiresideFigures figures = get_figures (self, row, field->index);
   FiresideCost least = field->kind == FIRESIDE_FIELD_SELF ? figures.self : figures.total;
   FiresideCost most = field->kind == FIRESIDE_FIELD_SELF ? figures.self : figures.total_max;
+  gboolean is_shown_as_share = self->comparison != NULL && self->comparison->by_share;
   FiresideValue value = {
     .text = fireside_format_range (fireside_format_cost (least, run->metric, style),
                                    fireside_format_cost (most, run->metric, style)),
@@ -242,11 +302,64 @@ make_cost (FiresideSheet *self, guint32 row, const FiresideField *field, Firesid
     .is_dim = most == 0 || most == FIRESIDE_UNKNOWN,
   };
 
-  if (field->has_share && !isnan (value.bar))
+  if (is_shown_as_share || (field->has_share && !isnan (value.bar)))
     value.share =
         fireside_format_range (fireside_format_share (fireside_run_get_share (run, least), style),
                                fireside_format_share (fireside_run_get_share (run, most), style));
+
+  if (is_shown_as_share)
+    {
+      g_free (value.text);
+      value.text = g_steal_pointer (&value.share);
+    }
+
+  /* In a comparison the bars are kept for the changes. */
+  if (self->comparison != NULL)
+    value.bar = value.bar_max = NAN;
+  if (self->comparison != NULL && self->table != NULL && field->kind == FIRESIDE_FIELD_SELF)
+    value.is_dim |= self->comparison->changes[row].verdict == FIRESIDE_SAME;
   return value;
+}
+
+static FiresideValue
+make_change (
+    FiresideSheet *self, guint32 row, gboolean of_total, gboolean has_bar, FiresideNumbers style)
+{
+  FiresideChange change = fireside_sheet_get_change (self, row, of_total);
+  double scale = MAX (self->largest_change, of_total ? fabs (self->comparison->total.certain) : 0);
+  FiresideValue value = make_text (fireside_format_difference (self->comparison, &change, style),
+                                   change.verdict == FIRESIDE_SAME);
+
+  if (has_bar && scale > 0)
+    value.bar = value.bar_max = CLAMP (change.certain / scale, -1, 1);
+  value.is_change = TRUE;
+  value.verdict = change.verdict;
+  return value;
+}
+
+static FiresideValue
+make_ratio (FiresideSheet *self, guint32 row, gboolean of_total, FiresideNumbers style)
+{
+  FiresideChange change = fireside_sheet_get_change (self, row, of_total);
+  FiresideValue value =
+      make_text (fireside_format_ratio (&change, style), change.verdict == FIRESIDE_SAME);
+
+  value.verdict = change.verdict;
+  return value;
+}
+
+static FiresideValue
+make_name (FiresideSheet *self, guint32 row)
+{
+  guint32 entry = fireside_sheet_get_entry (self, row);
+  gboolean is_noise = self->comparison != NULL && self->table != NULL
+                      && self->comparison->changes[entry].verdict == FIRESIDE_SAME;
+
+  return make_text (
+      fireside_name_shorten (fireside_sheet_get_function (self, row)->name),
+      is_noise
+          || entry
+                 == fireside_catalog_get_unlisted (fireside_analysis_get_catalog (self->analysis)));
 }
 
 static FiresideValue
@@ -294,13 +407,16 @@ fireside_sheet_get_value (FiresideSheet *self, guint32 row, guint field, Firesid
   switch (column->kind)
     {
     case FIRESIDE_FIELD_NAME:
-      return make_text (
-          fireside_name_shorten (function->name),
-          fireside_sheet_get_entry (self, row)
-              == fireside_catalog_get_unlisted (fireside_analysis_get_catalog (self->analysis)));
+      return make_name (self, row);
     case FIRESIDE_FIELD_SELF:
     case FIRESIDE_FIELD_TOTAL:
       return make_cost (self, row, column, style);
+    case FIRESIDE_FIELD_SELF_CHANGE:
+    case FIRESIDE_FIELD_TOTAL_CHANGE:
+      return make_change (self, row, column->kind == FIRESIDE_FIELD_TOTAL_CHANGE,
+                          column->has_change_bar, style);
+    case FIRESIDE_FIELD_RATIO:
+      return make_ratio (self, row, column[-1].kind == FIRESIDE_FIELD_TOTAL_CHANGE, style);
     case FIRESIDE_FIELD_CALLS:
       return make_count (fireside_cost_to_double (
                              fireside_call_graph_get_calls (self->graph, row, column->index), 0),
@@ -313,6 +429,47 @@ fireside_sheet_get_value (FiresideSheet *self, guint32 row, guint field, Firesid
       break;
     }
   return make_own (self, row, column->index, style);
+}
+
+char *
+fireside_field_get_title (const FiresideField *field, const char *separator)
+{
+  return g_strjoin (separator, field->title, field->run_name, NULL);
+}
+
+guint
+fireside_value_get_bars (const FiresideValue *value,
+                         const FiresidePalette *palette,
+                         FiresideBar bars[FIRESIDE_MAX_BARS])
+{
+  double half = FIRESIDE_CHANGE_BAR_ROOM / 2;
+  guint n_bars = 0;
+
+  if (value->is_change && fabs (value->bar) > 0)
+    {
+      FiresideColor color = value->verdict != FIRESIDE_SAME
+                                ? fireside_palette_get_change (palette, copysign (0.6, value->bar))
+                                : palette->neutral_frame;
+
+      bars[n_bars++] =
+          (FiresideBar){ half + MIN (value->bar, 0) * half, fabs (value->bar) * half, color };
+      return n_bars;
+    }
+
+  if (value->bar_max > value->bar)
+    bars[n_bars++] =
+        (FiresideBar){ 0, MIN (value->bar_max, 1), fireside_color_with_alpha (palette->bar, 0x68) };
+  if (value->bar > 0)
+    bars[n_bars++] = (FiresideBar){ 0, MIN (value->bar, 1), palette->bar };
+  return n_bars;
+}
+
+FiresideColor
+fireside_value_get_color (const FiresideValue *value, const FiresidePalette *palette)
+{
+  if (value->verdict != FIRESIDE_SAME)
+    return value->verdict == FIRESIDE_WORSE ? palette->worse : palette->better;
+  return value->is_dim ? palette->dim_text : palette->text;
 }
 
 void

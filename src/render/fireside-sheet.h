@@ -5,6 +5,7 @@
 #include "analysis/fireside-analysis.h"
 #include "analysis/fireside-function-list.h"
 #include "render/fireside-number.h"
+#include "render/fireside-palette.h"
 
 /* The columns of a table of functions or of a call tree, and what is in each cell. The window, the
  * terminal and exports all show a sheet. A row is an entry in a table and a node in a tree.
@@ -17,6 +18,9 @@ typedef enum
   FIRESIDE_FIELD_NAME,
   FIRESIDE_FIELD_SELF,
   FIRESIDE_FIELD_TOTAL,
+  FIRESIDE_FIELD_SELF_CHANGE,
+  FIRESIDE_FIELD_TOTAL_CHANGE,
+  FIRESIDE_FIELD_RATIO, /* of the change in the column before it */
   FIRESIDE_FIELD_CALLS,
   FIRESIDE_FIELD_MODULE,
   FIRESIDE_FIELD_FILE,
@@ -26,22 +30,39 @@ typedef enum
 typedef struct
 {
   FiresideFieldKind kind;
-  guint index; /* the run, or the format's column */
-  char *title; /* printable */
+  guint index;    /* the run, or the format's column */
+  char *title;    /* printable */
+  char *run_name; /* where several runs have such a column; else NULL */
   gboolean is_numeric;
   gboolean has_share;
+  gboolean has_change_bar;
   gboolean is_sortable;
   FiresideSort sort; /* in the direction that is wanted first */
 } FiresideField;
 
 typedef struct
 {
-  char *text;     /* printable; a name is shortened */
-  char *share;    /* or NULL */
-  double bar;     /* from 0 to 1, or NaN */
-  double bar_max; /* more than bar in a range */
+  char *text;         /* printable; a name is shortened */
+  char *share;        /* or NULL */
+  double bar;         /* from 0 to 1, or NaN */
+  double bar_max;     /* more than bar in a range */
+  gboolean is_change; /* the bar runs from −1 to 1, and starts in the middle of its room */
+  FiresideVerdict verdict;
   gboolean is_dim;
 } FiresideValue;
+
+/* A bar behind a value, in fractions of its cell's width. */
+typedef struct
+{
+  double start;
+  double size;
+  FiresideColor color;
+} FiresideBar;
+
+#define FIRESIDE_MAX_BARS 2
+
+/* The part of its cell, on the left, that the bar of a change may take. */
+#define FIRESIDE_CHANGE_BAR_ROOM 0.42
 
 FiresideSheet *fireside_sheet_new_for_table (FiresideAnalysis *analysis,
                                              FiresideFunctionTable *table);
@@ -62,6 +83,18 @@ FiresideValue fireside_sheet_get_value (FiresideSheet *self,
                                         guint32 row,
                                         guint field,
                                         FiresideNumbers style);
+
+/* The change in a row's self or total cost, where there are several runs. */
+FiresideChange fireside_sheet_get_change (FiresideSheet *self, guint32 row, gboolean of_total);
+
+/* The title with the name of the run, if it has one, after @separator. */
+char *fireside_field_get_title (const FiresideField *field, const char *separator);
+
+/* Fills in the bars, back to front, and returns how many there are. */
+guint fireside_value_get_bars (const FiresideValue *value,
+                               const FiresidePalette *palette,
+                               FiresideBar bars[FIRESIDE_MAX_BARS]);
+FiresideColor fireside_value_get_color (const FiresideValue *value, const FiresidePalette *palette);
 
 void fireside_value_clear (FiresideValue *value);
 

@@ -52,8 +52,9 @@ fireside_text_table_new_for_sheet (FiresideSheet *sheet)
   for (guint i = 1; i <= n_fields; i++)
     {
       const FiresideField *field = &fields[i % n_fields];
+      g_autofree char *title = fireside_field_get_title (field, " ");
 
-      fireside_text_table_add_column (self, field->title, field->is_numeric);
+      fireside_text_table_add_column (self, title, field->is_numeric);
       if (field->has_share)
         fireside_text_table_add_column (self, "", TRUE);
     }

@@ -5,6 +5,7 @@ render_lib = static_library(
   'fireside-cairo.c',
   'fireside-describe.c',
   'fireside-flame-painter.c',
+  'fireside-look.c',
   'fireside-name.c',
   'fireside-number.c',
   'fireside-page.c',
@@ -16,6 +17,7 @@ render_lib = static_library(
   'fireside-svg.c',
   'fireside-text-table.c',
   'fireside-typeface.c',
+  'fireside-verdict.c',
   dependencies: render_deps,
 )
 

@@ -95,15 +95,20 @@ start_documents (GApplicationCommandLine *command_line)
 {
   GVariantDict *options = g_application_command_line_get_options_dict (command_line);
   GPtrArray *documents = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree const char **arguments = NULL;
 
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
   for (guint i = 0; arguments != NULL && arguments[i] != NULL; i++)
-    {
-      g_autoptr (FiresideOrigin) origin = get_origin (command_line, arguments[i]);
+    g_ptr_array_add (origins, get_origin (command_line, arguments[i]));
 
-      g_ptr_array_add (documents, fireside_document_new (&origin, 1));
-    }
+  if (g_variant_dict_contains (options, "compare"))
+    g_ptr_array_add (documents,
+                     fireside_document_new ((FiresideOrigin **) origins->pdata, origins->len));
+  else
+    for (guint i = 0; i < origins->len; i++)
+      g_ptr_array_add (documents,
+                       fireside_document_new ((FiresideOrigin **) &origins->pdata[i], 1));
   return documents;
 }
 
@@ -158,7 +163,16 @@ fireside_application_handle_local_options (GApplication *application, GVariantDi
   if (g_variant_dict_lookup (options, "view", "&s", &word)
       && !fireside_view_from_string (word, &view))
     {
-      g_printerr ("fireside: %s\n", _ ("--view must be flame, tree or functions"));
+      g_printerr ("fireside: %s\n",
+                  _ ("--view must be flame, tree, functions, side-by-side or diff"));
+      return EXIT_BAD_INPUT;
+    }
+
+  if (g_variant_dict_contains (options, "compare")
+      && !g_variant_dict_contains (options, G_OPTION_REMAINING))
+    {
+      g_printerr ("fireside: %s\n",
+                  _ ("--compare needs a base file and the files to compare with it"));
       return EXIT_BAD_INPUT;
     }
 
@@ -203,6 +217,9 @@ fireside_application_startup (GApplication *application)
     { "tab.view::flame", { "<Control>1" } },
     { "tab.view::tree", { "<Control>2" } },
     { "tab.view::functions", { "<Control>3" } },
+    { "tab.view::diff", { "<Control>4" } },
+    { "win.compare", { "<Control>d" } },
+    { "tab.swap", { "<Control><Shift>d" } },
     { "tab.inverted", { "<Control>i" } },
     { "tab.details", { "F9" } },
     { "tab.hot-path", { "<Control>h" } },
@@ -238,7 +255,10 @@ static void
 fireside_application_init (FiresideApplication *self)
 {
   static const GOptionEntry options[] = {
-    { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The view to open on"), "flame|tree|functions" },
+    { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The view to open on"),
+      "flame|tree|functions|side-by-side|diff" },
+    { "compare", 0, 0, G_OPTION_ARG_NONE, NULL,
+      N_ ("Compare the files, with the first as the base"), NULL },
     { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the example profile"), NULL },
     { "quit-after-draw", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Exit once the view is painted"),
       NULL },

@@ -76,6 +76,10 @@ fireside_align_last_title (GtkColumnView *view)
   GtkWidget *button = header != NULL ? gtk_widget_get_last_child (header) : NULL;
   GtkWidget *content = button != NULL ? gtk_widget_get_first_child (button) : NULL;
 
-  if (content != NULL)
-    gtk_widget_set_halign (content, GTK_ALIGN_END);
+  if (content == NULL)
+    return;
+
+  gtk_widget_set_halign (content, GTK_ALIGN_END);
+  if (GTK_IS_LABEL (gtk_widget_get_first_child (content)))
+    gtk_label_set_justify (GTK_LABEL (gtk_widget_get_first_child (content)), GTK_JUSTIFY_RIGHT);
 }

@@ -106,5 +106,5 @@ fireside_details_section_add_function (FiresideDetailsSection *self,
   gtk_label_set_wrap (add_label (box, figures, "figures"), TRUE);
   gtk_widget_set_tooltip_text (row, whole_name);
   gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "u", entry);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "details.select");
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "tab.select");
 }

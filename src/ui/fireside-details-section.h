@@ -20,7 +20,7 @@ void fireside_details_section_add_fact (FiresideDetailsSection *self,
 /* A sentence. */
 void fireside_details_section_add_text (FiresideDetailsSection *self, const char *text);
 
-/* A function with a line of figures under it. Clicking it activates "details.select" on @entry. */
+/* A function with a line of figures under it. Clicking it activates "tab.select" on @entry. */
 void fireside_details_section_add_function (FiresideDetailsSection *self,
                                             guint32 entry,
                                             const char *name,

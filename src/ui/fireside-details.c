@@ -7,6 +7,7 @@
 #include "formats/fireside-format.h"
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
+#include "render/fireside-verdict.h"
 #include "ui/fireside-details-section.h"
 
 /* The call tree has the rest. */
@@ -118,24 +119,118 @@ show_facts (FiresideDetailsSection *section, FiresideProfile *profile)
 }
 
 static void
+show_notes (FiresideDetails *self, FiresideDetailsSection *section)
+{
+  g_auto (GStrv) notes = fireside_list_notes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
+
+  fireside_details_section_reset (section, _ ("Notes"));
+  for (guint i = 0; i < MAX_ROWS && notes[i] != NULL; i++)
+    fireside_details_section_add_text (section, notes[i]);
+  add_remainder (section, g_strv_length (notes));
+}
+
+static void
+show_comparison (FiresideDetails *self, const FiresideResults *results)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (self->analysis);
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (self->analysis, &n_runs);
+
+  set_heading (self, _ ("Comparison"), "");
+
+  for (guint i = 0; i < MIN (n_runs, MAX_ROWS); i++)
+    {
+      g_autofree char *total = fireside_describe_total (&runs[i], FIRESIDE_NUMBERS_LOCAL);
+
+      fireside_details_section_add_fact (self->sections[0], runs[i].name, total);
+    }
+  add_remainder (self->sections[0], n_runs);
+
+  fireside_details_section_reset (self->sections[1], _ ("Largest Real Changes"));
+  for (guint i = 0; i < results->hottest->len; i++)
+    {
+      guint32 entry = g_array_index (results->hottest, guint32, i);
+      g_autofree char *change = fireside_describe_change (comparison, &comparison->changes[entry],
+                                                          FIRESIDE_NUMBERS_LOCAL);
+
+      fireside_details_section_add_function (self->sections[1], entry,
+                                             get_function (self, entry)->name, change);
+    }
+
+  show_notes (self, self->sections[2]);
+}
+
+static void
 show_profile (FiresideDetails *self, const FiresideResults *results)
 {
   FiresideProfile *profile = fireside_analysis_get_runs (self->analysis, NULL)->profile;
   const char *title = fireside_profile_get_title (profile);
-  guint n_notes;
-  const char *const *notes = fireside_profile_get_notes (profile, &n_notes);
 
   set_heading (self, title != NULL ? title : fireside_profile_get_name (profile),
                _ (fireside_format_find (fireside_profile_get_format (profile))->title));
-
-  fireside_details_section_reset (self->sections[0], _ ("Notes"));
-  for (guint i = 0; i < MIN (n_notes, MAX_ROWS); i++)
-    fireside_details_section_add_text (self->sections[0], notes[i]);
-  add_remainder (self->sections[0], n_notes);
-
+  show_notes (self, self->sections[0]);
   show_hottest (self, self->sections[1], results->hottest);
   fireside_details_section_reset (self->sections[2], _ ("Profile"));
   show_facts (self->sections[2], profile);
+}
+
+static void
+add_change (FiresideDetailsSection *section,
+            const FiresideComparison *comparison,
+            const char *label,
+            FiresideChange change)
+{
+  g_autofree char *figures = fireside_describe_change (comparison, &change, FIRESIDE_NUMBERS_LOCAL);
+  g_autofree char *judged = g_strjoin (", ", label,
+                                       change.verdict == FIRESIDE_SAME && change.certain != 0
+                                           ? fireside_get_no_change_label (comparison)
+                                           : NULL,
+                                       NULL);
+
+  if (!isnan (change.base) || !isnan (change.new) || change.certain != 0)
+    fireside_details_section_add_fact (section, judged, figures);
+}
+
+static void
+show_changes (FiresideDetails *self, FiresideDetailsSection *section, FiresideFunctionTable *table)
+{
+  const FiresideComparison *comparison = fireside_function_table_get_comparison (table);
+
+  add_change (section, comparison, comparison->by_total ? _ ("Total") : _ ("Self"),
+              comparison->changes[self->entry]);
+  if (!comparison->by_total && fireside_function_table_has_total (table))
+    add_change (section, comparison, _ ("Total"), fireside_judge_total (table, self->entry));
+}
+
+/* What the runs themselves call a matched function, where that is more than its matched name. */
+static void
+show_originals (FiresideDetails *self, FiresideDetailsSection *section, guint n_runs)
+{
+  const FiresideFunction *matched = get_function (self, self->entry);
+  guint count = 0;
+
+  fireside_details_section_reset (section, _ ("Original Names"));
+  for (guint run = 0; run < n_runs; run++)
+    {
+      g_autoptr (GPtrArray) originals = fireside_catalog_list_originals (
+          fireside_analysis_get_catalog (self->analysis), self->entry, run);
+
+      for (guint i = 0; i < originals->len; i++)
+        {
+          const FiresideFunction *original = originals->pdata[i];
+          gboolean has_moved = original->module != NULL
+                               && !g_str_equal (fireside_path_get_name (original->module),
+                                                fireside_path_get_name (matched->module));
+          g_autofree char *text =
+              g_strjoin (" · ", original->name,
+                         has_moved ? fireside_path_get_name (original->module) : NULL, NULL);
+
+          if (!g_str_equal (text, matched->name) && count++ < MAX_ROWS)
+            fireside_details_section_add_fact (
+                section, fireside_analysis_get_runs (self->analysis, NULL)[run].name, text);
+        }
+    }
+  add_remainder (section, count);
 }
 
 static void
@@ -197,7 +292,9 @@ show_function (FiresideDetails *self, const FiresideResults *results)
   g_autofree char *place = describe_place (function);
 
   set_heading (self, function->name, place);
-  show_figures (self, self->sections[0], results->selection_table);
+  (results->request.profiles->len > 1 ? show_changes : show_figures) (self, self->sections[0],
+                                                                      results->selection_table);
+  show_originals (self, self->sections[3], results->request.profiles->len);
 
   if (results->calls != NULL)
     {
@@ -235,17 +332,16 @@ update (FiresideDetails *self)
     fireside_details_section_reset (self->sections[i], NULL);
 
   gtk_widget_set_visible (self->buttons, self->entry != FIRESIDE_NONE);
-  (self->entry != FIRESIDE_NONE ? show_function : show_profile) (self, results);
+  if (self->entry != FIRESIDE_NONE)
+    show_function (self, results);
+  else if (results->request.profiles->len > 1)
+    show_comparison (self, results);
+  else
+    show_profile (self, results);
 
   gtk_adjustment_set_value (gtk_scrolled_window_get_vadjustment (self->scroller), 0);
   if (had_focus)
     gtk_widget_child_focus (GTK_WIDGET (self->sections[1]), GTK_DIR_TAB_FORWARD);
-}
-
-static void
-select_cb (GtkWidget *widget, const char *action, GVariant *entry)
-{
-  fireside_document_select (FIRESIDE_DETAILS (widget)->document, g_variant_get_uint32 (entry));
 }
 
 static void
@@ -281,7 +377,6 @@ fireside_details_class_init (FiresideDetailsClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fireside_details_dispose;
 
-  gtk_widget_class_install_action (widget_class, "details.select", "u", select_cb);
   gtk_widget_class_install_action (widget_class, "details.copy-name", NULL, copy_name_cb);
 
   gtk_widget_class_set_template_from_resource (widget_class,

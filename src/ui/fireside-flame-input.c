@@ -202,7 +202,7 @@ move_cb (GtkWidget *widget, GVariant *argument, gpointer data)
   FiresideFlameWidget *self = FIRESIDE_FLAME_WIDGET (widget);
   GtkDirectionType direction = (GtkDirectionType) g_variant_get_int32 (argument);
   GtkDirectionType outwards =
-      fireside_document_get_icicle (self->document) ? GTK_DIR_DOWN : GTK_DIR_UP;
+      fireside_document_get_look (self->document)->icicle ? GTK_DIR_DOWN : GTK_DIR_UP;
   guint32 anchor = fireside_camera_get_viewport (self->camera).anchor;
   guint32 node;
 

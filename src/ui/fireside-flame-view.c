@@ -5,8 +5,11 @@
 #include <glib/gi18n.h>
 
 #include "render/fireside-describe.h"
+#include "render/fireside-flame-painter.h"
 #include "render/fireside-name.h"
+#include "render/fireside-page.h"
 #include "ui/fireside-flame-widget.h"
+#include "ui/fireside-snapshot.h"
 #include "ui/fireside-widgets.h"
 
 #define MAX_CRUMBS 4
@@ -22,6 +25,7 @@ struct _FiresideFlameView
   GtkLabel *caveat;
   GtkBox *crumbs;
   GtkScrolledWindow *scroller;
+  GtkBox *legend;
 
   FiresideDocument *document;
   FiresideFlameWidget *flame;
@@ -88,6 +92,31 @@ update_crumbs (FiresideFlameView *self)
 }
 
 static void
+update_legend (FiresideFlameView *self)
+{
+  const FiresideLook *look = fireside_document_get_look (self->document);
+  g_autoptr (GArray) legend = fireside_legend_new ();
+
+  gtk_widget_set_visible (GTK_WIDGET (self->legend), look->view == FIRESIDE_VIEW_DIFF);
+  if (look->view != FIRESIDE_VIEW_DIFF)
+    return;
+
+  fireside_flame_explain_changes (fireside_document_get_results (self->document)->analysis,
+                                  look->by_self, fireside_get_current_palette (), legend);
+  fireside_unparent_children (GTK_WIDGET (self->legend));
+
+  for (guint i = 0; i < legend->len; i++)
+    {
+      const FiresideSwatch *swatch = &g_array_index (legend, FiresideSwatch, i);
+      g_autofree char *markup = g_markup_printf_escaped (
+          "<span background='#%06x'>\u2003</span>\u2002%s", swatch->color >> 8, swatch->label);
+
+      gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup",
+                                                  TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
+    }
+}
+
+static void
 update (FiresideFlameView *self)
 {
   FiresideResults *results = fireside_document_get_results (self->document);
@@ -97,9 +126,11 @@ update (FiresideFlameView *self)
       && fireside_camera_get_viewport (fireside_document_get_camera (self->document)).span > 0;
 
   gtk_stack_set_visible_child_name (self->stack, has_cost ? "graph" : "status");
-  adw_status_page_set_description (self->status_page, results->why_no_tree != NULL
-                                                          ? results->why_no_tree
-                                                          : _ ("There is no cost to draw."));
+  adw_status_page_set_description (self->status_page,
+                                   results->why_no_tree != NULL ? results->why_no_tree
+                                   : fireside_document_get_look (self->document)->changes_only
+                                       ? _ ("No stack has changed.")
+                                       : _ ("There is no cost to draw."));
 
   gtk_widget_set_visible (self->caveat_box, badge != NULL);
   if (badge != NULL)
@@ -108,6 +139,7 @@ update (FiresideFlameView *self)
       gtk_label_set_text (self->caveat, fireside_get_flame_caveat (results->analysis));
     }
   update_crumbs (self);
+  update_legend (self);
 }
 
 static gboolean
@@ -143,6 +175,7 @@ fireside_flame_view_class_init (FiresideFlameViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, caveat);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, crumbs);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, scroller);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, legend);
 }
 
 static void
@@ -163,6 +196,10 @@ fireside_flame_view_new (FiresideDocument *document)
   g_signal_connect_object (document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (fireside_document_get_camera (document), "changed",
                            G_CALLBACK (update_crumbs), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "notify", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (update_legend), self, G_CONNECT_SWAPPED);
+  g_signal_connect (self, "map", G_CALLBACK (update), NULL);
   update (self);
   return GTK_WIDGET (self);
 }

@@ -7,6 +7,8 @@
 #include "ui/fireside-flame-widget-private.h"
 
 #define MARGIN 8
+#define PANEL_GAP 12
+#define HEADING_HEIGHT 24
 #define GLIDE_MS 200
 
 /* A shallow graph gets taller rows, up to this many times the usual. */
@@ -32,7 +34,7 @@ static void
 invalidate (FiresideFlameWidget *self)
 {
   if (!self->is_allocating)
-    gtk_widget_queue_allocate (GTK_WIDGET (self));
+    gtk_widget_queue_resize (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -66,13 +68,15 @@ static void
 lay_out_panel (FiresideFlameWidget *self, FiresideFlamePanel *panel, FiresideShape shape)
 {
   FiresideResults *results = fireside_document_get_results (self->document);
-  gboolean icicle = fireside_document_get_icicle (self->document);
+  const FiresideLook *look = fireside_document_get_look (self->document);
+  gboolean icicle = look->icicle;
   const graphene_rect_t *bounds = &panel->bounds;
 
   panel->painter = (FiresideFlamePainter){
     .analysis = g_object_ref (results->analysis),
     .graph = self->graph,
     .shape = shape,
+    .by_self = look->by_self,
     .matches = results->matches,
     .selected = fireside_document_get_selection (self->document),
     .x = bounds->origin.x,
@@ -107,8 +111,18 @@ lay_out_panels (FiresideFlameWidget *self, const FiresideShape *shapes, guint n_
 static void
 place_panels (FiresideFlameWidget *self, guint n_panels, int width, int height)
 {
-  graphene_rect_init (&self->panels[0].bounds, MARGIN, MARGIN, (float) MAX (width - 2 * MARGIN, 1),
-                      (float) MAX (height - 2 * MARGIN, 1));
+  gboolean stacked = fireside_document_get_look (self->document)->stacked;
+  int n_across = stacked ? 1 : (int) n_panels;
+  int n_down = stacked ? (int) n_panels : 1;
+  int heading = n_panels > 1 ? HEADING_HEIGHT : 0;
+  int step_x = (width - 2 * MARGIN + PANEL_GAP) / n_across;
+  int step_y = (height - 2 * MARGIN + PANEL_GAP) / n_down;
+
+  for (int i = 0; i < (int) n_panels; i++)
+    graphene_rect_init (&self->panels[i].bounds, (float) (MARGIN + i % n_across * step_x),
+                        (float) (MARGIN + i % n_down * step_y + heading),
+                        (float) MAX (step_x - PANEL_GAP, 1),
+                        (float) MAX (step_y - PANEL_GAP - heading, 1));
 }
 
 static void
@@ -136,7 +150,7 @@ configure_adjustments (FiresideFlameWidget *self, double content_height)
 
   gtk_adjustment_configure (
       self->adjustments[GTK_ORIENTATION_VERTICAL],
-      fireside_document_get_icicle (self->document) ? self->scroll : slack - self->scroll, 0,
+      fireside_document_get_look (self->document)->icicle ? self->scroll : slack - self->scroll, 0,
       slack + size->height, self->row_height, size->height * 0.9, size->height);
 }
 
@@ -186,6 +200,25 @@ draw_panel (FiresideFlameWidget *self,
   gtk_snapshot_pop (snapshot);
 }
 
+static void
+draw_headings (FiresideFlameWidget *self, GtkSnapshot *snapshot)
+{
+  g_autoptr (FiresidePicture) picture = fireside_snapshotter_new_picture (self->snapshotter);
+
+  for (guint i = 0; i < self->n_panels; i++)
+    {
+      const FiresideFlamePanel *panel = &self->panels[i];
+      const graphene_rect_t *bounds = &panel->bounds;
+
+      fireside_flame_paint_heading (
+          panel->painter.analysis, panel->painter.shape, FIRESIDE_NUMBERS_LOCAL, bounds->origin.x,
+          bounds->origin.y - HEADING_HEIGHT * 0.6, bounds->size.width, picture);
+      fireside_picture_add_box (picture, bounds->origin.x, bounds->origin.y - 3, bounds->size.width,
+                                1, picture->palette->rule);
+    }
+  fireside_snapshotter_draw (self->snapshotter, picture, snapshot);
+}
+
 static GskRenderNode *
 draw_frames (FiresideFlameWidget *self)
 {
@@ -198,6 +231,8 @@ draw_frames (FiresideFlameWidget *self)
       fireside_flame_paint (&self->panels[i].painter, self->panels[i].layout, picture);
       draw_panel (self, &self->panels[i], picture, snapshot);
     }
+  if (self->n_panels > 1)
+    draw_headings (self, snapshot);
   return gtk_snapshot_free_to_node (snapshot);
 }
 
@@ -314,7 +349,7 @@ value_changed_cb (FiresideFlameWidget *self, GtkAdjustment *adjustment)
     }
   else
     {
-      self->scroll = MAX (fireside_document_get_icicle (self->document)
+      self->scroll = MAX (fireside_document_get_look (self->document)->icicle
                               ? value
                               : gtk_adjustment_get_upper (adjustment) - page - value,
                           0);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "render/fireside-name.h"
+#include "ui/fireside-cell-text.h"
 #include "ui/fireside-snapshot.h"
 #include "ui/fireside-widgets.h"
 
@@ -20,7 +21,8 @@ struct _FiresideNameCell
   GtkWidget parent_instance;
 
   GtkImage *arrow; /* made when first needed */
-  GtkInscription *text;
+  char *text;
+  gboolean is_dim;
 
   FiresideDocument *document;
   FiresideSheetRow *row;
@@ -54,8 +56,7 @@ fireside_name_cell_measure (GtkWidget *widget,
                             int *natural_baseline)
 {
   if (orientation == GTK_ORIENTATION_VERTICAL)
-    gtk_widget_measure (GTK_WIDGET (FIRESIDE_NAME_CELL (widget)->text), orientation, -1, minimum,
-                        natural, NULL, NULL);
+    *minimum = *natural = fireside_cell_get_height (widget);
 }
 
 static int
@@ -68,23 +69,20 @@ get_swatch_x (FiresideNameCell *self)
 }
 
 static void
-allocate_child (gpointer child, int x, int width, int height)
-{
-  int minimum;
-
-  gtk_widget_measure (child, GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL, NULL, NULL);
-  gtk_widget_size_allocate (child, &(GtkAllocation){ x, 0, MAX (width, minimum), height }, -1);
-}
-
-static void
 fireside_name_cell_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   FiresideNameCell *self = FIRESIDE_NAME_CELL (widget);
-  int x = get_swatch_x (self);
+  int minimum;
 
-  if (self->arrow != NULL)
-    allocate_child (self->arrow, x - ARROW_WIDTH, ARROW_WIDTH, height);
-  allocate_child (self->text, x + SWATCH_ROOM, width - x - SWATCH_ROOM, height);
+  if (self->arrow == NULL)
+    return;
+
+  gtk_widget_measure (GTK_WIDGET (self->arrow), GTK_ORIENTATION_HORIZONTAL, -1, &minimum, NULL,
+                      NULL, NULL);
+  gtk_widget_size_allocate (
+      GTK_WIDGET (self->arrow),
+      &(GtkAllocation){ get_swatch_x (self) - ARROW_WIDTH, 0, MAX (ARROW_WIDTH, minimum), height },
+      -1);
 }
 
 static void
@@ -109,6 +107,9 @@ fireside_name_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   gtk_snapshot_append_color (snapshot, &color, &swatch.bounds);
   gtk_snapshot_pop (snapshot);
 
+  fireside_cell_draw_text (widget, snapshot, self->text, get_swatch_x (self) + SWATCH_ROOM,
+                           gtk_widget_get_width (widget), PANGO_ELLIPSIZE_MIDDLE, NULL,
+                           self->is_dim ? FIRESIDE_DIM_OPACITY : 1);
   GTK_WIDGET_CLASS (fireside_name_cell_parent_class)->snapshot (widget, snapshot);
 }
 
@@ -143,7 +144,7 @@ add_arrow (FiresideNameCell *self)
       g_object_new (GTK_TYPE_IMAGE, "accessible-role", GTK_ACCESSIBLE_ROLE_PRESENTATION, NULL);
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (arrow_pressed_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self->arrow), GTK_EVENT_CONTROLLER (click));
-  gtk_widget_insert_before (GTK_WIDGET (self->arrow), GTK_WIDGET (self), GTK_WIDGET (self->text));
+  gtk_widget_set_parent (GTK_WIDGET (self->arrow), GTK_WIDGET (self));
 }
 
 static void
@@ -191,6 +192,7 @@ fireside_name_cell_dispose (GObject *object)
 
   fireside_name_cell_set_row (self, NULL, NULL);
   fireside_unparent_children (GTK_WIDGET (self));
+  g_clear_pointer (&self->text, g_free);
 
   G_OBJECT_CLASS (fireside_name_cell_parent_class)->dispose (object);
 }
@@ -207,15 +209,12 @@ fireside_name_cell_class_init (FiresideNameCellClass *klass)
   widget_class->snapshot = fireside_name_cell_snapshot;
 
   gtk_widget_class_set_css_name (widget_class, "name");
-  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_GROUP);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
 }
 
 static void
 fireside_name_cell_init (FiresideNameCell *self)
 {
-  self->text = GTK_INSCRIPTION (gtk_inscription_new (NULL));
-  gtk_inscription_set_text_overflow (self->text, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_MIDDLE);
-  gtk_widget_set_parent (GTK_WIDGET (self->text), GTK_WIDGET (self));
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
 
@@ -236,14 +235,15 @@ show_row (FiresideNameCell *self)
       fireside_sheet_get_value (fireside_sheet_row_get_sheet (self->row),
                                 fireside_sheet_row_get_id (self->row), 0, FIRESIDE_NUMBERS_LOCAL);
   guint depth = self->tree_row != NULL ? gtk_tree_list_row_get_depth (self->tree_row) : 0;
-  g_autofree char *numbered =
-      depth >= MAX_INDENTED_DEPTH ? g_strdup_printf ("[%u] %s", depth + 1, value.text) : NULL;
 
   self->indent = get_indent (depth);
-  gtk_inscription_set_text (self->text, numbered != NULL ? numbered : value.text);
+  self->is_dim = value.is_dim;
+  g_free (self->text);
+  self->text = depth >= MAX_INDENTED_DEPTH ? g_strdup_printf ("[%u] %s", depth + 1, value.text)
+                                           : g_strdup (value.text);
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, value.text,
                                   GTK_ACCESSIBLE_PROPERTY_LEVEL, (int) depth + 1, -1);
-  fireside_set_css_class (GTK_WIDGET (self), "dim", value.is_dim);
+
   update_match (self);
   gtk_widget_queue_allocate (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -266,4 +266,10 @@ fireside_name_cell_set_row (FiresideNameCell *self, FiresideSheetRow *row, GtkTr
     add_arrow (self);
   g_signal_connect_swapped (tree_row, "notify::expanded", G_CALLBACK (update_arrow), self);
   update_arrow (self);
+}
+
+const char *
+fireside_name_cell_get_text (FiresideNameCell *self)
+{
+  return self->text;
 }

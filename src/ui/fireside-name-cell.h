@@ -19,3 +19,6 @@ GtkWidget *fireside_name_cell_new (FiresideDocument *document);
 void fireside_name_cell_set_row (FiresideNameCell *self,
                                  FiresideSheetRow *row,
                                  GtkTreeListRow *tree_row);
+
+/* As it is shown. */
+const char *fireside_name_cell_get_text (FiresideNameCell *self);

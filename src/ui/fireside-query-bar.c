@@ -6,19 +6,28 @@
 
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
+#include "render/fireside-verdict.h"
+#include "ui/fireside-runs-popover.h"
 
 struct _FiresideQueryBar
 {
   GtkBox parent_instance;
 
-  GtkDropDown *run_chooser;
+  GtkMenuButton *runs_button;
+  GtkLabel *runs_label;
+  GtkWidget *swap_button;
+  GtkDropDown *mode_chooser;
   GtkDropDown *metric_chooser;
   GtkLabel *summary;
   GtkWidget *notes_button;
   AdwButtonContent *notes_content;
   GtkWidget *hot_path_button;
-  GtkWidget *icicle_button;
+  GtkWidget *noise_button;
+  GtkMenuButton *options_button;
   GtkWidget *inverted_button;
+  GMenuModel *flame_menu;
+  GMenuModel *side_by_side_menu;
+  GMenuModel *diff_menu;
   GtkDropDown *grouping_chooser;
 
   FiresideDocument *document;
@@ -29,11 +38,15 @@ struct _FiresideQueryBar
 
 G_DEFINE_FINAL_TYPE (FiresideQueryBar, fireside_query_bar, GTK_TYPE_BOX)
 
+/* The last one, whose metrics are on offer. */
 static const FiresideRun *
 get_run (FiresideQueryBar *self)
 {
-  return fireside_analysis_get_runs (fireside_document_get_results (self->document)->analysis,
-                                     NULL);
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (
+      fireside_document_get_results (self->document)->analysis, &n_runs);
+
+  return &runs[n_runs - 1];
 }
 
 /* A chooser is shown only if there is a choice. Its list is left alone unless that has changed,
@@ -54,18 +67,35 @@ fill_chooser (GtkDropDown *chooser, GPtrArray *labels, guint selected)
   gtk_widget_set_visible (GTK_WIDGET (chooser), labels->len > 1);
 }
 
-static void
-update_runs (FiresideQueryBar *self)
+static char *
+name_sides (FiresideAnalysis *analysis)
 {
-  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (0, g_free, TRUE);
-  GPtrArray *profiles = fireside_document_get_profiles (self->document);
-  guint selected = 0;
+  g_autofree char *base = fireside_get_side_name (analysis, FIRESIDE_SIDE_BASE);
+  g_autofree char *new = fireside_get_side_name (analysis, FIRESIDE_SIDE_NEW);
 
-  for (guint i = 0; i < profiles->len; i++)
-    g_ptr_array_add (labels,
-                     fireside_name_shorten (fireside_profile_get_name (profiles->pdata[i])));
-  g_ptr_array_find (profiles, get_run (self)->profile, &selected);
-  fill_chooser (self->run_chooser, labels, selected);
+  return g_strjoin (" → ", base, new, NULL);
+}
+
+static void
+update_runs (FiresideQueryBar *self, FiresideAnalysis *analysis)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  g_autofree char *label =
+      comparison != NULL ? name_sides (analysis) : fireside_name_limit (get_run (self)->name);
+  gboolean has_several = fireside_document_get_lineup (self->document)->members->len > 1;
+
+  if (has_several && gtk_menu_button_get_popover (self->runs_button) == NULL)
+    gtk_menu_button_set_popover (self->runs_button, fireside_runs_popover_new (self->document));
+
+  gtk_label_set_text (self->runs_label, label);
+  gtk_widget_set_visible (GTK_WIDGET (self->runs_button), has_several);
+  gtk_widget_set_visible (self->swap_button, comparison != NULL);
+
+  gtk_widget_set_visible (GTK_WIDGET (self->mode_chooser), comparison != NULL);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->mode_chooser),
+                            fireside_analysis_get_likeness (analysis) != FIRESIDE_UNLIKE
+                                && get_run (self)->metric->unit != FIRESIDE_UNIT_PERCENT);
+  gtk_drop_down_set_selected (self->mode_chooser, comparison != NULL && comparison->by_share);
 }
 
 static void
@@ -106,19 +136,20 @@ update_groupings (FiresideQueryBar *self, const FiresideResults *results)
 }
 
 static void
-update_summary (FiresideQueryBar *self)
+update_summary (FiresideQueryBar *self, const FiresideResults *results)
 {
+  g_auto (GStrv) notes = fireside_list_notes (results->analysis, FIRESIDE_NUMBERS_LOCAL);
   g_autofree char *total = fireside_describe_total (get_run (self), FIRESIDE_NUMBERS_LOCAL);
   g_autofree char *title = fireside_document_dup_title (self->document);
   g_autofree char *markup =
       g_markup_printf_escaped ("<b>%s</b>\u2002<span alpha='70%%'>%s</span>", title, total);
-  g_autofree char *label = NULL;
-  guint n_notes;
+  guint n_notes = g_strv_length (notes);
+  g_autofree char *label = g_strdup_printf (ngettext ("%u Note", "%u Notes", n_notes), n_notes);
 
-  fireside_profile_get_notes (get_run (self)->profile, &n_notes);
-  label = g_strdup_printf (ngettext ("%u Note", "%u Notes", n_notes), n_notes);
-
-  gtk_label_set_markup (self->summary, markup);
+  if (fireside_document_get_lineup (self->document)->members->len == 1)
+    gtk_label_set_markup (self->summary, markup);
+  else
+    gtk_label_set_text (self->summary, results->request.profiles->len == 1 ? total : "");
   adw_button_content_set_label (self->notes_content, label);
   gtk_widget_set_visible (self->notes_button, n_notes > 0);
 }
@@ -128,16 +159,25 @@ update (FiresideQueryBar *self)
 {
   FiresideResults *results = fireside_document_get_results (self->document);
   gboolean has_tree = results->tree != NULL;
+  GMenuModel *menus[FIRESIDE_N_VIEWS] = {
+    [FIRESIDE_VIEW_FLAME] = self->flame_menu,
+    [FIRESIDE_VIEW_SIDE_BY_SIDE] = self->side_by_side_menu,
+    [FIRESIDE_VIEW_DIFF] = self->diff_menu,
+  };
 
   self->is_updating = TRUE;
-  update_runs (self);
+  update_runs (self, results->analysis);
   update_metrics (self);
   update_groupings (self, results);
-  update_summary (self);
+  update_summary (self, results);
   self->is_updating = FALSE;
 
   gtk_widget_set_visible (self->hot_path_button, has_tree && self->view == FIRESIDE_VIEW_TREE);
-  gtk_widget_set_visible (self->icicle_button, has_tree && self->view == FIRESIDE_VIEW_FLAME);
+  gtk_widget_set_visible (self->noise_button, results->request.profiles->len > 1
+                                                  && self->view == FIRESIDE_VIEW_FUNCTIONS);
+  gtk_widget_set_visible (GTK_WIDGET (self->options_button), has_tree && menus[self->view] != NULL);
+  if (menus[self->view] != gtk_menu_button_get_menu_model (self->options_button))
+    gtk_menu_button_set_menu_model (self->options_button, menus[self->view]);
   gtk_widget_set_visible (self->inverted_button, has_tree && self->view != FIRESIDE_VIEW_FUNCTIONS);
 }
 
@@ -149,8 +189,8 @@ chosen_cb (FiresideQueryBar *self, GParamSpec *pspec, GtkDropDown *chooser)
   if (self->is_updating || self->document == NULL || selected == GTK_INVALID_LIST_POSITION)
     return;
 
-  if (chooser == self->run_chooser)
-    fireside_document_show_run (self->document, selected);
+  if (chooser == self->mode_chooser)
+    fireside_document_set_mode (self->document, FIRESIDE_MODE_ABSOLUTE + selected);
   else if (chooser == self->metric_chooser)
     fireside_document_set_metric (
         self->document,
@@ -176,13 +216,20 @@ fireside_query_bar_class_init (FiresideQueryBarClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-query-bar.ui");
-  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, run_chooser);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, runs_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, runs_label);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, swap_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, mode_chooser);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, metric_chooser);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, summary);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, notes_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, notes_content);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, hot_path_button);
-  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, icicle_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, noise_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, options_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, flame_menu);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, side_by_side_menu);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, diff_menu);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, inverted_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, grouping_chooser);
   gtk_widget_class_bind_template_callback (widget_class, chosen_cb);

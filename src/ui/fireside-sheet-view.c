@@ -9,10 +9,10 @@
 /* Columns are sized once, to this many rows, so that they do not jump while scrolling. */
 #define N_MEASURED_ROWS 60
 
-#define MIN_NAME_WIDTH 280
+#define MIN_NAME_WIDTH 260
 #define MAX_TEXT_WIDTH 150
-#define CELL_PADDING 26
-#define TITLE_PADDING 34
+#define CELL_PADDING 22
+#define TITLE_PADDING 30
 #define SHARE_GAP 16
 
 struct _FiresideSheetView
@@ -80,7 +80,7 @@ bind_cb (Column *column, GtkListItem *list_item)
   gpointer item = gtk_list_item_get_item (list_item);
   GtkWidget *cell = gtk_list_item_get_child (list_item);
   g_autoptr (FiresideSheetRow) row = unwrap (item);
-  g_auto (FiresideValue) value = { 0 };
+  FiresideValue value;
 
   if (column->field == 0)
     {
@@ -92,7 +92,7 @@ bind_cb (Column *column, GtkListItem *list_item)
   value =
       fireside_sheet_get_value (fireside_sheet_row_get_sheet (row), fireside_sheet_row_get_id (row),
                                 column->field, FIRESIDE_NUMBERS_LOCAL);
-  fireside_value_cell_set_value (FIRESIDE_VALUE_CELL (cell), &value);
+  fireside_value_cell_set_value (FIRESIDE_VALUE_CELL (cell), value);
 }
 
 static void
@@ -205,7 +205,9 @@ measure_column (FiresideSheetView *self,
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
   g_autoptr (PangoAttrList) tabular = pango_attr_list_new ();
   g_auto (FiresideValue) longest = find_longest (self, rows, column->field);
-  int title_width = measure_text (layout, field->title) * 9 / 10 + TITLE_PADDING;
+  int title_width =
+      MAX (measure_text (layout, field->title), measure_text (layout, field->run_name)) * 9 / 10
+      + TITLE_PADDING;
   int width;
 
   pango_attr_list_insert (tabular, pango_attr_font_features_new ("tnum"));
@@ -217,6 +219,12 @@ measure_column (FiresideSheetView *self,
       column->share_width =
           MAX (measure_text (layout, longest.share), measure_text (layout, "<0.01%")) + SHARE_GAP;
       width = MAX (width, measure_text (layout, "0.00 ms")) + column->share_width;
+    }
+  else if (field->kind == FIRESIDE_FIELD_SELF_CHANGE || field->kind == FIRESIDE_FIELD_TOTAL_CHANGE)
+    {
+      width = MAX (width, measure_text (layout, "+00.00 ms"));
+      if (field->has_change_bar)
+        width = (int) ((width + CELL_PADDING) / (1 - FIRESIDE_CHANGE_BAR_ROOM)) - CELL_PADDING;
     }
   else if (!field->is_numeric)
     {
@@ -234,7 +242,8 @@ make_column (FiresideSheetView *self, GListModel *rows, guint index)
 {
   const FiresideField *field = &fireside_sheet_get_fields (self->sheet, NULL)[index];
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
-  GtkColumnViewColumn *widget = gtk_column_view_column_new (field->title, factory);
+  g_autofree char *title = fireside_field_get_title (field, "\n");
+  GtkColumnViewColumn *widget = gtk_column_view_column_new (title, factory);
   Column *column = g_new (Column, 1);
 
   *column = (Column){ self, index, field->is_numeric, 0 };

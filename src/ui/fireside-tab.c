@@ -10,6 +10,7 @@
 #include "ui/fireside-query-bar.h"
 #include "ui/fireside-table-view.h"
 #include "ui/fireside-tree-view.h"
+#include "ui/fireside-verdict-bar.h"
 
 /* A file that loads faster than this shows no progress bar. */
 #define PROGRESS_INTERVAL_MS 120
@@ -24,6 +25,7 @@ struct _FiresideTab
   GtkProgressBar *progress_bar;
   AdwStatusPage *error_page;
   AdwBin *bar_bin;
+  AdwBin *verdict_bin;
   GtkSearchBar *search_bar;
   GtkSearchEntry *search_entry;
   GtkLabel *match_label;
@@ -46,6 +48,8 @@ get_view_widget (FiresideTab *self, FiresideView view)
     [FIRESIDE_VIEW_FLAME] = fireside_flame_view_new,
     [FIRESIDE_VIEW_TREE] = fireside_tree_view_new,
     [FIRESIDE_VIEW_FUNCTIONS] = fireside_table_view_new,
+    [FIRESIDE_VIEW_SIDE_BY_SIDE] = fireside_flame_view_new,
+    [FIRESIDE_VIEW_DIFF] = fireside_flame_view_new,
   };
   AdwBin *bin =
       ADW_BIN (adw_view_stack_get_child_by_name (self->views, fireside_view_to_string (view)));
@@ -64,6 +68,7 @@ view_changed_cb (FiresideTab *self)
   if (self->document == NULL || adw_bin_get_child (self->bar_bin) == NULL)
     return;
 
+  fireside_document_set_view (self->document, view);
   widget = get_view_widget (self, view);
   fireside_query_bar_set_view (FIRESIDE_QUERY_BAR (adw_bin_get_child (self->bar_bin)), view);
   if (gtk_widget_get_focus_child (GTK_WIDGET (self->search_bar)) == NULL
@@ -101,19 +106,48 @@ show_error (FiresideTab *self, const GError *error)
   gtk_stack_set_visible_child_name (self->stack, "error");
 }
 
+/* One run has a flame graph, and several have the two views that compare those. */
 static void
-show_content (FiresideTab *self, FiresideAnalysis *analysis)
+offer_views (FiresideTab *self, guint n_runs)
 {
-  static const FiresideView richest[] = {
-    [FIRESIDE_EVIDENCE_STACKS] = FIRESIDE_VIEW_FLAME,
-    [FIRESIDE_EVIDENCE_ARCS] = FIRESIDE_VIEW_TREE,
-    [FIRESIDE_EVIDENCE_FLAT] = FIRESIDE_VIEW_FUNCTIONS,
-    [FIRESIDE_EVIDENCE_LOOSE] = FIRESIDE_VIEW_FUNCTIONS,
-  };
+  FiresideView wanted = fireside_view_for_runs (fireside_tab_get_view (self), n_runs);
+  AdwViewStackPage *pages[FIRESIDE_N_VIEWS];
 
+  for (FiresideView view = 0; view < FIRESIDE_N_VIEWS; view++)
+    pages[view] = adw_view_stack_get_page (
+        self->views,
+        adw_view_stack_get_child_by_name (self->views, fireside_view_to_string (view)));
+
+  adw_view_stack_page_set_visible (pages[wanted], TRUE);
+  adw_view_stack_set_visible_child_name (self->views, fireside_view_to_string (wanted));
+  for (FiresideView view = 0; view < FIRESIDE_N_VIEWS; view++)
+    adw_view_stack_page_set_visible (pages[view], fireside_view_for_runs (view, n_runs) == view);
+}
+
+static FiresideView
+get_richest_view (const FiresideResults *results)
+{
+  FiresideEvidence evidence = fireside_analysis_get_evidence (results->analysis);
+
+  if (evidence == FIRESIDE_EVIDENCE_STACKS)
+    return FIRESIDE_VIEW_FLAME;
+  return evidence == FIRESIDE_EVIDENCE_ARCS && results->request.profiles->len == 1
+             ? FIRESIDE_VIEW_TREE
+             : FIRESIDE_VIEW_FUNCTIONS;
+}
+
+static void
+show_content (FiresideTab *self, const FiresideResults *results)
+{
   if (!self->has_chosen_view)
-    fireside_tab_set_view (self, richest[fireside_analysis_get_evidence (analysis)]);
+    fireside_tab_set_view (self, get_richest_view (results));
+  offer_views (self, results->request.profiles->len);
 
+  /* A comparison needs the width, and has its summary in the verdict. */
+  if (results->request.profiles->len > 1)
+    adw_flap_set_reveal_flap (self->flap, FALSE);
+
+  adw_bin_set_child (self->verdict_bin, fireside_verdict_bar_new (self->document));
   adw_bin_set_child (self->bar_bin, fireside_query_bar_new (self->document));
   adw_flap_set_flap (self->flap, fireside_details_new (self->document));
   gtk_stack_set_visible_child_name (self->stack, "content");
@@ -134,7 +168,9 @@ document_changed_cb (FiresideTab *self)
     }
 
   if (adw_bin_get_child (self->bar_bin) == NULL)
-    show_content (self, results->analysis);
+    show_content (self, results);
+  else
+    offer_views (self, results->request.profiles->len);
 
   gtk_label_set_text (self->match_label,
                       results->match_summary != NULL ? results->match_summary : "");
@@ -201,6 +237,39 @@ overview_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+select_cb (GSimpleAction *action, GVariant *entry, gpointer data)
+{
+  FiresideTab *self = data;
+
+  fireside_document_select (self->document, g_variant_get_uint32 (entry));
+  if (!adw_flap_get_folded (self->flap))
+    adw_flap_set_reveal_flap (self->flap, TRUE);
+}
+
+static void
+view_cb (GSimpleAction *action, GVariant *word, gpointer self)
+{
+  FiresideView view;
+
+  if (fireside_view_from_string (g_variant_get_string (word, NULL), &view))
+    fireside_tab_set_view (self, view);
+}
+
+static void
+swap_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FiresideDocument *document = FIRESIDE_TAB (data)->document;
+  g_autoptr (FiresideLineup) lineup =
+      fireside_lineup_copy (fireside_document_get_lineup (document));
+
+  if (lineup->alone != FIRESIDE_NONE)
+    return;
+
+  fireside_lineup_swap (lineup);
+  fireside_document_set_lineup (document, lineup);
+}
+
+static void
 hot_path_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   fireside_tab_set_view (self, FIRESIDE_VIEW_TREE);
@@ -232,11 +301,16 @@ add_property_action (FiresideTab *self, const char *name, gpointer object, const
 static void
 add_actions (FiresideTab *self)
 {
+  static const char *const switches[] = { "inverted", "hide-noise", "icicle",
+                                          "stacked",  "by-self",    "changes-only" };
   static const GActionEntry entries[] = {
     { "find", find_cb },
     { "search-for", search_for_cb, "s" },
     { "show-details", show_details_cb },
     { "overview", overview_cb },
+    { "select", select_cb, "u" },
+    { "view", view_cb, "s" },
+    { "swap", swap_cb },
     { "hot-path", hot_path_cb },
     { "zoom-in", zoom_cb },
     { "zoom-out", zoom_cb },
@@ -246,11 +320,11 @@ add_actions (FiresideTab *self)
   self->actions = g_simple_action_group_new ();
   g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
                                    self);
-  add_property_action (self, "view", self->views, "visible-child-name");
+
   add_property_action (self, "search", self->search_bar, "search-mode-enabled");
   add_property_action (self, "details", self->flap, "reveal-flap");
-  add_property_action (self, "inverted", self->document, "inverted");
-  add_property_action (self, "icicle", self->document, "icicle");
+  for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
+    add_property_action (self, switches[i], self->document, switches[i]);
 }
 
 static gboolean
@@ -301,6 +375,7 @@ fireside_tab_class_init (FiresideTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, error_page);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, bar_bin);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, verdict_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_bar);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_entry);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, match_label);
@@ -358,7 +433,11 @@ fireside_tab_get_actions (FiresideTab *self)
 void
 fireside_tab_set_view (FiresideTab *self, FiresideView view)
 {
+  FiresideResults *results = fireside_document_get_results (self->document);
+
   self->has_chosen_view = TRUE;
+  if (results != NULL)
+    view = fireside_view_for_runs (view, results->request.profiles->len);
   adw_view_stack_set_visible_child_name (self->views, fireside_view_to_string (view));
 }
 

@@ -14,6 +14,7 @@ G_DECLARE_FINAL_TYPE (FiresideTab, fireside_tab, FIRESIDE, TAB, AdwBin)
 FiresideTab *fireside_tab_new (FiresideDocument *document);
 
 FiresideDocument *fireside_tab_get_document (FiresideTab *self);
+/* What the window's view switcher switches. */
 AdwViewStack *fireside_tab_get_views (FiresideTab *self);
 
 /* What the window offers as "tab.*" while this tab is selected. */

@@ -45,6 +45,9 @@ show_rows (FiresideTableView *self, const FiresideResults *results)
   if (results->rows->len == 0 && results->matches != NULL)
     fireside_sheet_view_set_status (self->sheet_view, "system-search-symbolic", _ ("No Matches"),
                                     _ ("No name, module or file holds that text."));
+  else if (results->rows->len == 0 && results->request.hide_noise)
+    fireside_sheet_view_set_status (self->sheet_view, "emblem-ok-symbolic", _ ("No Real Changes"),
+                                    _ ("All differences are hidden as noise."));
   else if (results->rows->len == 0)
     fireside_sheet_view_set_status (self->sheet_view, "fireside-table-symbolic", _ ("No Functions"),
                                     _ ("There is no cost to list."));

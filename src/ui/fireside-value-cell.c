@@ -2,34 +2,35 @@
 
 #include "ui/fireside-value-cell.h"
 
+#include "ui/fireside-cell-text.h"
 #include "ui/fireside-snapshot.h"
-#include "ui/fireside-widgets.h"
 
 #define BAR_RADIUS 4
+#define PADDING 6
 
 struct _FiresideValueCell
 {
   GtkWidget parent_instance;
 
-  GtkInscription *text;
-  GtkInscription *share; /* or NULL */
-  double bar;
-  double bar_max;
+  FiresideValue value;
+  gboolean is_numeric;
+  int share_width;
 };
 
 G_DEFINE_FINAL_TYPE (FiresideValueCell, fireside_value_cell, GTK_TYPE_WIDGET)
 
 static void
-draw_bar (GtkWidget *widget, GtkSnapshot *snapshot, double fraction, FiresideColor color)
+draw_bar (GtkWidget *widget, GtkSnapshot *snapshot, FiresideBar bar)
 {
-  GdkRGBA rgba = fireside_color_to_rgba (color);
+  GdkRGBA rgba = fireside_color_to_rgba (bar.color);
+  double width = gtk_widget_get_width (widget);
   GskRoundedRect shape;
 
-  gsk_rounded_rect_init_from_rect (
-      &shape,
-      &GRAPHENE_RECT_INIT (0, 0, (float) ceil (gtk_widget_get_width (widget) * MIN (fraction, 1)),
-                           (float) gtk_widget_get_height (widget)),
-      BAR_RADIUS);
+  gsk_rounded_rect_init_from_rect (&shape,
+                                   &GRAPHENE_RECT_INIT ((float) round (width * bar.start), 0,
+                                                        (float) ceil (width * bar.size),
+                                                        (float) gtk_widget_get_height (widget)),
+                                   BAR_RADIUS);
   if (shape.bounds.size.width < 2 * BAR_RADIUS)
     {
       gtk_snapshot_append_color (snapshot, &rgba, &shape.bounds);
@@ -45,22 +46,42 @@ static void
 fireside_value_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   FiresideValueCell *self = FIRESIDE_VALUE_CELL (widget);
-  FiresideColor color = fireside_get_current_palette ()->bar;
+  const FiresidePalette *palette = fireside_get_current_palette ();
+  GdkRGBA verdict = fireside_color_to_rgba (fireside_value_get_color (&self->value, palette));
+  int right = gtk_widget_get_width (widget) - PADDING;
+  FiresideBar bars[FIRESIDE_MAX_BARS];
+  guint n_bars = fireside_value_get_bars (&self->value, palette, bars);
 
-  if (self->bar_max > self->bar)
-    draw_bar (widget, snapshot, self->bar_max, (color & 0xffffff00) | 0x68);
-  if (self->bar > 0)
-    draw_bar (widget, snapshot, self->bar, color);
+  for (guint i = 0; i < n_bars; i++)
+    draw_bar (widget, snapshot, bars[i]);
 
-  GTK_WIDGET_CLASS (fireside_value_cell_parent_class)->snapshot (widget, snapshot);
+  fireside_cell_draw_text (widget, snapshot, self->value.text, PADDING, right - self->share_width,
+                           self->is_numeric ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END,
+                           self->value.verdict != FIRESIDE_SAME ? &verdict : NULL,
+                           self->value.is_dim ? FIRESIDE_DIM_OPACITY : 1);
+  fireside_cell_draw_text (widget, snapshot, self->value.share, right - self->share_width, right,
+                           PANGO_ELLIPSIZE_NONE, NULL, FIRESIDE_DIM_OPACITY);
 }
 
 static void
-fireside_value_cell_dispose (GObject *object)
+fireside_value_cell_measure (GtkWidget *widget,
+                             GtkOrientation orientation,
+                             int for_size,
+                             int *minimum,
+                             int *natural,
+                             int *minimum_baseline,
+                             int *natural_baseline)
 {
-  fireside_unparent_children (GTK_WIDGET (object));
+  /* The name sets the height of the row, and the column sets the width. */
+  *minimum = *natural = 0;
+}
 
-  G_OBJECT_CLASS (fireside_value_cell_parent_class)->dispose (object);
+static void
+fireside_value_cell_finalize (GObject *object)
+{
+  fireside_value_clear (&FIRESIDE_VALUE_CELL (object)->value);
+
+  G_OBJECT_CLASS (fireside_value_cell_parent_class)->finalize (object);
 }
 
 static void
@@ -68,11 +89,11 @@ fireside_value_cell_class_init (FiresideValueCellClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  G_OBJECT_CLASS (klass)->dispose = fireside_value_cell_dispose;
+  G_OBJECT_CLASS (klass)->finalize = fireside_value_cell_finalize;
+  widget_class->measure = fireside_value_cell_measure;
   widget_class->snapshot = fireside_value_cell_snapshot;
 
-  gtk_widget_class_set_css_name (widget_class, "value");
-  gtk_widget_class_set_layout_manager_type (widget_class, GTK_TYPE_BOX_LAYOUT);
+  gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_LABEL);
 }
 
 static void
@@ -80,45 +101,29 @@ fireside_value_cell_init (FiresideValueCell *self)
 {
 }
 
-static GtkInscription *
-add_text (FiresideValueCell *self, gboolean is_numeric)
-{
-  GtkInscription *text = GTK_INSCRIPTION (gtk_inscription_new (NULL));
-
-  gtk_inscription_set_min_chars (text, 0);
-  gtk_inscription_set_xalign (text, is_numeric ? 1 : 0);
-  gtk_inscription_set_text_overflow (text, GTK_INSCRIPTION_OVERFLOW_ELLIPSIZE_END);
-  gtk_widget_set_parent (GTK_WIDGET (text), GTK_WIDGET (self));
-  return text;
-}
-
 GtkWidget *
 fireside_value_cell_new (gboolean is_numeric, int share_width)
 {
   FiresideValueCell *self = g_object_new (FIRESIDE_TYPE_VALUE_CELL, NULL);
 
-  self->text = add_text (self, is_numeric);
-  gtk_widget_set_hexpand (GTK_WIDGET (self->text), TRUE);
-  fireside_set_css_class (GTK_WIDGET (self), "numeric", is_numeric);
-
-  if (share_width > 0)
-    {
-      self->share = add_text (self, TRUE);
-      gtk_widget_add_css_class (GTK_WIDGET (self->share), "share");
-      gtk_widget_set_size_request (GTK_WIDGET (self->share), share_width, -1);
-    }
+  self->is_numeric = is_numeric;
+  self->share_width = share_width;
   return GTK_WIDGET (self);
 }
 
 void
-fireside_value_cell_set_value (FiresideValueCell *self, const FiresideValue *value)
+fireside_value_cell_set_value (FiresideValueCell *self, FiresideValue value)
 {
-  self->bar = value->bar;
-  self->bar_max = value->bar_max;
+  g_autofree char *label = g_strjoin (", ", value.text, value.share, NULL);
 
-  gtk_inscription_set_text (self->text, value->text);
-  if (self->share != NULL)
-    gtk_inscription_set_text (self->share, value->share);
-  fireside_set_css_class (GTK_WIDGET (self), "dim", value->is_dim);
+  fireside_value_clear (&self->value);
+  self->value = value;
+  gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
+}
+
+const FiresideValue *
+fireside_value_cell_get_value (FiresideValueCell *self)
+{
+  return &self->value;
 }

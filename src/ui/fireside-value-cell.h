@@ -12,4 +12,7 @@ G_DECLARE_FINAL_TYPE (FiresideValueCell, fireside_value_cell, FIRESIDE, VALUE_CE
 
 /* @share_width is the room for the share in pixels, the same all down a column. */
 GtkWidget *fireside_value_cell_new (gboolean is_numeric, int share_width);
-void fireside_value_cell_set_value (FiresideValueCell *self, const FiresideValue *value);
+
+/* Takes what @value owns. */
+void fireside_value_cell_set_value (FiresideValueCell *self, FiresideValue value);
+const FiresideValue *fireside_value_cell_get_value (FiresideValueCell *self);

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "render/fireside-name.h"
+#include "ui/fireside-compare-menu.h"
 #include "ui/fireside-compat.h"
 #include "ui/fireside-recent.h"
 
@@ -17,7 +18,9 @@ struct _FiresideWindow
   AdwViewSwitcherTitle *switcher;
   AdwViewSwitcherBar *switcher_bar;
   GtkWidget *document_buttons;
+  GtkMenuButton *compare_button;
   GtkStack *stack;
+  AdwBin *start_bin;
   AdwTabView *tabs;
   GMenu *recent_menu;
 };
@@ -27,6 +30,7 @@ G_DEFINE_FINAL_TYPE (FiresideWindow, fireside_window, ADW_TYPE_APPLICATION_WINDO
 static void
 update_header (FiresideWindow *self)
 {
+  static const char *const comparing[] = { "compare", "compare-uri", "compare-tab" };
   FiresideTab *tab = fireside_window_get_tab (self);
   FiresideDocument *document = tab != NULL ? fireside_tab_get_document (tab) : NULL;
   gboolean is_ready = document != NULL && fireside_document_get_results (document) != NULL;
@@ -41,7 +45,24 @@ update_header (FiresideWindow *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "tab",
                                   is_ready ? fireside_tab_get_actions (tab) : NULL);
   gtk_widget_set_visible (self->document_buttons, tab != NULL);
+  gtk_widget_set_sensitive (self->document_buttons, is_ready);
+  for (guint i = 0; i < G_N_ELEMENTS (comparing); i++)
+    g_simple_action_set_enabled (
+        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), comparing[i])), is_ready);
   gtk_stack_set_visible_child_name (self->stack, tab != NULL ? "tabs" : "start");
+}
+
+/* Most windows are opened on a file, and need never pay for the start page and its picture. */
+static void
+start_mapped_cb (FiresideWindow *self)
+{
+  g_autoptr (GtkBuilder) builder = NULL;
+
+  if (adw_bin_get_child (self->start_bin) != NULL)
+    return;
+
+  builder = gtk_builder_new_from_resource ("/app/fireside/Fireside/fireside-start-page.ui");
+  adw_bin_set_child (self->start_bin, GTK_WIDGET (gtk_builder_get_object (builder, "page")));
 }
 
 static void
@@ -104,6 +125,20 @@ fireside_window_open_file (FiresideWindow *self, GFile *file)
 }
 
 FiresideTab *
+fireside_window_compare (FiresideWindow *self, GPtrArray *origins)
+{
+  g_autoptr (GPtrArray) all = fireside_document_dup_shown_origins (
+      fireside_tab_get_document (fireside_window_get_tab (self)));
+  g_autoptr (FiresideDocument) document = NULL;
+
+  for (guint i = 0; i < origins->len; i++)
+    g_ptr_array_add (all, g_object_ref (origins->pdata[i]));
+
+  document = fireside_document_new ((FiresideOrigin **) all->pdata, all->len);
+  return fireside_window_add_document (self, document);
+}
+
+FiresideTab *
 fireside_window_get_tab (FiresideWindow *self)
 {
   AdwTabPage *page = adw_tab_view_get_selected_page (self->tabs);
@@ -143,6 +178,100 @@ open_uri_cb (GSimpleAction *action, GVariant *uri, gpointer self)
   g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
 
   fireside_window_open_file (self, file);
+}
+
+static gboolean
+can_compare (FiresideWindow *self)
+{
+  return g_action_group_get_action_enabled (G_ACTION_GROUP (self), "compare");
+}
+
+/* With nothing to compare them with, the files are just opened. */
+static void
+compare_with_files (GtkWidget *window, GListModel *files)
+{
+  g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_object_unref);
+
+  if (!can_compare (FIRESIDE_WINDOW (window)))
+    {
+      files_chosen_cb (window, files);
+      return;
+    }
+
+  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
+    {
+      g_autoptr (GFile) file = g_list_model_get_item (files, i);
+
+      g_ptr_array_add (origins, fireside_origin_new_for_file (file));
+    }
+  fireside_window_compare (FIRESIDE_WINDOW (window), origins);
+}
+
+static void
+compare_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  fireside_choose_files (self, _ ("Compare With"), compare_with_files);
+}
+
+static void
+compare_uri_cb (GSimpleAction *action, GVariant *uri, gpointer self)
+{
+  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
+
+  g_list_store_append (files, file);
+  compare_with_files (self, G_LIST_MODEL (files));
+}
+
+static void
+compare_tab_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FiresideWindow *self = data;
+  int position = g_variant_get_int32 (parameter);
+  g_autoptr (GPtrArray) origins = NULL;
+  FiresideDocument *other;
+
+  if (position < 0 || position >= adw_tab_view_get_n_pages (self->tabs))
+    return;
+
+  other = fireside_tab_get_document (
+      FIRESIDE_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, position))));
+  if (fireside_document_get_results (other) == NULL)
+    return;
+
+  origins = fireside_document_dup_shown_origins (other);
+  fireside_window_compare (self, origins);
+}
+
+static void
+create_compare_menu_cb (GtkMenuButton *button, gpointer self)
+{
+  g_autoptr (GMenuModel) menu = fireside_compare_menu_new (FIRESIDE_WINDOW (self)->tabs);
+
+  gtk_menu_button_set_menu_model (button, menu);
+}
+
+static gboolean
+drop_cb (FiresideWindow *self, const GValue *value, double x, double y, GtkDropTarget *target)
+{
+  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
+  gboolean is_on_profile =
+      gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (target)) == GTK_WIDGET (self->tabs);
+
+  for (GSList *link = g_value_get_boxed (value); link != NULL; link = link->next)
+    g_list_store_append (files, link->data);
+
+  (is_on_profile ? compare_with_files : files_chosen_cb) (GTK_WIDGET (self), G_LIST_MODEL (files));
+  return TRUE;
+}
+
+static void
+accept_drops (FiresideWindow *self, gpointer widget)
+{
+  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
+
+  g_signal_connect_swapped (target, "drop", G_CALLBACK (drop_cb), self);
+  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (target));
 }
 
 static void
@@ -190,6 +319,9 @@ fireside_window_dispose (GObject *object)
 
   if (self->tabs != NULL)
     g_signal_handlers_disconnect_by_data (self->tabs, self);
+
+  /* GTK would keep the group, and with it the document, after the window has gone. */
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "tab", NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), FIRESIDE_TYPE_WINDOW);
 
   G_OBJECT_CLASS (fireside_window_parent_class)->dispose (object);
@@ -210,9 +342,12 @@ fireside_window_class_init (FiresideWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, switcher_bar);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, document_buttons);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, stack);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, start_bin);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, compare_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, tabs);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, recent_menu);
   gtk_widget_class_bind_template_callback (widget_class, update_header);
+  gtk_widget_class_bind_template_callback (widget_class, start_mapped_cb);
 }
 
 static void
@@ -222,12 +357,18 @@ fireside_window_init (FiresideWindow *self)
     { "open", open_cb },
     { "open-uri", open_uri_cb, "s" },
     { "open-example", open_example_cb },
+    { "compare", compare_cb },
+    { "compare-uri", compare_uri_cb, "s" },
+    { "compare-tab", compare_tab_cb, "i" },
     { "close-tab", close_tab_cb },
     { "tell", tell_cb, "s" },
   };
 
-  gtk_widget_init_template (GTK_WIDGET (self));
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->compare_button, create_compare_menu_cb, self, NULL);
+  accept_drops (self, self->toasts);
+  accept_drops (self, self->tabs);
   g_signal_connect_object (adw_split_button_get_popover (self->open_button), "show",
                            G_CALLBACK (recent_shown_cb), self, G_CONNECT_SWAPPED);
   update_header (self);

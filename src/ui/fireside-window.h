@@ -14,6 +14,9 @@ FiresideWindow *fireside_window_new (GtkApplication *application);
 FiresideTab *fireside_window_add_document (FiresideWindow *self, FiresideDocument *document);
 FiresideTab *fireside_window_open_file (FiresideWindow *self, GFile *file);
 
+/* Compares the runs of the selected tab, which has results, with @origins in a new one. */
+FiresideTab *fireside_window_compare (FiresideWindow *self, GPtrArray *origins);
+
 /* The selected tab, or NULL. */
 FiresideTab *fireside_window_get_tab (FiresideWindow *self);
 

@@ -260,10 +260,18 @@ test_grouping (Fixture *fixture, gconstpointer name)
 static void
 test_runs (Fixture *fixture, gconstpointer name)
 {
-  g_assert_cmpuint (fireside_document_get_profiles (fixture->document)->len, ==, 2);
-  assert_folded (fixture->first->flame_graph, "main;both 20\nmain;new 60\n");
+  g_autoptr (FiresideLineup) lineup =
+      fireside_lineup_copy (fireside_document_get_lineup (fixture->document));
 
-  fireside_document_show_run (fixture->document, 0);
+  g_assert_cmpuint (fixture->first->flame_graph->n_runs, ==, 2);
+
+  lineup->alone = 1;
+  fireside_document_set_lineup (fixture->document, lineup);
+  assert_folded (test_await_results (fixture->document)->flame_graph,
+                 "main;both 20\nmain;new 60\n");
+
+  lineup->alone = 0;
+  fireside_document_set_lineup (fixture->document, lineup);
   assert_folded (test_await_results (fixture->document)->flame_graph,
                  "main;both 10\nmain;old 30\n");
 }

@@ -163,7 +163,7 @@ test_inverted_icicle (void)
   g_autoptr (FiresideScene) scene = make_scene (STACKS);
   g_autoptr (GPtrArray) svg = NULL;
 
-  scene->inverted = scene->icicle = TRUE;
+  scene->inverted = scene->look.icicle = TRUE;
   svg = export_svg (scene);
 
   g_assert_cmpuint (count (svg, "data-id", "*"), ==, 7);

@@ -42,7 +42,8 @@ test_layout (void)
   assert_width ("main;parse;copy", 0.1);
   g_assert_cmpfloat (locate ("main;render").origin.y, <, locate ("main").origin.y);
 
-  ui_click_text (ui_get_window (), "Icicle");
+  gtk_widget_activate_action (ui_get_window (), "tab.icicle", NULL);
+  ui_settle ();
   g_assert_cmpfloat (locate ("main;render").origin.y, >, locate ("main").origin.y);
 
   ui_click_text (ui_get_window (), "Inverted");
@@ -85,18 +86,48 @@ test_breadcrumb (void)
 }
 
 static void
+test_wheel (void)
+{
+  graphene_rect_t before = locate ("main;parse;lex");
+  graphene_rect_t after;
+
+  point_at ("main;parse;lex");
+  ui_send ("click 4");
+  assert_width ("main;parse;lex", 0.2);
+
+  /* Each notch magnifies by a quarter, round the pointer. */
+  ui_send ("keydown ctrl click 4 click 4 keyup ctrl");
+  assert_width ("main;parse;lex", 0.2 * 1.25 * 1.25);
+  after = locate ("main;parse;lex");
+  g_assert_cmpfloat_with_epsilon (after.origin.x + after.size.width / 2,
+                                  before.origin.x + before.size.width / 2, 2);
+
+  ui_send ("mousedown 1 mousemove_relative 50 0 mouseup 1");
+  g_assert_cmpfloat_with_epsilon (locate ("main;parse;lex").origin.x, after.origin.x + 50, 2);
+  assert_selected ("");
+
+  ui_send ("keydown ctrl click 5 click 5 keyup ctrl");
+  assert_width ("main;parse;lex", 0.2);
+}
+
+static void
 test_keys (void)
 {
   ui_send ("key Up Up Up");
   assert_selected ("paint");
   ui_send ("key Right Right");
   assert_selected ("lex");
-  ui_send ("key Down");
+  ui_send ("key Down Return");
   assert_selected ("parse");
+  assert_width ("main;parse", 1);
 
+  /* The view follows the selection. */
   ui_send ("key Left");
   assert_selected ("render");
+  assert_width ("main;render", 1);
 
+  ui_send ("key BackSpace");
+  assert_width ("main;render", 0.6);
   ui_send ("key Escape");
   assert_selected ("");
 }
@@ -119,6 +150,7 @@ main (int argc, char **argv)
   ui_add_test ("/flame/layout", TEST_SHOP, test_layout);
   ui_add_test ("/flame/click", TEST_SHOP, test_click);
   ui_add_test ("/flame/breadcrumb", TEST_SHOP, test_breadcrumb);
+  ui_add_test ("/flame/wheel", TEST_SHOP, test_wheel);
   ui_add_test ("/flame/keys", TEST_SHOP, test_keys);
   ui_add_test ("/flame/search", TEST_SHOP, test_search);
   return g_test_run ();

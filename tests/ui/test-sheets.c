@@ -90,10 +90,9 @@ static void
 test_run (void)
 {
   GtkWidget *table = show_view ("Functions");
-  FiresideProfile *first = fireside_document_get_profiles (ui_get_document ())->pdata[0];
-
-  assert_shows (table, "\nnew|60|75.0%|");
-  ui_choose ("Run", fireside_profile_get_name (first));
+  assert_shows (table, "\nnew|0|60|+60|new|");
+  ui_click (ui_find_by_tooltip ("Rename and Choose Runs"));
+  gtk_widget_activate_action (ui_find ("FiresideRunsPopover"), "runs.show-alone", "u", 0);
   assert_shows (table, "\nold|30|75.0%|");
 }
 

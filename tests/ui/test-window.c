@@ -54,7 +54,9 @@ test_close_tab (void)
   ui_open (TEST_SHOP);
   g_weak_ref_init (&tab, ui_find ("FiresideTab"));
   g_weak_ref_init (&document, ui_get_document ());
-  g_weak_ref_init (&profile, fireside_document_get_profiles (ui_get_document ())->pdata[0]);
+  g_weak_ref_init (
+      &profile,
+      fireside_lineup_get (fireside_document_get_lineup (ui_get_document ()), 0)->profile);
 
   ui_send ("key Up ctrl+2");
   ui_send ("key ctrl+3");

@@ -3,6 +3,8 @@
 #include "ui/ui-util.h"
 
 #include "ui/fireside-application.h"
+#include "ui/fireside-name-cell.h"
+#include "ui/fireside-value-cell.h"
 
 /* Input, then layout, then scrolling to a row: each may take a frame. */
 #define N_QUIET_FRAMES 3
@@ -49,7 +51,10 @@ static void
 close_window (void)
 {
   FiresideTab *tab = fireside_window_get_tab (window);
-  gpointer objects[] = { window, tab };
+  FiresideDocument *document = tab != NULL ? fireside_tab_get_document (tab) : NULL;
+  const FiresideLineup *lineup = document != NULL ? fireside_document_get_lineup (document) : NULL;
+  gpointer objects[] = { window, tab, document,
+                         lineup != NULL ? fireside_lineup_get (lineup, 0)->profile : NULL };
   GWeakRef watches[G_N_ELEMENTS (objects)];
 
   for (guint i = 0; i < G_N_ELEMENTS (objects); i++)
@@ -128,7 +133,7 @@ static gboolean
 is_working (void)
 {
   return fireside_window_get_tab (window) != NULL
-         && fireside_document_get_profiles (ui_get_document ()) != NULL
+         && fireside_document_get_lineup (ui_get_document ()) != NULL
          && fireside_document_is_busy (ui_get_document ());
 }
 
@@ -173,7 +178,16 @@ get_text (GtkWidget *widget)
 {
   if (GTK_IS_LABEL (widget))
     return gtk_label_get_text (GTK_LABEL (widget));
-  return GTK_IS_INSCRIPTION (widget) ? gtk_inscription_get_text (GTK_INSCRIPTION (widget)) : NULL;
+  if (FIRESIDE_IS_NAME_CELL (widget))
+    return fireside_name_cell_get_text (FIRESIDE_NAME_CELL (widget));
+  if (FIRESIDE_IS_VALUE_CELL (widget))
+    {
+      const FiresideValue *value = fireside_value_cell_get_value (FIRESIDE_VALUE_CELL (widget));
+      g_autofree char *text = g_strjoin ("|", value->text, value->share, NULL);
+
+      return g_intern_string (text);
+    }
+  return NULL;
 }
 
 static GtkWidget *
@@ -255,7 +269,7 @@ ui_read_names (void)
 
   for (GtkWidget *widget = root; widget != NULL; widget = get_next (root, widget))
     {
-      GtkWidget *cell = is_row (widget) ? ui_try_find (widget, "GtkInscription") : NULL;
+      GtkWidget *cell = is_row (widget) ? ui_try_find (widget, "FiresideNameCell") : NULL;
       gboolean is_selected = (gtk_widget_get_state_flags (widget) & GTK_STATE_FLAG_SELECTED) != 0;
 
       if (cell != NULL)

@@ -13,7 +13,7 @@
 void ui_init (void);
 
 /* Adds a test that starts with @fixture loaded, or with NULL on the start page. Afterwards the
- * window is closed, and it must take its tab along. */
+ * window is closed, and it must take its tab, document and profiles along. */
 void ui_add_test (const char *path, const char *fixture, void (*test) (void));
 
 void ui_open_window (void);

@@ -42,6 +42,18 @@ fireside_opreport_add_event_fact (FiresideBuilder *builder, FiresideSpan event, 
                              period.length > 0 ? fireside_span (text) : event);
 }
 
+void
+fireside_opreport_set_period (FiresideBuilder *builder,
+                              guint32 metric,
+                              FiresideSpan event,
+                              FiresideSpan period)
+{
+  gint64 count;
+
+  if (fireside_span_to_integer (period, &count))
+    fireside_builder_set_period (builder, metric, event, FIRESIDE_UNIT_COUNT, (double) count);
+}
+
 /* Where an image has no symbols, newer versions print its path or its address range instead. */
 static gboolean
 is_stand_in (FiresideSpan name)

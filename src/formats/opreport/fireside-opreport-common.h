@@ -18,6 +18,12 @@ void fireside_opreport_add_event_fact (FiresideBuilder *builder,
                                        FiresideSpan event,
                                        FiresideSpan period);
 
+/* Gives a metric that period, by which runs at different rates are compared. */
+void fireside_opreport_set_period (FiresideBuilder *builder,
+                                   guint32 metric,
+                                   FiresideSpan event,
+                                   FiresideSpan period);
+
 /* Adds the function that @info describes, with the kind that its names suggest. */
 guint32 fireside_opreport_add_function (FiresideBuilder *builder, FiresideFunctionInfo info);
 

@@ -80,9 +80,11 @@ find_period (FiresideSpan text)
   return period;
 }
 
+/* The first @n_metrics events are those of the metrics, in order. */
 static void
-add_event_facts (FiresideBuilder *builder, FiresideSpan text)
+add_events (FiresideBuilder *builder, FiresideSpan text, guint n_metrics)
 {
+  guint32 metric = 0;
   if (fireside_span_find (text, TIMER) != NULL)
     fireside_builder_add_fact (builder, _ ("Event"), fireside_span (_ ("Timer interrupt")));
 
@@ -92,8 +94,12 @@ add_event_facts (FiresideBuilder *builder, FiresideSpan text)
       const char *next = fireside_span_find (text, EVENT);
       FiresideSpan line = next != NULL ? fireside_span_between (text.data, next) : text;
 
-      if (fireside_span_has_prefix (line, "events"))
-        fireside_opreport_add_event_fact (builder, event, find_period (line));
+      if (!fireside_span_has_prefix (line, "events"))
+        continue;
+
+      fireside_opreport_add_event_fact (builder, event, find_period (line));
+      if (metric < n_metrics)
+        fireside_opreport_set_period (builder, metric++, event, find_period (line));
     }
 }
 
@@ -127,10 +133,10 @@ fireside_opreport_read_preamble (FiresideBuilder *builder,
                                  FiresideEvidence evidence)
 {
   FiresideOpreportClass *classes = g_new0 (FiresideOpreportClass, n_classes);
+  FiresideSpan whole = preamble;
   Split split = BY_CPU;
 
   add_processor_fact (builder, preamble);
-  add_event_facts (builder, preamble);
 
   while (split < BY_EVENT && count_lines (preamble, split) != n_classes)
     split++;
@@ -155,5 +161,9 @@ fireside_opreport_read_preamble (FiresideBuilder *builder,
       if (split >= BY_MASK)
         classes[i].metric = fireside_opreport_add_metric (builder, label, n_classes, evidence);
     }
+  add_events (builder, whole,
+              count_lines (whole, BY_EVENT) == fireside_builder_get_n_metrics (builder)
+                  ? fireside_builder_get_n_metrics (builder)
+                  : 0);
   return classes;
 }

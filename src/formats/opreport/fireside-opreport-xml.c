@@ -62,6 +62,7 @@ typedef struct
   FiresideBuilder *builder;
   FiresideStringPool *texts;
 
+  guint32 first_period;       /* among the texts */
   GArray *setups;             /* the name of each eventsetup, among the texts */
   FiresideStringPool *events; /* see add_event() */
   FiresideStringPool *class_ids;
@@ -136,6 +137,8 @@ start_setup (Reader *reader, const char *const *attributes)
 {
   guint32 name = keep_attribute (reader, attributes, "eventname");
 
+  if (reader->setups->len == 0)
+    reader->first_period = keep_attribute (reader, attributes, "setupcount");
   g_array_append_val (reader->setups, name);
   fireside_opreport_add_event_fact (reader->builder, fireside_string_pool_get (reader->texts, name),
                                     fireside_xml_get_attribute (attributes, "setupcount"));
@@ -421,6 +424,12 @@ add_metrics (Reader *reader, GError **error)
       if (!fireside_builder_check (reader->builder, error))
         return FALSE;
     }
+
+  if (n_events == 1 && reader->setups->len == 1)
+    fireside_opreport_set_period (
+        reader->builder, 0,
+        fireside_string_pool_get (reader->texts, g_array_index (reader->setups, guint32, 0)),
+        fireside_string_pool_get (reader->texts, reader->first_period));
   return TRUE;
 }
 

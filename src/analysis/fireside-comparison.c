@@ -1,0 +1,398 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-comparison.h"
+
+#include "analysis/fireside-noise.h"
+
+/* Between them, these keep the chance of any false alarm well under 5%. */
+#define LEVEL_FOR_ROWS 0.03
+#define LEVEL_FOR_TOTAL 0.005
+
+/* With fewer samples than this a row can hardly be significant, so it is not tested, and does not
+ * make the test stricter for the others. */
+#define MIN_SAMPLES 8
+
+/* How large a change has to be to matter: as a part of the base's total, and of its own cost. */
+#define MIN_OF_TOTAL 0.001
+#define MIN_OF_OWN 0.01
+#define MIN_OF_TOTAL_UNTESTED 0.005
+#define MIN_OF_OWN_UNTESTED 0.02
+
+/* Runs "move as one" if their totals differ by this much, and their shares by less than this. */
+#define MIN_COMMON_CHANGE 0.1
+#define MAX_SHARE_SHIFT 0.05
+
+/* One run's figure for what is being judged. */
+typedef struct
+{
+  FiresideCost least;
+  FiresideCost most;
+  double samples;
+  gboolean is_present;
+} Figure;
+
+/* The figures of one side's runs together. */
+typedef struct
+{
+  double least;
+  double most;
+  double samples;
+  double exposure;
+  double all_samples;
+  guint n_runs;
+  gboolean is_present;
+  gboolean is_cut;
+  double values[FIRESIDE_MAX_RUNS]; /* last, so that it need not be cleared */
+} Side;
+
+static void
+add_figure (Side *side, const FiresideRun *run, const Figure *figure)
+{
+  double least = fireside_cost_to_double (figure->least, 0) * run->factor;
+  double most = fireside_cost_to_double (figure->most, 0) * run->factor;
+
+  /* What a report leaves out is at most all that it leaves out. */
+  if (figure->least == FIRESIDE_UNKNOWN)
+    {
+      least = 0;
+      most = (double) (run->metric->evidence != FIRESIDE_EVIDENCE_LOOSE && !figure->is_present
+                           ? run->unlisted
+                           : run->total)
+             * run->factor;
+      side->is_cut |= !figure->is_present;
+    }
+
+  side->least += least;
+  side->most += most;
+  side->values[side->n_runs++] = least;
+  side->is_present |= figure->is_present;
+  side->samples += figure->samples;
+  side->all_samples += (double) run->n_samples;
+}
+
+static double
+test_samples (const FiresideComparison *self, const Side *base, const Side *new, double difference)
+{
+  double exposure_base = self->by_share ? base->all_samples : base->exposure;
+  double exposure_new = self->by_share ? new->all_samples : new->exposure;
+
+  /* Periods vary, so the cost can move where the count does not. */
+  if ((new->samples / exposure_new - base->samples / exposure_base) * difference <= 0)
+    return 1;
+  if (self->by_share)
+    return fireside_test_shares (base->samples, new->samples, exposure_base, exposure_new);
+  return fireside_test_counts (base->samples, new->samples, exposure_base, exposure_new);
+}
+
+static gboolean
+has_counts (const FiresideComparison *self)
+{
+  for (guint i = 0; i < self->n_runs; i++)
+    if (self->runs[i].side != FIRESIDE_SIDE_NEITHER && self->runs[i].n_samples == FIRESIDE_UNKNOWN)
+      return FALSE;
+  return !self->by_total;
+}
+
+static gboolean
+is_beyond_noise (
+    const FiresideComparison *self, Side *base, Side *new, double difference, double level)
+{
+  /* A run's values carry the weight that makes their sum the side's mean. */
+  for (guint i = 0; i < base->n_runs; i++)
+    base->values[i] *= base->n_runs;
+  for (guint i = 0; i < new->n_runs; i++)
+    new->values[i] *= new->n_runs;
+
+  if (self->noise_test == FIRESIDE_NOISE_RUNS
+      && fireside_test_means (base->values, base->n_runs, new->values, new->n_runs) > level)
+    return FALSE;
+  if (!has_counts (self) || base->all_samples == 0 || new->all_samples == 0)
+    return TRUE;
+
+  /* A bound stands in for the count of a row that is not listed. */
+  if (base->least != base->most)
+    base->samples = (difference > 0 ? base->most : base->least) * base->exposure;
+  if (new->least != new->most)
+    new->samples = (difference > 0 ? new->least : new->most) * new->exposure;
+  return base->samples + new->samples >= MIN_SAMPLES &&test_samples (self, base, new, difference)
+         <= level;
+}
+
+static FiresidePresence
+get_presence (const Side *base, const Side *new)
+{
+  if (base->is_present == new->is_present)
+    return FIRESIDE_IN_BOTH;
+  if ((base->is_present ? new : base)->is_cut)
+    return FIRESIDE_UNLISTED;
+  return base->is_present ? FIRESIDE_GONE : FIRESIDE_NEW;
+}
+
+static gboolean
+is_large (const FiresideComparison *self, double difference, double own, double whole)
+{
+  gboolean is_tested = self->noise_test != FIRESIDE_NOISE_NONE;
+
+  return fabs (difference) >= fabs (whole) * (is_tested ? MIN_OF_TOTAL : MIN_OF_TOTAL_UNTESTED)
+         && fabs (difference) >= fabs (own) * (is_tested ? MIN_OF_OWN : MIN_OF_OWN_UNTESTED);
+}
+
+static FiresideChange
+judge (const FiresideComparison *self, const Figure *figures, double level)
+{
+  Side sides[2];
+  Side *base = &sides[FIRESIDE_SIDE_BASE];
+  Side *new = &sides[FIRESIDE_SIDE_NEW];
+  double wholes[2] = { 0, 0 };
+  FiresideChange change;
+
+  for (guint side = 0; side < G_N_ELEMENTS (sides); side++)
+    memset (&sides[side], 0, G_STRUCT_OFFSET (Side, values));
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      const FiresideRun *run = &self->runs[i];
+
+      if (run->side != FIRESIDE_SIDE_NEITHER)
+        {
+          add_figure (&sides[run->side], run, &figures[i]);
+          wholes[run->side] += (double) run->total * run->factor;
+        }
+    }
+  base->exposure = base->all_samples / fabs (wholes[FIRESIDE_SIDE_BASE]);
+  new->exposure = new->all_samples / fabs (wholes[FIRESIDE_SIDE_NEW]);
+
+  change = (FiresideChange){
+    .base = base->least == base->most && !base->is_cut ? base->least : NAN,
+    .new = new->least == new->most && !new->is_cut ? new->least : NAN,
+    .certain = MAX (new->least - base->most, 0) + MIN (new->most - base->least, 0),
+    .presence = get_presence (base, new),
+  };
+
+  /* Equal costs need not stay equal through two different factors. */
+  if (fabs (change.certain) <= 1e-12 * fabs (base->most))
+    change.certain = 0;
+
+  change.is_real = change.certain != 0 && is_beyond_noise (self, base, new, change.certain, level);
+  if (change.is_real && is_large (self, change.certain, base->least, wholes[FIRESIDE_SIDE_BASE]))
+    change.verdict = change.certain > 0 ? FIRESIDE_WORSE : FIRESIDE_BETTER;
+  return change;
+}
+
+static Figure
+make_figure (const FiresideRun *run, FiresideCost cost)
+{
+  double samples = cost != FIRESIDE_UNKNOWN && run->total != 0
+                       ? fabs ((double) cost / (double) run->total) * (double) run->n_samples
+                       : 0;
+
+  return (Figure){ cost, cost, samples, cost != 0 };
+}
+
+static FiresideChange
+judge_costs (const FiresideComparison *self, const FiresideCost *costs, double level)
+{
+  Figure figures[FIRESIDE_MAX_RUNS];
+
+  for (guint i = 0; i < self->n_runs; i++)
+    figures[i] = make_figure (&self->runs[i], costs[i]);
+  return judge (self, figures, level);
+}
+
+FiresideChange
+fireside_comparison_judge (const FiresideComparison *self, const FiresideCost *costs)
+{
+  return judge_costs (self, costs, self->level);
+}
+
+/* Returns the number of samples in all runs. */
+static double
+get_figures (const FiresideComparison *self,
+             FiresideFunctionTable *table,
+             guint32 entry,
+             Figure *figures)
+{
+  double n_samples = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    {
+      const FiresideRun *run = &self->runs[i];
+      const FiresideFigures *row = fireside_function_table_get (table, entry, i);
+
+      figures[i] = make_figure (run, row->self);
+      figures[i].is_present = row->is_present;
+      if (self->by_total)
+        figures[i] = (Figure){ row->total, row->total_max, 0, row->is_present };
+      else if (run->metric->sample_metric != FIRESIDE_NONE)
+        figures[i].samples = (double) row->samples;
+      n_samples += run->side != FIRESIDE_SIDE_NEITHER ? figures[i].samples : 0;
+    }
+  return n_samples;
+}
+
+static guint
+count_tests (const FiresideComparison *self, FiresideFunctionTable *table, guint n_entries)
+{
+  Figure figures[FIRESIDE_MAX_RUNS];
+  guint count = 0;
+
+  for (guint32 entry = 0; entry < n_entries; entry++)
+    {
+      double n_samples = get_figures (self, table, entry, figures);
+      double share = 0;
+
+      for (guint i = 0; i < self->n_runs; i++)
+        share = fmax (share, fabs (fireside_run_get_share (&self->runs[i], figures[i].most)));
+      count += share >= MIN_OF_TOTAL / 2 && (!has_counts (self) || n_samples >= MIN_SAMPLES);
+    }
+  return MAX (count, 1);
+}
+
+static FiresideNoiseTest
+choose_test (const FiresideComparison *self)
+{
+  guint n_judged = 0;
+  gboolean are_samples = has_counts (self);
+
+  for (guint i = 0; i < self->n_runs; i++)
+    if (self->runs[i].side != FIRESIDE_SIDE_NEITHER)
+      {
+        n_judged++;
+        are_samples &= self->runs[i].counting != FIRESIDE_COUNTS_AT_MOST;
+      }
+
+  if (n_judged > 2)
+    return FIRESIDE_NOISE_RUNS;
+  return are_samples ? FIRESIDE_NOISE_SAMPLES : FIRESIDE_NOISE_NONE;
+}
+
+static gboolean
+moves_as_one (const FiresideComparison *self, guint n_entries)
+{
+  double factor = self->total.new / self->total.base;
+  double n_samples = has_counts (self) ? (double) MIN (self->runs[0].n_samples,
+                                                       self->runs[self->n_runs - 1].n_samples)
+                                       : INFINITY;
+  double shift = 0, largest = 0;
+  guint n_sizeable = 0;
+
+  if (self->total.verdict == FIRESIDE_SAME || self->by_total
+      || !(fabs (log (factor)) >= MIN_COMMON_CHANGE))
+    return FALSE;
+
+  for (guint32 entry = 0; entry < n_entries; entry++)
+    {
+      double base = self->changes[entry].base / self->total.base;
+      double new = self->changes[entry].new / self->total.new;
+
+      /* Two standard deviations of each share are put down to sampling. */
+      shift += fmax (fabs (new - base) - 2 * sqrt (fabs (base + new) / n_samples), 0) / 2;
+      largest = fmax (largest, base);
+      n_sizeable += base >= 0.02;
+    }
+
+  /* Where one function is nearly everything, it alone may have changed. */
+  return shift < MAX_SHARE_SHIFT && shift < fabs (log (factor)) / 8 && largest < 0.8
+         && n_sizeable >= 3;
+}
+
+static int
+compare_importance (gconstpointer a, gconstpointer b, gpointer data)
+{
+  const FiresideChange *changes = data;
+  double left = fabs (changes[*(const guint32 *) a].certain);
+  double right = fabs (changes[*(const guint32 *) b].certain);
+
+  return (left < right) - (left > right);
+}
+
+FiresideComparison *
+fireside_comparison_new (FiresideFunctionTable *table,
+                         const FiresideRun *runs,
+                         guint n_runs,
+                         gboolean by_share)
+{
+  FiresideComparison *self = g_new0 (FiresideComparison, 1);
+  guint32 unlisted = fireside_catalog_get_unlisted (fireside_function_table_get_catalog (table));
+  FiresideCost totals[FIRESIDE_MAX_RUNS];
+  Figure figures[FIRESIDE_MAX_RUNS];
+
+  self->runs = g_memdup2 (runs, n_runs * sizeof *runs);
+  self->n_runs = n_runs;
+  self->by_share = by_share;
+  self->unit = runs[n_runs - 1].metric->unit;
+  for (guint i = 0; i < n_runs; i++)
+    {
+      self->by_total |= runs[i].metric->evidence == FIRESIDE_EVIDENCE_LOOSE;
+      totals[i] = runs[i].total;
+    }
+
+  self->noise_test = choose_test (self);
+  self->level = LEVEL_FOR_ROWS / count_tests (self, table, unlisted);
+  self->total = judge_costs (self, totals, LEVEL_FOR_TOTAL);
+
+  self->changes = g_new0 (FiresideChange, unlisted + 1);
+  self->verdicts = g_array_new (FALSE, FALSE, sizeof (guint32));
+  for (guint32 entry = 0; entry <= unlisted; entry++)
+    {
+      if (!fireside_function_table_has (table, entry))
+        continue;
+
+      get_figures (self, table, entry, figures);
+      self->changes[entry] = judge (self, figures, self->level);
+
+      /* How much a report leaves out says nothing about the program. */
+      if (entry == unlisted)
+        self->changes[entry] = (FiresideChange){ .base = NAN, .new = NAN };
+      if (self->changes[entry].verdict != FIRESIDE_SAME)
+        g_array_append_val (self->verdicts, entry);
+    }
+
+  g_array_sort_with_data (self->verdicts, compare_importance, self->changes);
+  self->moves_as_one = moves_as_one (self, unlisted);
+  return self;
+}
+
+void
+fireside_comparison_free (FiresideComparison *self)
+{
+  g_free (self->runs);
+  g_free (self->changes);
+  g_array_unref (self->verdicts);
+  g_free (self);
+}
+
+gboolean
+fireside_comparison_exceeds (const FiresideComparison *self, guint n_entries, double fraction)
+{
+  double limit = fraction * fabs (self->total.base);
+
+  for (guint32 entry = 0; entry < n_entries; entry++)
+    if (self->changes[entry].is_real && self->changes[entry].certain > limit)
+      return TRUE;
+  return self->total.is_real && self->total.certain > limit;
+}
+
+const char *
+fireside_noise_test_to_string (FiresideNoiseTest test)
+{
+  static const char *const words[] = { "none", "samples", "runs" };
+
+  return words[test];
+}
+
+const char *
+fireside_verdict_to_string (FiresideVerdict verdict)
+{
+  static const char *const words[] = { "same", "worse", "better" };
+
+  return words[verdict];
+}
+
+const char *
+fireside_presence_to_string (FiresidePresence presence)
+{
+  static const char *const words[] = { "both", "new", "gone", "unlisted" };
+
+  return words[presence];
+}

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-match-key.h"
+
+#include "analysis/fireside-catalog.h"
+#include "model/fireside-span.h"
+
+#define DIGITS "0123456789"
+#define HEX_DIGITS "0123456789abcdef"
+#define RUST_HASH_LENGTH 16
+
+/* A rule returns how much of the text at @at is to go, or 0. */
+typedef gsize (*Rule) (const char *name, const char *at);
+
+/* The length of @prefix and at least @least of @characters after it, or 0. */
+static gsize
+measure (const char *at, const char *prefix, const char *characters, gsize least)
+{
+  gsize length = strlen (prefix);
+  gsize count;
+
+  if (strncmp (at, prefix, length) != 0)
+    return 0;
+
+  count = strspn (at + length, characters);
+  return count >= least ? length + count : 0;
+}
+
+/* OpenMP's ._omp_fn.N is not among these: each of those is different code. */
+static gsize
+measure_clone_suffix (const char *at)
+{
+  static const char *const suffixes[] = {
+    ".isra", ".constprop", ".part", ".cold", ".lto_priv", ".localalias", ".llvm", ".specialized",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (suffixes); i++)
+    if (g_str_has_prefix (at, suffixes[i]))
+      {
+        gsize length = strlen (suffixes[i]);
+        gsize number = measure (at + length, ".", DIGITS, 1);
+
+        /* Without its number, Java's "String.part" is a method. */
+        if (number > 0 || g_str_equal (suffixes[i], ".cold")
+            || g_str_equal (suffixes[i], ".localalias"))
+          return strchr (".] +@", at[length + number]) != NULL ? length + number : 0;
+      }
+  return 0;
+}
+
+/* f.isra.0 */
+static gsize
+clone_rule (const char *name, const char *at)
+{
+  return measure_clone_suffix (at);
+}
+
+/* f(int) [clone .part.0.cold], and py-spy's "thread (667)" */
+static gsize
+demangled_clone_rule (const char *name, const char *at)
+{
+  const char *end;
+  gsize length;
+
+  if (g_str_has_prefix (name, "thread (") && at == name + strlen ("thread"))
+    return strlen (at);
+  if (!g_str_has_prefix (at, " [clone ."))
+    return 0;
+
+  for (end = at + strlen (" [clone "); (length = measure_clone_suffix (end)) > 0;)
+    end += length;
+  return *end == ']' ? (gsize) (end + 1 - at) : 0;
+}
+
+/* Rust's f::h0123456789abcdef.60, and "f (file.py:12)" or "f file.js:12:3" */
+static gsize
+colon_rule (const char *name, const char *at)
+{
+  gsize length = measure (at, "::h", HEX_DIGITS, RUST_HASH_LENGTH);
+
+  if (length == strlen ("::h") + RUST_HASH_LENGTH)
+    return length + measure (at + length, ".", DIGITS, 1);
+
+  length = measure (at, ":", DIGITS, 1);
+  length += length > 0 ? measure (at + length, ":", DIGITS, 1) : 0;
+  return at[-1] != ':' && (at[length] == '\0' || g_str_equal (at + length, ")")) ? length : 0;
+}
+
+/* Rust's core[0123456789abcdef]::f */
+static gsize
+crate_rule (const char *name, const char *at)
+{
+  gsize length = measure (at, "[", HEX_DIGITS, RUST_HASH_LENGTH - 2);
+
+  return length > 0 && g_str_has_prefix (at + length, "]::") ? length + 1 : 0;
+}
+
+/* f+0x1a, and the JVM's A$$Lambda$12/0x0000000800c0a.run or LambdaForm$MH+0x00007f.invoke */
+static gsize
+address_rule (const char *name, const char *at)
+{
+  FiresideSpan before = fireside_span_between (name, at);
+  gsize length = 0;
+
+  if (fireside_span_has_suffix (before, "$$Lambda") || fireside_span_has_suffix (before, "MH")
+      || fireside_span_has_suffix (before, "$VH"))
+    {
+      length = measure (at, "$", DIGITS, 1);
+      if (at[length] != '\0' && strchr ("/.+_", at[length]) != NULL
+          && g_ascii_isdigit (at[length + 1]) && fireside_span_find (before, "Lambda") != NULL)
+        length += 1 + strspn (at + length + 1, HEX_DIGITS "x");
+      return length;
+    }
+
+  length = measure (at, "+0x", HEX_DIGITS, 1);
+  return at[length] == '\0' ? length : 0;
+}
+
+/* memcpy@@GLIBC_2.14, but not memcpy@plt */
+static gsize
+version_rule (const char *name, const char *at)
+{
+  gsize length = strspn (at, "@");
+
+  if (!g_ascii_isupper (at[length]) || strchr (at, '_') == NULL)
+    return 0;
+
+  length += strspn (at + length, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_." DIGITS);
+  return at[length] == '\0' ? length : 0;
+}
+
+/* OProfile's second compilation of JIT code, f~1 */
+static gsize
+recompilation_rule (const char *name, const char *at)
+{
+  gsize length = measure (at, "~", DIGITS, 1);
+
+  return at[length] == '\0' ? length : 0;
+}
+
+static gsize
+measure_unstable (const char *name, const char *at)
+{
+  static const Rule rules[128] = {
+    ['.'] = clone_rule, [' '] = demangled_clone_rule, [':'] = colon_rule,
+    ['['] = crate_rule, ['@'] = version_rule,         ['~'] = recompilation_rule,
+  };
+  gsize length =
+      (guchar) *at < 128 && rules[(guchar) *at] != NULL ? rules[(guchar) *at](name, at) : 0;
+
+  return length == 0 && strchr ("$/.+_", *at) != NULL ? address_rule (name, at) : length;
+}
+
+/* DTrace's "module`", and the tier in V8's "JS:*f". */
+static const char *
+skip_prefix (const FiresideFunction *function)
+{
+  static const char *const tiers[] = { "JS:", "LazyCompile:", "Function:", "InterpretedFunction:" };
+  const char *name = function->name;
+
+  if (function->module != NULL && g_str_has_prefix (name, function->module)
+      && name[strlen (function->module)] == '`')
+    return name + strlen (function->module) + 1;
+
+  for (guint i = 0; i < G_N_ELEMENTS (tiers); i++)
+    if (g_str_has_prefix (name, tiers[i]) && name[strlen (tiers[i])] != ':')
+      return name + strlen (tiers[i]) + strspn (name + strlen (tiers[i]), "*~^+");
+  return name;
+}
+
+void
+fireside_get_function_key (const FiresideFunction *function, GString *key)
+{
+  const char *name = skip_prefix (function);
+  const char *at = name;
+
+  g_string_truncate (key, 0);
+  if (*name == '\0' || measure (name, "0x", HEX_DIGITS, 1) == strlen (name)
+      || (function->kind == FIRESIDE_KIND_UNKNOWN && *name == '/'))
+    {
+      g_string_append (key, "[unknown]");
+      return;
+    }
+
+  while (*at != '\0')
+    {
+      gsize length = 1 + strcspn (at + 1, " .:[@~$/+_");
+
+      g_string_append_len (key, at, (gssize) length);
+      for (at += length; *at != '\0' && (length = measure_unstable (name, at)) > 0;)
+        at += length;
+    }
+}
+
+void
+fireside_get_module_key (const char *module, GString *key)
+{
+  const char *name = module != NULL ? fireside_path_get_name (module) : "";
+  const char *library = strstr (name, ".so");
+  const char *end = library != NULL ? library : name + strlen (name);
+  const char *dash;
+
+  if (g_str_has_prefix (name, "vmlinux") || g_str_has_prefix (name, "[kernel.kallsyms]"))
+    {
+      g_string_assign (key, "[kernel]");
+    }
+  else if ((g_str_has_prefix (name, "perf-") && g_str_has_suffix (name, ".map"))
+           || g_str_has_prefix (name, "[JIT]") || g_str_has_prefix (name, "jitted-"))
+    {
+      g_string_assign (key, "[JIT]");
+    }
+  else
+    {
+      /* libc-2.28.so, or Rust's libstd-0123456789abcdef.so */
+      dash = library != NULL ? memrchr (name, '-', (gsize) (end - name)) : NULL;
+      if (dash != NULL
+          && (dash + measure (dash, "-", DIGITS ".", 1) > end
+              || dash + measure (dash, "-", HEX_DIGITS, RUST_HASH_LENGTH) == end))
+        end = dash;
+
+      g_string_append_len (g_string_truncate (key, 0), name, end - name);
+      g_string_append (key, library != NULL ? ".so" : "");
+    }
+}
+
+gboolean
+fireside_name_is_cut (const char *name)
+{
+  return g_str_has_suffix (name, "...") || g_str_has_suffix (name, "…");
+}

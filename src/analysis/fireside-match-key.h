@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-profile.h"
+
+/* What is left of names once the parts that differ from build to build are gone. Any thread may
+ * call. Each replaces the contents of @key. docs/comparing.md lists the rules. */
+
+void fireside_get_function_key (const FiresideFunction *function, GString *key);
+
+/* "libstdc++.so" for "/usr/lib/libstdc++.so.6.0.30". Empty for NULL. */
+void fireside_get_module_key (const char *module, GString *key);
+
+/* Whether the report cut the name short, so that it may stand for any of several functions. */
+gboolean fireside_name_is_cut (const char *name);

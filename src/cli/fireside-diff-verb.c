@@ -1,0 +1,231 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include <glib/gi18n.h>
+
+#include "cli/fireside-command.h"
+#include "cli/fireside-json.h"
+#include "render/fireside-describe.h"
+#include "render/fireside-name.h"
+#include "render/fireside-text-table.h"
+#include "render/fireside-verdict.h"
+
+#define EXIT_WORSE 1
+
+static void
+add_runs (FiresideJson *json, const FiresideRun *runs, guint n_runs)
+{
+  static const char *const sides[] = {
+    [FIRESIDE_SIDE_BASE] = "base", [FIRESIDE_SIDE_NEW] = "new", [FIRESIDE_SIDE_NEITHER] = NULL
+  };
+
+  fireside_json_open_array (json, "runs");
+  for (guint i = 0; i < n_runs; i++)
+    {
+      fireside_json_open_object (json, NULL);
+      fireside_json_add_string (json, "name", runs[i].name);
+      fireside_json_add_string (json, "file", fireside_profile_get_file_name (runs[i].profile));
+      fireside_json_add_string (json, "side", sides[runs[i].side]);
+      fireside_json_add_string (json, "metric", runs[i].metric->name);
+      fireside_json_add_string (json, "unit", fireside_unit_to_string (runs[i].metric->unit));
+      fireside_json_add_cost (json, "total", runs[i].total, runs[i].metric);
+      fireside_json_close_object (json);
+    }
+  fireside_json_close_array (json);
+}
+
+static void
+add_notes (FiresideJson *json, FiresideAnalysis *analysis)
+{
+  g_auto (GStrv) notes = fireside_list_notes (analysis, FIRESIDE_NUMBERS_PLAIN);
+
+  fireside_json_open_array (json, "notes");
+  for (guint i = 0; notes[i] != NULL; i++)
+    fireside_json_add_string (json, NULL, notes[i]);
+  fireside_json_close_array (json);
+}
+
+/* @member is the offset of a cost in FiresideFigures. */
+static void
+add_costs (
+    FiresideJson *json, const char *key, FiresideAnalysis *analysis, guint32 entry, glong member)
+{
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
+
+  fireside_json_open_array (json, key);
+  for (guint i = 0; i < n_runs; i++)
+    {
+      FiresideCost cost = G_STRUCT_MEMBER (
+          FiresideCost,
+          fireside_function_table_get (fireside_analysis_get_table (analysis), entry, i), member);
+
+      if (fireside_analysis_get_comparison (analysis)->by_share
+          && runs[i].metric->unit != FIRESIDE_UNIT_PERCENT)
+        fireside_json_add_double (json, NULL, 100 * fireside_run_get_share (&runs[i], cost));
+      else
+        fireside_json_add_cost (json, NULL, cost, runs[i].metric);
+    }
+  fireside_json_close_array (json);
+}
+
+static void
+add_change (FiresideJson *json, const FiresideComparison *comparison, const FiresideChange *change)
+{
+  fireside_json_add_double (json, "change",
+                            isnan (change->new - change->base)
+                                ? NAN
+                                : change->certain * (comparison->by_share ? 100 : 1));
+  fireside_json_add_double (json, "ratio", change->new / change->base);
+  fireside_json_add_string (json, "verdict", fireside_verdict_to_string (change->verdict));
+}
+
+static void
+add_original_names (FiresideJson *json, FiresideCatalog *catalog, guint32 entry, guint n_runs)
+{
+  fireside_json_open_array (json, "names");
+  for (guint run = 0; run < n_runs; run++)
+    {
+      g_autoptr (GPtrArray) originals = fireside_catalog_list_originals (catalog, entry, run);
+
+      fireside_json_open_array (json, NULL);
+      for (guint i = 0; i < originals->len; i++)
+        fireside_json_add_string (json, NULL, ((FiresideFunction *) originals->pdata[i])->name);
+      fireside_json_close_array (json);
+    }
+  fireside_json_close_array (json);
+}
+
+static void
+add_function (FiresideJson *json, FiresideAnalysis *analysis, guint32 entry)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
+  gboolean has_range = FALSE;
+  guint n_runs;
+
+  fireside_analysis_get_runs (analysis, &n_runs);
+  for (guint i = 0; i < n_runs; i++)
+    {
+      const FiresideFigures *figures =
+          fireside_function_table_get (fireside_analysis_get_table (analysis), entry, i);
+
+      has_range |= figures->total != figures->total_max;
+    }
+
+  fireside_json_open_object (json, NULL);
+  fireside_json_add_function (json, fireside_catalog_get (catalog, entry));
+  add_costs (json, "self", analysis, entry, G_STRUCT_OFFSET (FiresideFigures, self));
+  add_costs (json, "total", analysis, entry, G_STRUCT_OFFSET (FiresideFigures, total));
+  if (has_range)
+    add_costs (json, "total_max", analysis, entry, G_STRUCT_OFFSET (FiresideFigures, total_max));
+  add_change (json, comparison, &comparison->changes[entry]);
+  fireside_json_add_string (json, "presence",
+                            fireside_presence_to_string (comparison->changes[entry].presence));
+  add_original_names (json, catalog, entry, n_runs);
+  fireside_json_close_object (json);
+}
+
+static void
+print_json (FiresideAnalysis *analysis, GArray *entries)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  g_autofree char *summary = fireside_describe_verdict (analysis, FIRESIDE_NUMBERS_PLAIN);
+  FiresideJson *json = fireside_json_begin ();
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
+
+  fireside_json_add_string (json, "mode", comparison->by_share ? "share" : "absolute");
+  fireside_json_add_string (
+      json, "unit",
+      fireside_unit_to_string (comparison->by_share ? FIRESIDE_UNIT_PERCENT : comparison->unit));
+  fireside_json_add_string (json, "noise_test",
+                            fireside_noise_test_to_string (comparison->noise_test));
+  fireside_json_add_string (json, "summary", summary);
+  add_change (json, comparison, &comparison->total);
+  fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
+  add_notes (json, analysis);
+  add_runs (json, runs, n_runs);
+
+  fireside_json_open_array (json, "functions");
+  for (guint i = 0; i < entries->len; i++)
+    if (g_array_index (entries, guint32, i)
+        != fireside_catalog_get_unlisted (fireside_analysis_get_catalog (analysis)))
+      add_function (json, analysis, g_array_index (entries, guint32, i));
+  fireside_json_close_array (json);
+  fireside_json_end (json);
+}
+
+static void
+print_text (FiresideAnalysis *analysis, GArray *entries)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  g_autoptr (FiresideSheet) sheet =
+      fireside_sheet_new_for_table (analysis, fireside_analysis_get_table (analysis));
+  g_autoptr (FiresideTextTable) lines = fireside_text_table_new_for_sheet (sheet);
+  g_autofree char *verdict = fireside_describe_verdict (analysis, FIRESIDE_NUMBERS_LOCAL);
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; i < entries->len; i++)
+    {
+      guint32 entry = g_array_index (entries, guint32, i);
+      const char *suffixes[] = { "", _ ("  (worse)"), _ ("  (better)") };
+
+      fireside_text_table_add_row (lines, sheet, entry, 0,
+                                   suffixes[comparison->changes[entry].verdict]);
+    }
+
+  text = fireside_text_table_to_string (lines);
+  fireside_print ("%s\n\n", verdict);
+  fireside_print_heading (analysis);
+  fireside_print ("%s", text);
+}
+
+gboolean
+fireside_run_diff (FiresideCommand *command, GError **error)
+{
+  g_autoptr (FiresideAnalysis) analysis = NULL;
+  g_autoptr (GArray) entries = NULL;
+  g_autofree char *fail_above = NULL;
+  FiresideSpan percent_text;
+  FiresideFunctionTable *table;
+  double percent = 0;
+  int limit = 20;
+  const GOptionEntry options[] = {
+    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, N_ ("How many rows; 20 by default, 0 for all"),
+      "N" },
+    { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &fail_above,
+      N_ ("Exit with 1 if anything is really worse by more than this share of the base"),
+      N_ ("PERCENT") },
+    G_OPTION_ENTRY_NULL,
+  };
+
+  if (!fireside_command_parse (command, options,
+                               FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY | FIRESIDE_TAKES_SIDES, 0,
+                               G_MAXUINT, error)
+      || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error))
+    return FALSE;
+
+  /* A script's "2.5" must mean the same in every locale. */
+  percent_text = fireside_span (fail_above);
+  fireside_span_strip_suffix (&percent_text, "%");
+  if (fail_above != NULL && (!fireside_span_to_double (percent_text, &percent) || percent < 0))
+    return fireside_usage_error (
+        error, _ ("--fail-above takes a percentage, such as 2.5, not “%s”"), fail_above);
+
+  analysis = fireside_command_analyse_all (command, 2, error);
+  if (analysis == NULL)
+    return FALSE;
+
+  table = fireside_analysis_get_table (analysis);
+  entries = fireside_list_functions (table, fireside_sort_by_default (table), NULL);
+  fireside_limit_functions (entries, table, (guint) limit);
+  (command->json ? print_json : print_text) (analysis, entries);
+
+  if (fail_above != NULL
+      && fireside_comparison_exceeds (
+          fireside_analysis_get_comparison (analysis),
+          fireside_catalog_get_n_functions (fireside_analysis_get_catalog (analysis)),
+          percent / 100))
+    command->status = EXIT_WORSE;
+  return TRUE;
+}

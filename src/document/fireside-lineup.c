@@ -1,0 +1,192 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "document/fireside-lineup.h"
+
+#include "analysis/fireside-run-names.h"
+
+static void
+clear_member (gpointer data)
+{
+  FiresideMember *member = data;
+
+  g_object_unref (member->profile);
+  g_object_unref (member->origin);
+  g_free (member->name);
+}
+
+static void
+append (FiresideLineup *self, const FiresideMember *member)
+{
+  FiresideMember copy = { g_object_ref (member->profile), g_object_ref (member->origin),
+                          g_strdup (member->name), member->side };
+
+  g_array_append_val (self->members, copy);
+}
+
+FiresideLineup *
+fireside_lineup_new (void)
+{
+  FiresideLineup *self = g_new0 (FiresideLineup, 1);
+
+  self->members = g_array_new (FALSE, FALSE, sizeof (FiresideMember));
+  g_array_set_clear_func (self->members, clear_member);
+  return self;
+}
+
+FiresideLineup *
+fireside_lineup_copy (const FiresideLineup *self)
+{
+  FiresideLineup *copy = fireside_lineup_new ();
+
+  copy->alone = self->alone;
+  for (guint i = 0; i < self->members->len; i++)
+    append (copy, fireside_lineup_get (self, i));
+  return copy;
+}
+
+void
+fireside_lineup_free (FiresideLineup *self)
+{
+  g_array_unref (self->members);
+  g_free (self);
+}
+
+void
+fireside_lineup_add (FiresideLineup *self, FiresideOrigin *origin, GPtrArray *profiles)
+{
+  g_autoptr (GPtrArray) all = g_ptr_array_new ();
+  g_auto (GStrv) names = NULL;
+
+  for (guint i = 0; i < profiles->len; i++)
+    append (self, &(FiresideMember){ profiles->pdata[i], origin });
+  for (guint i = 0; i < self->members->len; i++)
+    g_ptr_array_add (all, fireside_lineup_get (self, i)->profile);
+
+  names = fireside_name_runs (all);
+  for (guint i = 0; i < all->len; i++)
+    {
+      fireside_lineup_rename (self, i, names[i]);
+      fireside_lineup_get (self, i)->side = i == 0 ? FIRESIDE_SIDE_BASE : FIRESIDE_SIDE_NEITHER;
+    }
+
+  fireside_lineup_get (self, all->len - 1)->side = FIRESIDE_SIDE_NEW;
+  self->alone = all->len > 1 && all->len <= FIRESIDE_MAX_RUNS ? FIRESIDE_NONE : all->len - 1;
+}
+
+void
+fireside_lineup_rename (FiresideLineup *self, guint member, const char *name)
+{
+  char **own = &fireside_lineup_get (self, member)->name;
+
+  if (*own == NULL || fireside_span_trim (fireside_span (name)).length > 0)
+    {
+      g_free (*own);
+      *own = g_strdup (name);
+    }
+}
+
+static guint
+count_side (const FiresideLineup *self, FiresideSide side)
+{
+  guint count = 0;
+
+  for (guint i = 0; i < self->members->len; i++)
+    count += fireside_lineup_get (self, i)->side == side;
+  return count;
+}
+
+/* Takes a run that is on no side if there is one, and else one of the other side's. */
+static void
+fill_side (FiresideLineup *self, FiresideSide side, guint except)
+{
+  FiresideSide from = count_side (self, FIRESIDE_SIDE_NEITHER)
+                              > (fireside_lineup_get (self, except)->side == FIRESIDE_SIDE_NEITHER)
+                          ? FIRESIDE_SIDE_NEITHER
+                          : !side;
+
+  for (guint i = 0; i < self->members->len && count_side (self, side) == 0
+                    && (from == FIRESIDE_SIDE_NEITHER || count_side (self, from) > 1);
+       i++)
+    if (i != except && fireside_lineup_get (self, i)->side == from)
+      fireside_lineup_get (self, i)->side = side;
+}
+
+void
+fireside_lineup_set_side (FiresideLineup *self, guint member, FiresideSide side)
+{
+  FiresideSide old = fireside_lineup_get (self, member)->side;
+
+  fireside_lineup_get (self, member)->side = side;
+  if (old == FIRESIDE_SIDE_NEITHER)
+    return;
+
+  fill_side (self, old, member);
+  if (count_side (self, old) == 0)
+    fireside_lineup_get (self, member)->side = old;
+}
+
+void
+fireside_lineup_swap (FiresideLineup *self)
+{
+  for (guint i = 0; i < self->members->len; i++)
+    {
+      FiresideSide *side = &fireside_lineup_get (self, i)->side;
+
+      if (*side != FIRESIDE_SIDE_NEITHER)
+        *side = *side == FIRESIDE_SIDE_BASE ? FIRESIDE_SIDE_NEW : FIRESIDE_SIDE_BASE;
+    }
+}
+
+static GPtrArray *
+list_shown (const FiresideLineup *self)
+{
+  static const FiresideSide order[] = { FIRESIDE_SIDE_BASE, FIRESIDE_SIDE_NEITHER,
+                                        FIRESIDE_SIDE_NEW };
+  GPtrArray *shown = g_ptr_array_new ();
+
+  for (guint turn = 0; turn < G_N_ELEMENTS (order); turn++)
+    for (guint i = 0; i < self->members->len; i++)
+      if (fireside_lineup_get (self, i)->side == order[turn]
+          && (self->alone == FIRESIDE_NONE || self->alone == i))
+        g_ptr_array_add (shown, fireside_lineup_get (self, i));
+  return shown;
+}
+
+GPtrArray *
+fireside_lineup_apply (const FiresideLineup *self, FiresideQuery *query)
+{
+  g_autoptr (GPtrArray) shown = list_shown (self);
+  GPtrArray *profiles = g_ptr_array_new_with_free_func (g_object_unref);
+
+  g_strfreev (query->names);
+  query->names = g_new0 (char *, shown->len + 1);
+  query->n_base = count_side (self, FIRESIDE_SIDE_BASE);
+  query->n_new = count_side (self, FIRESIDE_SIDE_NEW);
+
+  for (guint i = 0; i < shown->len; i++)
+    {
+      const FiresideMember *member = shown->pdata[i];
+
+      g_ptr_array_add (profiles, g_object_ref (member->profile));
+      query->names[i] =
+          g_strdup (shown->len > 1 ? member->name : fireside_profile_get_name (member->profile));
+    }
+  return profiles;
+}
+
+GPtrArray *
+fireside_lineup_dup_origins (const FiresideLineup *self)
+{
+  g_autoptr (GPtrArray) shown = list_shown (self);
+  GPtrArray *origins = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < shown->len; i++)
+    {
+      const FiresideMember *member = shown->pdata[i];
+      g_autoptr (GPtrArray) one = g_ptr_array_new ();
+
+      g_ptr_array_add (one, member->profile);
+      g_ptr_array_add (origins, fireside_origin_new_for_runs (member->origin, one));
+    }
+  return origins;
+}
