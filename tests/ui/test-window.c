@@ -69,7 +69,7 @@ test_close_tab (void)
   /* The keys now belong to the tab that is left. */
   g_assert_cmpstr (gtk_window_get_title (GTK_WINDOW (ui_get_window ())), ==, "two-runs.folded");
   ui_send ("key ctrl+3");
-  assert_shows (ui_find ("GtkColumnView"), "\nnew|60|");
+  assert_shows (ui_find ("GtkColumnView"), "\nnew|0|60|+60|");
 }
 
 static void
