@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "cli/fireside-command.h"
+#include "cli/fireside-convert-verb.h"
 
 #define EXIT_BAD_INPUT 2
 
@@ -23,6 +24,8 @@ static const struct
     N_ ("List a function’s callers and callees") },
   { "diff", fireside_run_diff, N_ ("FILE…"), N_ ("Compare runs, and say what really changed") },
   { "export", fireside_run_export, N_ ("FILE -o OUT"), N_ ("Draw the flame graph as PNG or SVG") },
+  { "convert", fireside_run_convert, N_ ("FILE --to FORMAT -o OUT"),
+    N_ ("Write the stacks as folded text, pprof or speedscope JSON") },
 };
 
 static void

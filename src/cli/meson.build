@@ -2,6 +2,7 @@ fireside_cli = executable(
   'fireside-cli',
   'fireside-calls-verb.c',
   'fireside-command.c',
+  'fireside-convert-verb.c',
   'fireside-diff-verb.c',
   'fireside-export-verb.c',
   'fireside-info-verb.c',

@@ -18,11 +18,12 @@ subdir('gprof')
 subdir('maqao')
 subdir('opreport')
 subdir('perf-script')
+subdir('writers')
 
 formats_lib = static_library(
   'fireside-formats',
   formats_sources,
-  dependencies: [model_dep, gio_dep, archive_dep, xml_dep],
+  dependencies: [analysis_dep, archive_dep, xml_dep, yajl_dep],
 )
 
-formats_dep = declare_dependency(link_with: formats_lib, dependencies: [model_dep, gio_dep])
+formats_dep = declare_dependency(link_with: formats_lib, dependencies: analysis_dep)

@@ -1,0 +1,203 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Folded stacks have no way to escape anything. A character that would be taken for syntax is
+ * replaced by one that looks like it, and a stack whose end could be misread is closed with ";":
+ *
+ *   main;<[u8； 4]>::fill;worker 7; 20
+ */
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-frame-name.h"
+#include "formats/fireside-tidy.h"
+#include "formats/writers/fireside-ledger.h"
+#include "formats/writers/fireside-writers.h"
+
+#define TO_FULL_WIDTH 0xfee0
+#define TO_CONTROL_PICTURE 0x2400
+#define NO_BREAK_SPACE 0xa0
+#define OPEN_BOX 0x2423
+#define REPLACEMENT 0xfffd
+
+typedef struct
+{
+  FiresideCatalog *catalog;
+  GHashTable *taken;     /* every name, and every spelling that has been given out */
+  GHashTable *spellings; /* of the names that had to change */
+  GString **labels;      /* for each entry, once it is needed */
+  GHashTable *used;      /* the texts of those labels */
+  gboolean has_namesakes;
+} Labels;
+
+/* Whether a line that starts with @name is a comment, a quotation or a code fence; or whether it
+ * is the "-" that only separates frames. */
+static gboolean
+starts_with_syntax (const char *name)
+{
+  return g_str_has_prefix (name, "# ") || g_str_has_prefix (name, "// ") || g_str_equal (name, "-")
+         || (strchr (">`~", *name) != NULL && fireside_tidy_is_quoted (fireside_span (name)));
+}
+
+static gunichar
+disguise (const char *name, const char *at)
+{
+  gunichar c = g_utf8_get_char (at);
+  gboolean is_last = *g_utf8_next_char (at) == '\0';
+
+  if (c < ' ')
+    return c + TO_CONTROL_PICTURE;
+  if (c == NO_BREAK_SPACE || (c == ' ' && (at == name || is_last)))
+    return OPEN_BOX;
+  if (c == ';' || (at == name && starts_with_syntax (name))
+      || (is_last && fireside_describe_frame (fireside_span (name)).name.length < strlen (name)))
+    return c + TO_FULL_WIDTH;
+  return g_unichar_isprint (c) ? c : REPLACEMENT;
+}
+
+/* Different names stay different, or their figures would merge. */
+static const char *
+spell (Labels *self, const char *name)
+{
+  const char *known = g_hash_table_lookup (self->spellings, name);
+  g_autoptr (GString) text = NULL;
+
+  if (known != NULL)
+    return known;
+
+  text = g_string_new (NULL);
+  for (const char *at = name; *at != '\0'; at = g_utf8_next_char (at))
+    g_string_append_unichar (text, disguise (name, at));
+  if (g_str_equal (text->str, name))
+    return name;
+
+  while (g_hash_table_contains (self->taken, text->str))
+    g_string_append_printf (text, "~%u", g_hash_table_size (self->spellings) + 1);
+
+  known = g_string_free (g_steal_pointer (&text), FALSE);
+  g_hash_table_add (self->taken, (gpointer) known);
+  g_hash_table_insert (self->spellings, (gpointer) name, (gpointer) known);
+  return known;
+}
+
+static FiresideSpan
+get_label (Labels *self, guint32 entry)
+{
+  if (self->labels[entry] == NULL)
+    {
+      const FiresideFunction *function = fireside_catalog_get (self->catalog, entry);
+
+      self->labels[entry] = g_string_new (spell (self, function->name));
+      if (function->kind == FIRESIDE_KIND_KERNEL)
+        g_string_append (self->labels[entry], "_[k]");
+      else if (function->kind == FIRESIDE_KIND_JIT)
+        g_string_append (self->labels[entry], "_[j]");
+      self->has_namesakes |= !g_hash_table_add (self->used, self->labels[entry]->str);
+    }
+  return (FiresideSpan){ self->labels[entry]->str, self->labels[entry]->len };
+}
+
+static void
+labels_init (Labels *self, FiresideCatalog *catalog)
+{
+  guint n_entries = fireside_catalog_get_n_entries (catalog);
+
+  *self = (Labels){ .catalog = catalog };
+  self->used = g_hash_table_new (g_str_hash, g_str_equal);
+  self->taken = g_hash_table_new (g_str_hash, g_str_equal);
+  self->spellings = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  self->labels = g_new0 (GString *, n_entries);
+  for (guint32 entry = 0; entry < n_entries; entry++)
+    g_hash_table_add (self->taken, (gpointer) fireside_catalog_get (catalog, entry)->name);
+}
+
+static void
+labels_clear (Labels *self)
+{
+  for (guint32 entry = 0; entry < fireside_catalog_get_n_entries (self->catalog); entry++)
+    if (self->labels[entry] != NULL)
+      g_string_free (self->labels[entry], TRUE);
+  g_free (self->labels);
+  g_hash_table_unref (self->used);
+  g_hash_table_unref (self->taken);
+  g_hash_table_unref (self->spellings);
+}
+
+/* A number at the end would be a second weight. Without any ";", a line can be a comment or
+ * prose. */
+static gboolean
+needs_closing (FiresideSpan leaf, guint depth)
+{
+  FiresideSpan word = fireside_span_take_last_word (&leaf);
+  double number;
+
+  return fireside_span_to_double (word, &number)
+         || (depth == 1 && (leaf.length > 0 || strchr ("#/", *word.data) != NULL));
+}
+
+static void
+add_line (GString *text, FiresideLedger *ledger, Labels *labels, guint sample)
+{
+  guint depth;
+  const guint32 *frames = fireside_ledger_trace (ledger, sample, &depth);
+
+  /* A line needs a name, and cost outside of any frame has none. */
+  if (depth == 0)
+    g_string_append (text, "[empty]");
+
+  for (guint i = depth; i-- > 0;)
+    {
+      FiresideSpan label = get_label (labels, ledger->tree.stacks[frames[i]].function);
+
+      g_string_append_len (text, label.data, (gssize) label.length);
+      if (i > 0 || needs_closing (label, depth))
+        g_string_append_c (text, ';');
+    }
+
+  g_string_append_c (text, ' ');
+  fireside_ledger_column_print (fireside_ledger_get_column (ledger, 0),
+                                fireside_ledger_get_weight (ledger, 0, sample), text);
+  g_string_append_c (text, '\n');
+}
+
+static void
+add_notes (GPtrArray *notes, const FiresideLedgerColumn *column, const Labels *labels)
+{
+  guint n_changed = g_hash_table_size (labels->spellings);
+
+  if (!g_str_equal (column->metric->name, FIRESIDE_METRIC_WEIGHT)
+      || column->metric->unit != FIRESIDE_UNIT_COUNT)
+    g_ptr_array_add (notes,
+                     g_strdup_printf (_ ("Folded stacks name no unit. The weights are %s (%s)."),
+                                      column->metric->name, column->unit));
+  if (labels->has_namesakes)
+    g_ptr_array_add (notes, g_strdup (_ ("Folded stacks have no modules or files, so functions "
+                                         "that share a name became one.")));
+  if (n_changed > 0)
+    g_ptr_array_add (notes,
+                     g_strdup_printf (ngettext ("In %u name, characters that folded stacks cannot "
+                                                "hold were replaced.",
+                                                "In %u names, characters that folded stacks cannot "
+                                                "hold were replaced.",
+                                                n_changed),
+                                      n_changed));
+}
+
+GBytes *
+fireside_write_folded (FiresideAnalysis *analysis, GPtrArray *notes, GError **error)
+{
+  g_autoptr (FiresideLedger) ledger = fireside_ledger_new (analysis, 0, notes, error);
+  Labels labels;
+  GString *text;
+
+  if (ledger == NULL)
+    return NULL;
+
+  text = g_string_new (NULL);
+  labels_init (&labels, ledger->catalog);
+  for (guint sample = 0; sample < ledger->samples->len; sample++)
+    add_line (text, ledger, &labels, sample);
+
+  add_notes (notes, fireside_ledger_get_column (ledger, 0), &labels);
+  labels_clear (&labels);
+  return g_string_free_to_bytes (text);
+}

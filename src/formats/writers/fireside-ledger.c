@@ -1,0 +1,301 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/writers/fireside-ledger.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/fireside-search.h"
+#include "analysis/fireside-transform.h"
+#include "model/fireside-error.h"
+#include "model/fireside-string-pool.h"
+
+typedef struct
+{
+  FiresideLedger *ledger;
+  const FiresideQuery *query;
+  FiresideKeep keep;
+  guint32 *stacks;          /* the ledger's for each of the run's, or FIRESIDE_NONE if it is gone */
+  guint32 unlisted_stack;   /* likewise */
+  FiresideStringPool *seen; /* the bytes of each sample of the ledger */
+} Collector;
+
+static const char *
+explain_lack_of_stacks (FiresideEvidence evidence)
+{
+  if (evidence == FIRESIDE_EVIDENCE_ARCS)
+    return _ ("This report holds no stacks to convert: it says who calls whom, but not along "
+              "which paths, so any stack would be an estimate");
+  if (evidence == FIRESIDE_EVIDENCE_FLAT)
+    return _ ("This report holds no stacks to convert: it lists functions, but not who calls whom");
+  return _ ("This report holds no stacks to convert: it is only the text of a flame graph, which "
+            "does not say who calls whom");
+}
+
+/* The largest unit in which every weight is whole, unless they would overflow in it. */
+static void
+choose_time_unit (FiresideLedgerColumn *column)
+{
+  static const char *const units[] = { "seconds", "milliseconds", "microseconds", "nanoseconds" };
+  const FiresideMetric *metric = column->metric;
+  FiresideCost magnitude = ABS (metric->unlisted);
+  guint step = MIN (metric->decimals / 3, G_N_ELEMENTS (units) - 1);
+
+  for (guint i = 0; i < metric->samples->len; i++)
+    magnitude += ABS (fireside_metric_get_weight (metric, i));
+
+  column->decimals -= step * 3;
+  if (column->decimals > 0 && step + 1 < G_N_ELEMENTS (units)
+      && magnitude < FIRESIDE_COST_LIMIT / 100)
+    {
+      column->factor = column->decimals == 1 ? 100 : 10;
+      column->decimals = 0;
+      step++;
+    }
+  column->unit = units[step];
+}
+
+static void
+add_columns (FiresideLedger *self, FiresideKeep keep)
+{
+  const FiresideMetric *chosen = self->run->metric;
+  guint n_metrics;
+  const FiresideMetric *metrics = fireside_profile_get_metrics (self->run->profile, &n_metrics);
+
+  for (const FiresideMetric *metric = metrics; metric < metrics + n_metrics; metric++)
+    {
+      FiresideLedgerColumn column = {
+        .metric = metric,
+        .unit = fireside_unit_to_string (metric->unit),
+        .decimals = metric->decimals,
+        .factor = 1,
+      };
+
+      if (keep & FIRESIDE_KEEP_METRICS ? metric->samples != chosen->samples : metric != chosen)
+        continue;
+      if (metric->unit == FIRESIDE_UNIT_SECONDS)
+        choose_time_unit (&column);
+      column.weights = g_array_new (FALSE, TRUE, sizeof (FiresideCost));
+      g_array_append_val (self->columns, column);
+    }
+}
+
+/* The run's frames after the query's transforms, and then one for the cost that is not listed.
+ * Each starts with a cost of 1, so those that still have it have survived. */
+static FiresideStackSet *
+transform_frames (FiresideLedger *self, const FiresideQuery *query, GError **error)
+{
+  g_autoptr (FiresideStackSet) frames = fireside_stack_set_new_from_samples (
+      self->run, fireside_catalog_get_entries_of_run (self->catalog, 0), query);
+
+  for (guint32 frame = 0; frame < frames->n_frames; frame++)
+    frames->costs[frame] = 1;
+  fireside_stack_set_add_unlisted (frames, self->catalog, 1);
+
+  for (guint i = 0; i < query->transforms->len; i++)
+    {
+      const FiresideTransform *transform = &g_array_index (query->transforms, FiresideTransform, i);
+      g_autofree guint8 *matches =
+          fireside_search (self->catalog, transform->pattern,
+                           FIRESIDE_SEARCH_REGEX | FIRESIDE_SEARCH_NAMES_ONLY, NULL, error);
+
+      if (matches == NULL)
+        return NULL;
+      fireside_transform_stacks (transform->kind, matches, frames);
+    }
+  return g_steal_pointer (&frames);
+}
+
+static void
+merge_frames (Collector *collector, const FiresideStackSet *frames)
+{
+  guint n_originals;
+  const FiresideStack *originals =
+      fireside_profile_get_stacks (collector->ledger->run->profile, &n_originals);
+  guint32 *stacks = g_new0 (guint32, frames->n_frames);
+
+  for (guint32 frame = 1; frame < frames->n_frames; frame++)
+    {
+      gboolean has_line = (collector->keep & FIRESIDE_KEEP_LINES) && frame < n_originals;
+
+      stacks[frame] = stacks[frames->parents[frame]];
+      if (frames->entries[frame] != FIRESIDE_NONE)
+        stacks[frame] = fireside_stack_tree_push (&collector->ledger->tree, stacks[frame],
+                                                  frames->entries[frame],
+                                                  has_line ? originals[frame].location : 0);
+    }
+
+  for (guint32 frame = 0; frame < frames->n_frames; frame++)
+    if (frames->costs[frame] == 0)
+      stacks[frame] = FIRESIDE_NONE;
+
+  collector->stacks = stacks;
+  collector->unlisted_stack = stacks[n_originals];
+}
+
+/* Adds the weights of the run's sample @index to @sample; with FIRESIDE_NONE, the unlisted cost. */
+static void
+add_sample (Collector *collector, FiresideSample sample, guint32 index)
+{
+  FiresideLedger *self = collector->ledger;
+  guint32 row;
+
+  if (!(collector->keep & FIRESIDE_KEEP_THREADS))
+    sample.thread = FIRESIDE_NONE;
+  if (!(collector->keep & FIRESIDE_KEEP_TIMES))
+    sample.time = FIRESIDE_UNKNOWN;
+
+  row = fireside_string_pool_add (collector->seen,
+                                  (FiresideSpan){ (const char *) &sample, sizeof sample });
+  if (row == self->samples->len)
+    g_array_append_val (self->samples, sample);
+
+  for (guint i = 0; i < self->columns->len; i++)
+    {
+      FiresideLedgerColumn *column = fireside_ledger_get_column (self, i);
+      FiresideCost weight = index != FIRESIDE_NONE
+                                ? fireside_metric_get_weight (column->metric, index)
+                                : MAX (column->metric->unlisted, 0);
+
+      g_array_set_size (column->weights, self->samples->len);
+      g_array_index (column->weights, FiresideCost, row) += weight * column->factor;
+    }
+}
+
+static gboolean
+is_in_time_range (const FiresideQuery *query, gint64 time, gint64 first)
+{
+  return !fireside_query_has_time_range (query)
+         || (time != FIRESIDE_UNKNOWN && (double) (time - first) >= round (query->from * 1e9)
+             && (double) (time - first) <= round (query->to * 1e9));
+}
+
+static void
+add_samples (Collector *collector)
+{
+  const FiresideRun *run = collector->ledger->run;
+  g_autofree guint8 *threads = fireside_select_threads (run->profile, collector->query);
+  gint64 first = 0, last;
+
+  fireside_profile_get_time_range (run->profile, &first, &last);
+  for (guint32 i = 0; i < run->metric->samples->len; i++)
+    {
+      FiresideSample sample = g_array_index (run->metric->samples, FiresideSample, i);
+
+      sample.stack = collector->stacks[sample.stack];
+      if (sample.stack != FIRESIDE_NONE && is_in_time_range (collector->query, sample.time, first)
+          && (threads == NULL || (sample.thread != FIRESIDE_NONE && threads[sample.thread])))
+        add_sample (collector, sample, i);
+    }
+}
+
+static void
+add_unlisted (Collector *collector, GPtrArray *notes)
+{
+  FiresideLedger *self = collector->ledger;
+  FiresideSample sample = { collector->unlisted_stack, FIRESIDE_NONE, FIRESIDE_UNKNOWN };
+  const char *name =
+      fireside_catalog_get (self->catalog, fireside_catalog_get_unlisted (self->catalog))->name;
+
+  if (self->run->metric->unlisted <= 0)
+    return;
+
+  if (sample.stack == FIRESIDE_NONE || collector->query->threads->len > 0
+      || fireside_query_has_time_range (collector->query))
+    {
+      g_ptr_array_add (notes, g_strdup (_ ("The filters leave out the cost that is not listed.")));
+      return;
+    }
+
+  add_sample (collector, sample, FIRESIDE_NONE);
+  if (sample.stack != FIRESIDE_ROOT)
+    g_ptr_array_add (notes, g_strdup_printf (_ ("The cost that the report gives no stacks for was "
+                                                "written as the frame “%s”."),
+                                             name));
+}
+
+static FiresideLedger *
+refuse (GError **error, const char *message)
+{
+  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY, message);
+  return NULL;
+}
+
+FiresideLedger *
+fireside_ledger_new (FiresideAnalysis *analysis,
+                     FiresideKeep keep,
+                     GPtrArray *notes,
+                     GError **error)
+{
+  guint n_runs;
+  const FiresideRun *run = fireside_analysis_get_runs (analysis, &n_runs);
+  Collector collector = { .query = fireside_analysis_get_query (analysis), .keep = keep };
+  g_autoptr (FiresideLedger) self = NULL;
+  g_autoptr (FiresideStackSet) frames = NULL;
+
+  g_return_val_if_fail (n_runs == 1, NULL);
+
+  if (run->metric->evidence != FIRESIDE_EVIDENCE_STACKS)
+    return refuse (error, explain_lack_of_stacks (run->metric->evidence));
+
+  self = g_new0 (FiresideLedger, 1);
+  self->run = run;
+  self->catalog = fireside_analysis_get_catalog (analysis);
+  self->samples = g_array_new (FALSE, FALSE, sizeof (FiresideSample));
+  self->columns = g_array_new (FALSE, FALSE, sizeof (FiresideLedgerColumn));
+  self->path = g_array_new (FALSE, FALSE, sizeof (guint32));
+  fireside_stack_tree_init (&self->tree);
+  add_columns (self, keep);
+
+  frames = transform_frames (self, collector.query, error);
+  if (frames == NULL)
+    return NULL;
+
+  collector.ledger = self;
+  collector.seen = fireside_string_pool_new ();
+  merge_frames (&collector, frames);
+  add_samples (&collector);
+  add_unlisted (&collector, notes);
+  fireside_string_pool_free (collector.seen);
+  g_free (collector.stacks);
+
+  if (self->samples->len == 0)
+    return refuse (error, _ ("No samples are left to convert"));
+  return g_steal_pointer (&self);
+}
+
+void
+fireside_ledger_free (FiresideLedger *self)
+{
+  for (guint i = 0; i < self->columns->len; i++)
+    g_array_unref (fireside_ledger_get_column (self, i)->weights);
+  g_array_unref (self->columns);
+  g_array_unref (self->samples);
+  g_array_unref (self->path);
+  fireside_stack_tree_clear (&self->tree);
+  g_free (self);
+}
+
+const guint32 *
+fireside_ledger_trace (FiresideLedger *self, guint sample, guint *depth)
+{
+  *depth = 0;
+  for (guint32 frame = g_array_index (self->samples, FiresideSample, sample).stack;
+       frame != FIRESIDE_ROOT; frame = self->tree.stacks[frame].parent)
+    {
+      if (*depth == self->path->len)
+        g_array_set_size (self->path, *depth + 1);
+      g_array_index (self->path, guint32, (*depth)++) = frame;
+    }
+  return (const guint32 *) (gpointer) self->path->data;
+}
+
+void
+fireside_ledger_column_print (const FiresideLedgerColumn *column,
+                              FiresideCost weight,
+                              GString *text)
+{
+  g_string_append_printf (text, "%s%0*lld", weight < 0 ? "-" : "", (int) column->decimals + 1,
+                          (long long) ABS (weight));
+  if (column->decimals > 0)
+    g_string_insert_c (text, (gssize) (text->len - column->decimals), '.');
+}

@@ -1,0 +1,297 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The gzipped protocol buffer of proto/profile.proto in https://github.com/google/pprof. Fields
+ * may come in any order, so each mapping, function and location is written when it is first
+ * needed, and the strings come last. */
+
+#include <glib/gi18n.h>
+
+#include "formats/writers/fireside-ledger.h"
+#include "formats/writers/fireside-writers.h"
+#include "model/fireside-string-pool.h"
+
+/* Higher levels take several times as long, for little gain. */
+#define GZIP_LEVEL 3
+
+/* clang-format off */
+enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
+enum { PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION, PROFILE_FUNCTION,
+       PROFILE_STRING, PROFILE_COMMENT = 13, PROFILE_DEFAULT_SAMPLE_TYPE };
+enum { TYPE_NAME = 1, TYPE_UNIT };
+enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
+enum { LABEL_KEY = 1, LABEL_TEXT };
+enum { MAPPING_ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7 };
+enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
+enum { LINE_FUNCTION = 1, LINE_NUMBER };
+enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_START_LINE };
+/* clang-format on */
+
+typedef struct
+{
+  FiresideLedger *ledger;
+  GString *profile;
+  FiresideStringPool *strings;
+
+  /* These number pairs of ids; see find_id(). */
+  FiresideStringPool *mappings;
+  FiresideStringPool *functions;
+  FiresideStringPool *locations;
+
+  guint32 *location_of_frame; /* 0 until it is needed */
+  guint32 *label_of_thread;   /* likewise */
+} Writer;
+
+static void
+put_varint (GString *message, guint64 value)
+{
+  for (; value >= 0x80; value >>= 7)
+    g_string_append_c (message, (char) (value | 0x80));
+  g_string_append_c (message, (char) value);
+}
+
+static void
+put_number (GString *message, guint field, guint64 value)
+{
+  put_varint (message, field << 3 | WIRE_VARINT);
+  put_varint (message, value);
+}
+
+static void
+put_bytes (GString *message, guint field, FiresideSpan bytes)
+{
+  put_varint (message, field << 3 | WIRE_BYTES);
+  put_varint (message, bytes.length);
+  g_string_append_len (message, bytes.data, (gssize) bytes.length);
+}
+
+/* Leaves @part empty, to be used again. */
+static void
+put_part (GString *message, guint field, GString *part)
+{
+  put_bytes (message, field, (FiresideSpan){ part->str, part->len });
+  g_string_truncate (part, 0);
+}
+
+static guint32
+intern (Writer *self, const char *text)
+{
+  return fireside_string_pool_add (self->strings, fireside_span (text));
+}
+
+/* Numbers distinct pairs from 1. Returns FALSE for a pair that is new. */
+static gboolean
+find_id (FiresideStringPool *pairs, guint32 first, guint32 second, guint32 *id)
+{
+  const guint32 pair[] = { first, second };
+  guint32 n_known = fireside_string_pool_get_count (pairs);
+
+  *id = fireside_string_pool_add (pairs, (FiresideSpan){ (const char *) pair, sizeof pair }) + 1;
+  return *id <= n_known;
+}
+
+static guint32
+ensure_mapping (Writer *self, const char *module)
+{
+  g_autoptr (GString) mapping = NULL;
+  guint32 file = intern (self, module);
+  guint32 id;
+
+  if (find_id (self->mappings, file, 0, &id))
+    return id;
+
+  /* The flag keeps pprof from looking for symbols in the binary. */
+  mapping = g_string_new (NULL);
+  put_number (mapping, MAPPING_ID, id);
+  put_number (mapping, MAPPING_FILE, file);
+  put_number (mapping, MAPPING_HAS_FUNCTIONS, TRUE);
+  put_part (self->profile, PROFILE_MAPPING, mapping);
+  return id;
+}
+
+/* A line has no file of its own in pprof, so a function is repeated for each that it runs in. */
+static guint32
+ensure_function (Writer *self, guint32 entry, const char *file)
+{
+  const FiresideFunction *function = fireside_catalog_get (self->ledger->catalog, entry);
+  g_autoptr (GString) message = NULL;
+  guint32 id;
+
+  if (find_id (self->functions, entry, intern (self, file), &id))
+    return id;
+
+  message = g_string_new (NULL);
+  put_number (message, FUNCTION_ID, id);
+  put_number (message, FUNCTION_NAME, intern (self, function->name));
+  put_number (message, FUNCTION_FILE, intern (self, file));
+  if (g_strcmp0 (file, function->file) == 0)
+    put_number (message, FUNCTION_START_LINE, function->line);
+  put_part (self->profile, PROFILE_FUNCTION, message);
+  return id;
+}
+
+static guint32
+ensure_location (Writer *self, const FiresideStack *frame)
+{
+  const FiresideFunction *function = fireside_catalog_get (self->ledger->catalog, frame->function);
+  const FiresideLocation *place =
+      &fireside_profile_get_locations (self->ledger->run->profile, NULL)[frame->location];
+  g_autoptr (GString) location = NULL;
+  g_autoptr (GString) line = NULL;
+  guint32 id;
+
+  if (find_id (self->locations, frame->function, frame->location, &id))
+    return id;
+
+  line = g_string_new (NULL);
+  put_number (
+      line, LINE_FUNCTION,
+      ensure_function (self, frame->function, place->file != NULL ? place->file : function->file));
+  put_number (line, LINE_NUMBER, place->line);
+
+  location = g_string_new (NULL);
+  put_number (location, LOCATION_ID, id);
+  put_number (location, LOCATION_MAPPING, ensure_mapping (self, function->module));
+  put_part (location, LOCATION_LINE, line);
+  put_part (self->profile, PROFILE_LOCATION, location);
+  return id;
+}
+
+static guint32
+ensure_thread_label (Writer *self, guint32 thread)
+{
+  if (self->label_of_thread[thread] == 0)
+    {
+      g_autofree char *label = fireside_thread_get_label (
+          &fireside_profile_get_threads (self->ledger->run->profile, NULL)[thread]);
+
+      self->label_of_thread[thread] = intern (self, label);
+    }
+  return self->label_of_thread[thread];
+}
+
+static void
+put_sample_types (Writer *self, GPtrArray *notes)
+{
+  g_autoptr (GString) type = g_string_new (NULL);
+
+  for (guint i = 0; i < self->ledger->columns->len; i++)
+    {
+      const FiresideLedgerColumn *column = fireside_ledger_get_column (self->ledger, i);
+      g_autofree char *unit = column->decimals > 0
+                                  ? g_strdup_printf ("%s/1e%u", column->unit, column->decimals)
+                                  : g_strdup (column->unit);
+
+      if (column->decimals > 0)
+        g_ptr_array_add (notes,
+                         g_strdup_printf (_ ("pprof holds only whole numbers, so the metric “%s” "
+                                             "was written in the unit %s."),
+                                          column->metric->name, unit));
+
+      put_number (type, TYPE_NAME, intern (self, column->metric->name));
+      put_number (type, TYPE_UNIT, intern (self, unit));
+      put_part (self->profile, PROFILE_SAMPLE_TYPE, type);
+    }
+
+  put_number (self->profile, PROFILE_DEFAULT_SAMPLE_TYPE,
+              intern (self, self->ledger->run->metric->name));
+}
+
+static void
+put_samples (Writer *self)
+{
+  FiresideLedger *ledger = self->ledger;
+  g_autoptr (GString) message = g_string_new (NULL);
+  g_autoptr (GString) part = g_string_new (NULL);
+
+  for (guint sample = 0; sample < ledger->samples->len; sample++)
+    {
+      guint32 thread = g_array_index (ledger->samples, FiresideSample, sample).thread;
+      guint depth;
+      const guint32 *frames = fireside_ledger_trace (ledger, sample, &depth);
+
+      for (guint i = 0; i < depth; i++)
+        {
+          guint32 *location = &self->location_of_frame[frames[i]];
+
+          if (*location == 0)
+            *location = ensure_location (self, &ledger->tree.stacks[frames[i]]);
+          put_varint (part, *location);
+        }
+      put_part (message, SAMPLE_LOCATIONS, part);
+
+      for (guint column = 0; column < ledger->columns->len; column++)
+        put_varint (part, (guint64) fireside_ledger_get_weight (ledger, column, sample));
+      put_part (message, SAMPLE_VALUES, part);
+
+      if (thread != FIRESIDE_NONE)
+        {
+          put_number (part, LABEL_KEY, intern (self, "thread"));
+          put_number (part, LABEL_TEXT, ensure_thread_label (self, thread));
+          put_part (message, SAMPLE_LABEL, part);
+        }
+      put_part (self->profile, PROFILE_SAMPLE, message);
+    }
+}
+
+static void
+put_notes_and_strings (Writer *self)
+{
+  guint n_notes;
+  const char *const *notes = fireside_profile_get_notes (self->ledger->run->profile, &n_notes);
+
+  for (guint i = 0; i < n_notes; i++)
+    put_number (self->profile, PROFILE_COMMENT, intern (self, notes[i]));
+  for (guint32 i = 0; i < fireside_string_pool_get_count (self->strings); i++)
+    put_bytes (self->profile, PROFILE_STRING, fireside_string_pool_get (self->strings, i));
+}
+
+static GBytes *
+compress (const GString *data, GError **error)
+{
+  g_autoptr (GZlibCompressor) gzip =
+      g_zlib_compressor_new (G_ZLIB_COMPRESSOR_FORMAT_GZIP, GZIP_LEVEL);
+  g_autoptr (GOutputStream) memory = g_memory_output_stream_new_resizable ();
+  g_autoptr (GOutputStream) stream = g_converter_output_stream_new (memory, G_CONVERTER (gzip));
+
+  if (!g_output_stream_write_all (stream, data->str, data->len, NULL, NULL, error)
+      || !g_output_stream_close (stream, NULL, error))
+    return NULL;
+  return g_memory_output_stream_steal_as_bytes (G_MEMORY_OUTPUT_STREAM (memory));
+}
+
+static GBytes *
+write_ledger (FiresideLedger *ledger, GPtrArray *notes, GError **error)
+{
+  g_autoptr (GString) profile = g_string_new (NULL);
+  g_autoptr (FiresideStringPool) strings = fireside_string_pool_new ();
+  g_autoptr (FiresideStringPool) mappings = fireside_string_pool_new ();
+  g_autoptr (FiresideStringPool) functions = fireside_string_pool_new ();
+  g_autoptr (FiresideStringPool) locations = fireside_string_pool_new ();
+  Writer writer = { ledger, profile, strings, mappings, functions, locations, NULL, NULL };
+  guint n_threads;
+
+  fireside_profile_get_threads (ledger->run->profile, &n_threads);
+  writer.location_of_frame = g_new0 (guint32, ledger->tree.n_stacks);
+  writer.label_of_thread = g_new0 (guint32, n_threads);
+
+  /* The first string must be the empty one. pprof takes the first mapping for the program, which is
+   * not known, so that is the one of the functions without a module. */
+  intern (&writer, "");
+  ensure_mapping (&writer, NULL);
+  put_sample_types (&writer, notes);
+  put_samples (&writer);
+  put_notes_and_strings (&writer);
+
+  g_free (writer.location_of_frame);
+  g_free (writer.label_of_thread);
+  return compress (profile, error);
+}
+
+GBytes *
+fireside_write_pprof (FiresideAnalysis *analysis, GPtrArray *notes, GError **error)
+{
+  g_autoptr (FiresideLedger) ledger = fireside_ledger_new (
+      analysis, FIRESIDE_KEEP_THREADS | FIRESIDE_KEEP_LINES | FIRESIDE_KEEP_METRICS, notes, error);
+
+  return ledger != NULL ? write_ledger (ledger, notes, error) : NULL;
+}

@@ -1,0 +1,241 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The JSON of src/lib/file-format-spec.ts in https://github.com/jlfwong/speedscope: a "sampled"
+ * profile for each thread, and the frames that they share. */
+
+#include <glib/gi18n.h>
+#include <yajl/yajl_gen.h>
+
+#include "formats/writers/fireside-ledger.h"
+#include "formats/writers/fireside-writers.h"
+#include "model/fireside-error.h"
+
+#define SCHEMA "https://www.speedscope.app/file-format-schema.json"
+
+typedef struct
+{
+  FiresideLedger *ledger;
+  yajl_gen json;
+  GString *number;
+  GArray *entries;       /* of the frames, in the order of their indexes */
+  char **index_of_entry; /* as text; NULL until it is needed */
+} Writer;
+
+static void
+append_cb (void *output, const char *text, size_t length)
+{
+  g_string_append_len (output, text, (gssize) length);
+}
+
+static yajl_gen
+put_text (Writer *self, const char *text)
+{
+  yajl_gen_string (self->json, (const guchar *) text, strlen (text));
+  return self->json;
+}
+
+static void
+put_member (Writer *self, const char *key, const char *text)
+{
+  put_text (self, key);
+  put_text (self, text);
+}
+
+static void
+put_weight (Writer *self, FiresideCost weight)
+{
+  g_string_truncate (self->number, 0);
+  fireside_ledger_column_print (fireside_ledger_get_column (self->ledger, 0), weight, self->number);
+  yajl_gen_number (self->json, self->number->str, self->number->len);
+}
+
+static void
+put_stack (Writer *self, guint sample)
+{
+  guint depth;
+  const guint32 *frames = fireside_ledger_trace (self->ledger, sample, &depth);
+
+  yajl_gen_array_open (self->json);
+  while (depth-- > 0)
+    {
+      guint32 entry = self->ledger->tree.stacks[frames[depth]].function;
+      char **index = &self->index_of_entry[entry];
+
+      if (*index == NULL)
+        {
+          *index = g_strdup_printf ("%u", self->entries->len);
+          g_array_append_val (self->entries, entry);
+        }
+      yajl_gen_number (self->json, *index, strlen (*index));
+    }
+  yajl_gen_array_close (self->json);
+}
+
+static const FiresideSample *
+get_sample (const FiresideLedger *ledger, guint sample)
+{
+  return &g_array_index (ledger->samples, FiresideSample, sample);
+}
+
+/* Returns the total weight of @samples, which are all of one thread. */
+static FiresideCost
+put_profile (Writer *self, const guint *samples, guint n_samples)
+{
+  const FiresideRun *run = self->ledger->run;
+  guint32 thread = get_sample (self->ledger, samples[0])->thread;
+  g_autofree char *name =
+      thread != FIRESIDE_NONE
+          ? fireside_thread_get_label (&fireside_profile_get_threads (run->profile, NULL)[thread])
+          : g_strdup (run->name);
+  gboolean has_unit =
+      run->metric->unit == FIRESIDE_UNIT_SECONDS || run->metric->unit == FIRESIDE_UNIT_BYTES;
+  FiresideCost total = 0;
+
+  yajl_gen_map_open (self->json);
+  put_member (self, "type", "sampled");
+  put_member (self, "name", name);
+  put_member (self, "unit", has_unit ? fireside_ledger_get_column (self->ledger, 0)->unit : "none");
+
+  yajl_gen_array_open (put_text (self, "samples"));
+  for (guint i = 0; i < n_samples; i++)
+    put_stack (self, samples[i]);
+  yajl_gen_array_close (self->json);
+
+  yajl_gen_array_open (put_text (self, "weights"));
+  for (guint i = 0; i < n_samples; i++)
+    {
+      FiresideCost weight = fireside_ledger_get_weight (self->ledger, 0, samples[i]);
+
+      put_weight (self, weight);
+      total += weight;
+    }
+  yajl_gen_array_close (self->json);
+
+  yajl_gen_integer (put_text (self, "startValue"), 0);
+  put_text (self, "endValue");
+  put_weight (self, total);
+  yajl_gen_map_close (self->json);
+  return total;
+}
+
+static int
+compare_thread_and_time_cb (gconstpointer a, gconstpointer b, gpointer ledger)
+{
+  const FiresideSample *first = get_sample (ledger, *(const guint *) a);
+  const FiresideSample *second = get_sample (ledger, *(const guint *) b);
+
+  if (first->thread != second->thread)
+    return first->thread < second->thread ? -1 : 1;
+  return (first->time > second->time) - (first->time < second->time);
+}
+
+/* The costliest thread is the one that opens. */
+static void
+put_profiles (Writer *self)
+{
+  FiresideLedger *ledger = self->ledger;
+  guint n_samples = ledger->samples->len;
+  g_autoptr (GArray) order = g_array_sized_new (FALSE, FALSE, sizeof (guint), n_samples);
+  guint costliest = 0;
+  FiresideCost most = 0;
+
+  /* The sort is stable, so samples without times keep the file's order. */
+  for (guint i = 0; i < n_samples; i++)
+    g_array_append_val (order, i);
+  g_array_sort_with_data (order, compare_thread_and_time_cb, ledger);
+
+  yajl_gen_array_open (put_text (self, "profiles"));
+  for (guint start = 0, profile = 0; start < n_samples; profile++)
+    {
+      const guint *samples = &g_array_index (order, guint, start);
+      guint32 thread = get_sample (ledger, samples[0])->thread;
+      guint count = 1;
+      FiresideCost total;
+
+      while (start + count < n_samples && get_sample (ledger, samples[count])->thread == thread)
+        count++;
+      start += count;
+
+      total = put_profile (self, samples, count);
+      if (total > most)
+        {
+          most = total;
+          costliest = profile;
+        }
+    }
+  yajl_gen_array_close (self->json);
+  yajl_gen_integer (put_text (self, "activeProfileIndex"), costliest);
+}
+
+static void
+put_frames (Writer *self)
+{
+  yajl_gen_map_open (put_text (self, "shared"));
+  yajl_gen_array_open (put_text (self, "frames"));
+  for (guint i = 0; i < self->entries->len; i++)
+    {
+      const FiresideFunction *function =
+          fireside_catalog_get (self->ledger->catalog, g_array_index (self->entries, guint32, i));
+
+      /* A frame has no place for a module, but its file is only ever shown. */
+      const char *file = function->file != NULL ? function->file : function->module;
+
+      yajl_gen_map_open (self->json);
+      put_member (self, "name", function->name);
+      if (file != NULL)
+        put_member (self, "file", file);
+      if (function->line > 0)
+        yajl_gen_integer (put_text (self, "line"), function->line);
+      yajl_gen_map_close (self->json);
+    }
+  yajl_gen_array_close (self->json);
+  yajl_gen_map_close (self->json);
+}
+
+static gboolean
+check_weights (const FiresideLedger *ledger, GError **error)
+{
+  for (guint sample = 0; sample < ledger->samples->len; sample++)
+    if (fireside_ledger_get_weight (ledger, 0, sample) < 0)
+      {
+        g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
+                             _ ("Some weights are negative, which speedscope cannot show; folded "
+                                "stacks and pprof can hold them"));
+        return FALSE;
+      }
+  return TRUE;
+}
+
+GBytes *
+fireside_write_speedscope (FiresideAnalysis *analysis, GPtrArray *notes, GError **error)
+{
+  g_autoptr (FiresideLedger) ledger =
+      fireside_ledger_new (analysis, FIRESIDE_KEEP_THREADS | FIRESIDE_KEEP_TIMES, notes, error);
+  g_autoptr (GString) number = g_string_new (NULL);
+  g_autoptr (GArray) entries = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Writer writer = { .ledger = ledger, .number = number, .entries = entries };
+  GString *output;
+
+  if (ledger == NULL || !check_weights (ledger, error))
+    return NULL;
+
+  output = g_string_new (NULL);
+  writer.index_of_entry = g_new0 (char *, fireside_catalog_get_n_entries (ledger->catalog));
+  writer.json = yajl_gen_alloc (NULL);
+  yajl_gen_config (writer.json, yajl_gen_print_callback, append_cb, output);
+
+  yajl_gen_map_open (writer.json);
+  put_member (&writer, "$schema", SCHEMA);
+  put_member (&writer, "exporter", "fireside@" PACKAGE_VERSION);
+  put_member (&writer, "name", ledger->run->name);
+  put_profiles (&writer);
+  put_frames (&writer);
+  yajl_gen_map_close (writer.json);
+  g_string_append_c (output, '\n');
+
+  yajl_gen_free (writer.json);
+  for (guint i = 0; i < entries->len; i++)
+    g_free (writer.index_of_entry[g_array_index (entries, guint32, i)]);
+  g_free (writer.index_of_entry);
+  return g_string_free_to_bytes (output);
+}
