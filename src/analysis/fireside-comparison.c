@@ -6,10 +6,10 @@
 
 /* Between them, these keep the chance of any false alarm well under 5%. */
 #define LEVEL_FOR_ROWS 0.03
+#define LEVEL_FOR_SMALL_ROWS 0.005
 #define LEVEL_FOR_TOTAL 0.005
 
-/* With fewer samples than this a row can hardly be significant, so it is not tested, and does not
- * make the test stricter for the others. */
+/* With fewer samples than this a row can hardly be significant, so it is not tested. */
 #define MIN_SAMPLES 8
 
 /* How large a change has to be to matter: as a part of the base's total, and of its own cost. */
@@ -106,16 +106,25 @@ is_beyond_noise (
   if (self->noise_test == FIRESIDE_NOISE_RUNS
       && fireside_test_means (base->values, base->n_runs, new->values, new->n_runs) > level)
     return FALSE;
-  if (!has_counts (self) || base->all_samples == 0 || new->all_samples == 0)
+  if (!has_counts (self))
     return TRUE;
+
+  /* A side that a filter has emptied has no shares, and shows no rate of its own. */
+  if (self->by_share && (base->all_samples == 0 || new->all_samples == 0))
+    return FALSE;
+  if (base->all_samples == 0)
+    base->exposure = new->exposure;
+  if (new->all_samples == 0)
+    new->exposure = base->exposure;
 
   /* A bound stands in for the count of a row that is not listed. */
   if (base->least != base->most)
     base->samples = (difference > 0 ? base->most : base->least) * base->exposure;
   if (new->least != new->most)
     new->samples = (difference > 0 ? new->least : new->most) * new->exposure;
-  return base->samples + new->samples >= MIN_SAMPLES &&test_samples (self, base, new, difference)
-         <= level;
+  if (base->samples + new->samples < MIN_SAMPLES)
+    return FALSE;
+  return test_samples (self, base, new, difference) <= level;
 }
 
 static FiresidePresence
@@ -205,15 +214,12 @@ fireside_comparison_judge (const FiresideComparison *self, const FiresideCost *c
   return judge_costs (self, costs, self->level);
 }
 
-/* Returns the number of samples in all runs. */
-static double
+static void
 get_figures (const FiresideComparison *self,
              FiresideFunctionTable *table,
              guint32 entry,
              Figure *figures)
 {
-  double n_samples = 0;
-
   for (guint i = 0; i < self->n_runs; i++)
     {
       const FiresideRun *run = &self->runs[i];
@@ -225,9 +231,27 @@ get_figures (const FiresideComparison *self,
         figures[i] = (Figure){ row->total, row->total_max, 0, row->is_present };
       else if (run->metric->sample_metric != FIRESIDE_NONE)
         figures[i].samples = (double) row->samples;
-      n_samples += run->side != FIRESIDE_SIDE_NEITHER ? figures[i].samples : 0;
     }
-  return n_samples;
+}
+
+/* Small rows have a level of their own, so that they do not make the test stricter for the others.
+ * Size is taken from both sides together: to pick rows by their difference would bias the test. */
+static gboolean
+is_small (const FiresideComparison *self, const Figure *figures)
+{
+  double n_samples = 0, shares = 0;
+  guint n_judged = 0;
+
+  for (guint i = 0; i < self->n_runs; i++)
+    if (self->runs[i].side != FIRESIDE_SIDE_NEITHER)
+      {
+        n_samples += figures[i].samples;
+        shares += fmax (fabs (fireside_run_get_share (&self->runs[i], figures[i].most)), 0);
+        n_judged++;
+      }
+
+  return (has_counts (self) && n_samples < MIN_SAMPLES)
+         || (self->noise_test == FIRESIDE_NOISE_RUNS && shares < n_judged * MIN_OF_TOTAL / 2);
 }
 
 static guint
@@ -238,12 +262,8 @@ count_tests (const FiresideComparison *self, FiresideFunctionTable *table, guint
 
   for (guint32 entry = 0; entry < n_entries; entry++)
     {
-      double n_samples = get_figures (self, table, entry, figures);
-      double share = 0;
-
-      for (guint i = 0; i < self->n_runs; i++)
-        share = fmax (share, fabs (fireside_run_get_share (&self->runs[i], figures[i].most)));
-      count += share >= MIN_OF_TOTAL / 2 && (!has_counts (self) || n_samples >= MIN_SAMPLES);
+      get_figures (self, table, entry, figures);
+      count += !is_small (self, figures);
     }
   return MAX (count, 1);
 }
@@ -339,7 +359,9 @@ fireside_comparison_new (FiresideFunctionTable *table,
         continue;
 
       get_figures (self, table, entry, figures);
-      self->changes[entry] = judge (self, figures, self->level);
+      self->changes[entry] =
+          judge (self, figures,
+                 is_small (self, figures) ? LEVEL_FOR_SMALL_ROWS / (unlisted + 1) : self->level);
 
       /* How much a report leaves out says nothing about the program. */
       if (entry == unlisted)

@@ -63,7 +63,10 @@ demangled_clone_rule (const char *name, const char *at)
   gsize length;
 
   if (g_str_has_prefix (name, "thread (") && at == name + strlen ("thread"))
-    return strlen (at);
+    {
+      length = measure (at, " (", HEX_DIGITS "xABCDEF", 1);
+      return length > 0 && at[length] == ')' ? length + 1 : 0;
+    }
   if (!g_str_has_prefix (at, " [clone ."))
     return 0;
 
@@ -99,15 +102,17 @@ crate_rule (const char *name, const char *at)
 static gsize
 address_rule (const char *name, const char *at)
 {
-  FiresideSpan before = fireside_span_between (name, at);
+  FiresideSpan before =
+      fireside_span_between (at - MIN ((gsize) (at - name), strlen ("LambdaForm$DMH")), at);
   gsize length = 0;
 
-  if (fireside_span_has_suffix (before, "$$Lambda") || fireside_span_has_suffix (before, "MH")
-      || fireside_span_has_suffix (before, "$VH"))
+  if (fireside_span_has_suffix (before, "$$Lambda")
+      || (fireside_span_find (before, "LambdaForm$") != NULL
+          && fireside_span_has_suffix (before, "H")))
     {
       length = measure (at, "$", DIGITS, 1);
       if (at[length] != '\0' && strchr ("/.+_", at[length]) != NULL
-          && g_ascii_isdigit (at[length + 1]) && fireside_span_find (before, "Lambda") != NULL)
+          && g_ascii_isdigit (at[length + 1]))
         length += 1 + strspn (at + length + 1, HEX_DIGITS "x");
       return length;
     }
@@ -120,13 +125,13 @@ address_rule (const char *name, const char *at)
 static gsize
 version_rule (const char *name, const char *at)
 {
-  gsize length = strspn (at, "@");
+  gsize length = at[1] == '@' ? 2 : 1;
 
-  if (!g_ascii_isupper (at[length]) || strchr (at, '_') == NULL)
+  if (!g_ascii_isupper (at[length]))
     return 0;
 
   length += strspn (at + length, "ABCDEFGHIJKLMNOPQRSTUVWXYZ_." DIGITS);
-  return at[length] == '\0' ? length : 0;
+  return at[length] == '\0' && strchr (at, '_') != NULL ? length : 0;
 }
 
 /* OProfile's second compilation of JIT code, f~1 */
@@ -192,11 +197,21 @@ fireside_get_function_key (const FiresideFunction *function, GString *key)
     }
 }
 
+/* The ".so" of "libm.so.6", but not that of "app.solver". */
+static const char *
+find_library_suffix (const char *name)
+{
+  for (const char *at = name; *at != '\0'; at++)
+    if (strncmp (at, ".so", strlen (".so")) == 0 && !g_ascii_isalnum (at[strlen (".so")]))
+      return at;
+  return NULL;
+}
+
 void
 fireside_get_module_key (const char *module, GString *key)
 {
   const char *name = module != NULL ? fireside_path_get_name (module) : "";
-  const char *library = strstr (name, ".so");
+  const char *library = find_library_suffix (name);
   const char *end = library != NULL ? library : name + strlen (name);
   const char *dash;
 

@@ -134,12 +134,15 @@ count_weights (FiresideRun *run)
 
   for (guint i = 0; i < metric->samples->len; i++)
     {
+      /* These are differences already, and no counts. */
+      if (fireside_metric_get_weight (metric, i) < 0)
+        return;
+
       n_weights += fireside_metric_get_weight (metric, i) != 0;
       n_smallest += (guint64) fireside_metric_get_weight (metric, i) == divisor;
     }
 
-  /* In a short file a common divisor is likely to be chance, as with round numbers typed by hand.
-   */
+  /* In a short file a common divisor is likely to be chance, as with round numbers. */
   if (n_weights < 20)
     divisor = 1;
 

@@ -305,7 +305,11 @@ fireside_list_caveats (FiresideAnalysis *analysis, FiresideNumbers style)
   if (comparison->by_total)
     add_caveat (caveats, _ ("A run has no self costs, so totals are compared."));
 
-  if (comparison->noise_test == FIRESIDE_NOISE_NONE)
+  if (comparison->noise_test == FIRESIDE_NOISE_NONE && !comparison->by_total
+      && base->n_samples != FIRESIDE_UNKNOWN && new->n_samples != FIRESIDE_UNKNOWN)
+    add_caveat (caveats, _ ("The weights may not be samples, so noise was not tested. A change "
+                            "that would be noise even if they were has no verdict."));
+  else if (comparison->noise_test == FIRESIDE_NOISE_NONE)
     add_caveat (caveats, _ ("Without sample counts, noise was not tested."));
   else if (comparison->noise_test == FIRESIDE_NOISE_RUNS && n_base + n_new < 6)
     add_caveat (caveats, _ ("With fewer than three runs a side, only very large changes can be "
