@@ -93,6 +93,7 @@ DRAW_SMALL = Operation(
 # The inputs that bench-window works: what it searches for, and the metric it changes to, if any.
 WINDOW_WORK = {"large-tree.folded": ["parse", ""], "generated.perf": ["parse", "samples"]}
 WINDOW_GOALS = {"frame": 8, "stall": 50, "result": 150}  # in milliseconds, at most
+COMPARISON_GOAL = 300  # in milliseconds, at most
 
 WINDOW_HEADER = """\
 | Input | Work | Our code per frame | Longest stall | Result | Painted | Goals missed |
@@ -187,6 +188,14 @@ def work_window(path: Path) -> Iterator[list[str]]:
         yield [work, *cells, "; ".join(missed)]
 
 
+def compare_runs(paths: list[Path], repeats: int) -> list[str]:
+    """The window's row for a comparison of loaded runs, from the column "Work" on."""
+    command: list[str | Path] = ["bench-compare", *paths]
+    result = statistics.median(float(subprocess.check_output(command)) for _ in range(repeats))
+    missed = f"**result ≤ {COMPARISON_GOAL} ms**" if result > COMPARISON_GOAL else ""
+    return [f"compare with {paths[1].name}", "", "", f"{result:.1f} ms", "", missed]
+
+
 def print_row(path: Path, cells: list[str]) -> None:
     size = path.stat().st_size
     amount = f"{size / 1e6:.0f} MB" if size >= 1e6 else f"{size / 1e3:.0f} kB"
@@ -217,7 +226,12 @@ def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> Non
         for _, path in files:
             for row in work_window(path) if path.name in WINDOW_WORK else []:
                 print_row(path, row)
-        print("\nOne run; the time per frame is that of the slowest frame.\n")
+        compared = [path for kind, path in files if kind == "compared"]
+        if len(compared) == 2:
+            print_row(compared[0], compare_runs(compared, repeats))
+        print(
+            "\nOne run (a median to compare); the time per frame is that of the slowest frame.\n"
+        )
         print_comparisons([(DRAW_SMALL, SMALL_REPORT), *pair([DRAW_LARGE], files)], repeats)
 
 

@@ -12,6 +12,7 @@ from pathlib import Path
 PERF_SCRIPT_BYTES = 750_000_000
 FOLDED_BYTES = 350_000_000
 TREE_NODES = 1_000_000
+COMPARED_NODES = 500_000
 FUNCTIONS = 20_000
 
 Stack = tuple[int, ...]  # indices of functions, root first
@@ -166,10 +167,18 @@ def large_tree(scale: float) -> list[bytes]:
     return sorted(fold(up_to_nodes(round(TREE_NODES * scale), wander(20))))
 
 
+def compared_tree(skipped: int, scale: float) -> list[bytes]:
+    """A run of the same program for each number of stacks that are skipped at its start."""
+    stacks = itertools.islice(wander(20), round(skipped * scale), None)
+    return sorted(fold(up_to_nodes(round(COMPARED_NODES * scale), stacks)))
+
+
 INPUTS = [
     Input("recorded.perf", "perf-script", recorded_perf_script, needs=("perf", "javac")),
     Input("generated.perf", "perf-script", generated_perf_script),
     Input("sorted.folded", "folded", sorted_folded),
     Input("shuffled.folded", "folded", shuffled_folded),
     Input("large-tree.folded", "folded", large_tree),
+    Input("before.folded", "compared", lambda scale: compared_tree(0, scale)),
+    Input("after.folded", "compared", lambda scale: compared_tree(100_000, scale)),
 ]
