@@ -26,7 +26,16 @@ document_util_dep = declare_dependency(
 # Each name is a program SUITE/test-NAME.c.
 suites = {
   'model': ['builder', 'span'],
-  'analysis': ['arcs', 'call-graph', 'flame-layout', 'function-table', 'query'],
+  'analysis': [
+    'arcs',
+    'call-graph',
+    'comparison',
+    'flame-layout',
+    'function-table',
+    'matching',
+    'noise',
+    'query',
+  ],
   'formats': [
     'caliper',
     'flamegraph-svg',
@@ -39,8 +48,8 @@ suites = {
     'parallel',
     'perf-script',
   ],
-  'render': ['name', 'number', 'picture'],
-  'document': ['camera', 'document'],
+  'render': ['name', 'number', 'picture', 'verdict'],
+  'document': ['camera', 'document', 'lineup'],
 }
 
 suite_deps = {'render': render_dep, 'document': document_util_dep}
@@ -54,16 +63,18 @@ foreach suite, names : suites
   endforeach
 endforeach
 
-# The exit status decides for these two, and 77 skips. .ci/count-tests counts each TAP line that a
+# The exit status decides for these, and 77 skips. .ci/count-tests counts each TAP line that a
 # program prints as a case, whatever its protocol, and a program that prints none as one case.
 script_options = {'env': test_env, 'protocol': 'exitcode', 'timeout': 120}
-test(
-  'cli',
-  find_program('python3'),
-  args: [files('cli/test_cli.py'), fireside_cli],
-  suite: 'cli',
-  kwargs: script_options,
-)
+foreach name : ['cli', 'diff']
+  test(
+    name,
+    find_program('python3'),
+    args: ['-B', files('cli/test_' + name + '.py'), fireside_cli],
+    suite: 'cli',
+    kwargs: script_options,
+  )
+endforeach
 test('corpus', find_program('corpus.sh'), args: fireside_cli, suite: 'corpus', kwargs: script_options)
 
 if adwaita_dep.found()

@@ -420,8 +420,12 @@ class TapResult(unittest.TextTestResult):
         print("ok" if passed else "not ok", "-", test.id().removeprefix("__main__."))
 
 
-if __name__ == "__main__":
+def main(usage: str) -> None:
     if len(sys.argv) < 2:
-        sys.exit(__doc__)
+        sys.exit(usage)
     CliTest.program = Path(sys.argv.pop(1)).resolve()
     unittest.main(testRunner=unittest.TextTestRunner(verbosity=0, resultclass=TapResult))
+
+
+if __name__ == "__main__":
+    main(__doc__)

@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ui/fireside-flame-widget.h"
+#include "ui/ui-util.h"
+
+/* Under main. Before: parse 1,000, draw 600, check 400. After: parse 3,400, draw 600. */
+#define BEFORE "compare/before.folded"
+#define AFTER "compare/after.folded"
+#define WORSE "after costs 2.00 times before; parse changes most"
+
+#define assert_verdict(want) assert_shows (ui_find ("FiresideVerdictBar"), want)
+
+static void
+activate (const char *action, const char *parameter)
+{
+  gtk_widget_activate_action (ui_get_window (), action, parameter != NULL ? "s" : NULL, parameter);
+  ui_settle ();
+}
+
+static void
+compare_with (const char *fixture)
+{
+  g_autofree char *uri = g_filename_to_uri (test_get_fixture (fixture), NULL, NULL);
+
+  activate ("win.compare-uri", uri);
+  test_await_results (ui_get_document ());
+  ui_settle ();
+}
+
+/* In the last panel that draws it. */
+static graphene_rect_t
+find_frame (const char *path)
+{
+  guint32 node =
+      test_find_node (fireside_document_get_results (ui_get_document ())->flame_graph, path);
+  graphene_rect_t box = { 0 };
+
+  fireside_flame_widget_locate (ui_find ("FiresideFlameWidget"), node, &box);
+  return box;
+}
+
+static void
+assert_widths (const char *path, const char *other, double ratio)
+{
+  g_assert_cmpfloat_with_epsilon (find_frame (path).size.width / find_frame (other).size.width,
+                                  ratio, 0.02);
+}
+
+/* A checksum of the pixels that the flame widget draws in @area. */
+static char *
+photograph (graphene_rect_t area)
+{
+  GtkWidget *flame = ui_find ("FiresideFlameWidget");
+  GtkSnapshot *snapshot = gtk_snapshot_new ();
+  g_autoptr (GskRenderNode) node = NULL;
+  g_autoptr (GdkTexture) texture = NULL;
+  g_autoptr (GBytes) png = NULL;
+
+  GTK_WIDGET_GET_CLASS (flame)->snapshot (flame, snapshot);
+  node = gtk_snapshot_free_to_node (snapshot);
+  texture = gsk_renderer_render_texture (gtk_native_get_renderer (GTK_NATIVE (ui_get_window ())),
+                                         node, &area);
+  png = gdk_texture_save_to_png_bytes (texture);
+  return g_compute_checksum_for_bytes (G_CHECKSUM_SHA1, png);
+}
+
+static void
+assert_redrawn (graphene_rect_t area, char *earlier)
+{
+  g_autofree char *now = photograph (area);
+
+  g_assert_cmpstr (now, !=, earlier);
+  g_free (earlier);
+}
+
+static void
+test_menu (void)
+{
+  ui_open (BEFORE);
+  ui_click (ui_find_by_tooltip ("Compare"));
+  assert_shows (ui_find ("GtkPopoverMenu"), "Open Tabs|after.folded");
+  ui_send ("key Return");
+  test_wait_until (ui_try_find (ui_get_window (), "FiresideVerdictBar") != NULL);
+  assert_verdict (WORSE);
+
+  ui_click (ui_find_by_tooltip ("Swap Base and New"));
+  assert_verdict ("before costs 0.50 times after");
+  ui_choose ("Mode", "Shares");
+  assert_verdict ("Shares differ between after and before");
+  assert_verdict ("Shares of each run");
+}
+
+static void
+test_runs (void)
+{
+  compare_with (AFTER);
+  compare_with (BEFORE);
+  assert_verdict ("No clear difference");
+
+  ui_click (ui_find_by_tooltip ("Rename and Choose Runs"));
+  gtk_editable_set_text (ui_try_find (ui_find ("FiresideRunsPopover"), "GtkEntry"), "<old>");
+  assert_verdict ("No clear difference between <old> and");
+
+  /* The first run joins the last, and the one between them becomes the base. */
+  g_signal_emit_by_name (
+      gtk_widget_get_parent (ui_find_text (ui_find ("FiresideRunsPopover"), "New")), "clicked");
+  assert_verdict ("new costs 0.50 times after");
+  assert_verdict ("tested against the spread between runs");
+  ui_send ("key Escape");
+}
+
+static void
+test_hide_noise (void)
+{
+  compare_with (AFTER);
+  activate ("tab.view", "functions");
+  assert_names ("parse check draw main");
+  ui_click_text (ui_get_window (), "Hide Noise");
+  assert_names ("parse check");
+}
+
+static void
+test_side_by_side (void)
+{
+  GtkWidget *flame;
+  graphene_rect_t left, draw;
+  char *unhovered;
+
+  compare_with (AFTER);
+  activate ("tab.view", "side-by-side");
+  flame = ui_find ("FiresideFlameWidget");
+  left = GRAPHENE_RECT_INIT (0, 0, find_frame ("").origin.x - 2,
+                             (float) gtk_widget_get_height (flame));
+
+  /* Only the base has check, so these two are in different panels. */
+  assert_widths ("main;check", "main;draw", 400.0 / 600);
+  g_assert_cmpfloat (find_frame ("main;check").origin.x, <, left.size.width);
+
+  unhovered = photograph (left);
+  draw = find_frame ("main;draw");
+  ui_point_at (flame, &draw);
+  ui_settle ();
+  assert_redrawn (left, unhovered);
+
+  ui_double_click_here ();
+  assert_widths ("main;draw", "", 1);
+  g_assert_cmpfloat (find_frame ("main;check").size.width, ==, 0);
+
+  ui_click (ui_find_by_tooltip ("Zoom All the Way Out"));
+  activate ("tab.stacked", NULL);
+  g_assert_cmpfloat (find_frame ("main;check").origin.y, <, find_frame ("main;draw").origin.y);
+  assert_widths ("main;check", "main;draw", 400.0 / 600);
+}
+
+static void
+test_difference (void)
+{
+  char *by_total;
+
+  compare_with (AFTER);
+  activate ("tab.view", "diff");
+  assert_shows (ui_find ("FiresideFlameView"), "more total cost in after");
+  assert_widths ("main;check", "main", 400.0 / 4400);
+
+  by_total = photograph (find_frame ("main"));
+  activate ("tab.by-self", NULL);
+  assert_shows (ui_find ("FiresideFlameView"), "more self cost in after");
+  assert_redrawn (find_frame ("main"), by_total);
+
+  activate ("tab.changes-only", NULL);
+  assert_widths ("main;check", "main", 400.0 / 2800);
+  assert_widths ("main;draw", "main", 0);
+}
+
+/* With no window manager, the source lies over the corner of the window. */
+static void
+test_drop (void)
+{
+  g_autoptr (GFile) file = g_file_new_for_path (test_get_fixture (AFTER));
+  g_autoptr (GdkContentProvider) content =
+      gdk_content_provider_new_typed (GDK_TYPE_FILE_LIST, &(GSList){ file });
+  GtkWidget *source = g_object_new (GTK_TYPE_WINDOW, "decorated", FALSE, "default-width", 200,
+                                    "default-height", 200, NULL);
+
+  gtk_widget_add_controller (source, g_object_new (GTK_TYPE_DRAG_SOURCE, "content", content, NULL));
+  gtk_window_present (GTK_WINDOW (source));
+  ui_settle ();
+
+  ui_send ("mousemove 50 50 mousedown 1 sleep 0.2");
+  ui_send ("mousemove 100 100");
+  ui_send ("mousemove 400 400");
+  ui_send ("mousemove 410 410");
+  ui_send ("mouseup 1");
+  assert_shows (ui_get_window (), WORSE);
+  gtk_window_destroy (GTK_WINDOW (source));
+}
+
+static int
+start_comparing (const char *base, const char *new)
+{
+  g_autoptr (GSubprocess) process = g_subprocess_new (
+      G_SUBPROCESS_FLAGS_STDERR_SILENCE, NULL,
+      g_test_get_filename (G_TEST_BUILT, "..", "src", "ui", "fireside", NULL), "--quit-after-draw",
+      "--compare", test_get_fixture (base), test_get_fixture (new), NULL);
+
+  g_assert_true (g_subprocess_wait (process, NULL, NULL));
+  return g_subprocess_get_exit_status (process);
+}
+
+static void
+test_option (void)
+{
+  g_assert_cmpint (start_comparing (BEFORE, AFTER), ==, 0);
+  g_assert_cmpint (start_comparing (TEST_PROSE, AFTER), ==, 2);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  ui_init ();
+  ui_add_test ("/compare/menu", AFTER, test_menu);
+  ui_add_test ("/compare/runs", BEFORE, test_runs);
+  ui_add_test ("/compare/hide-noise", BEFORE, test_hide_noise);
+  ui_add_test ("/compare/side-by-side", BEFORE, test_side_by_side);
+  ui_add_test ("/compare/difference", BEFORE, test_difference);
+  ui_add_test ("/compare/drop", BEFORE, test_drop);
+  g_test_add_func ("/compare/option", test_option);
+  return g_test_run ();
+}
