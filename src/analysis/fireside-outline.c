@@ -31,7 +31,7 @@ fireside_outline_new (FiresideCallGraph *graph, FiresideOutlineLimits limits)
   guint depth = 0;
 
   fireside_call_graph_get_children (graph, FIRESIDE_ROOT, &n_children);
-  while (fireside_walk_next (&walk))
+  while ((limits.max_rows == 0 || rows->len < limits.max_rows) && fireside_walk_next (&walk))
     {
       guint32 entry = graph->nodes[walk.node].entry;
       FiresideOutlineRow row = { walk.node, depth };
@@ -46,7 +46,9 @@ fireside_outline_new (FiresideCallGraph *graph, FiresideOutlineLimits limits)
       if (is_narrow (graph, walk.node, min_width))
         continue;
 
-      if (fireside_call_graph_has_children (graph, walk.node) && depth + 1 != limits.max_depth)
+      if (fireside_call_graph_has_children (graph, walk.node) && depth + 1 != limits.max_depth
+          && (limits.expanded == NULL
+              || g_hash_table_contains (limits.expanded, GUINT_TO_POINTER (walk.node))))
         {
           row.is_repeat = limits.once_per_entry && is_listed[entry];
           walk.leaving = row.is_repeat;

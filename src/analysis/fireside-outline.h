@@ -21,6 +21,9 @@ typedef struct
 
   /* Gives each function's children once. A walk along arcs needs this to end in good time. */
   gboolean once_per_entry;
+
+  guint max_rows;       /* stops after this many; 0 for all */
+  GHashTable *expanded; /* if given, the only nodes whose children are listed */
 } FiresideOutlineLimits;
 
 /* Returns an array of FiresideOutlineRow, depth first. */

@@ -62,6 +62,27 @@ fireside_check_range (const char *option, double value, int least, int most, GEr
   return fireside_usage_error (error, _ ("%s must be from %d to %d"), option, least, most);
 }
 
+gboolean
+fireside_parse_table_options (const char *sort_word,
+                              const char *group_word,
+                              FiresideSort *sort,
+                              FiresideGrouping *grouping,
+                              GError **error)
+{
+  static const char *const sort_words[] = { "self", "total", NULL };
+  static const char *const group_words[] = { "function", "module", "file", NULL };
+  guint key = FIRESIDE_SORT_SELF;
+  guint group = FIRESIDE_BY_FUNCTION;
+
+  if (!fireside_parse_choice ("--sort", sort_word, sort_words, &key, error)
+      || !fireside_parse_choice ("--group", group_word, group_words, &group, error))
+    return FALSE;
+
+  *sort = (FiresideSort){ key };
+  *grouping = group;
+  return TRUE;
+}
+
 static gboolean
 parse_time (FiresideSpan text, double *seconds)
 {
@@ -355,14 +376,16 @@ parse_sides (FiresideCommand *self, GError **error)
 }
 
 FiresideAnalysis *
-fireside_command_analyse_all (FiresideCommand *self, guint min_runs, GError **error)
+fireside_command_analyse_all (FiresideCommand *self,
+                              guint min_runs,
+                              gboolean one_per_file,
+                              GError **error)
 {
   g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func (g_object_unref);
   g_auto (GStrv) notes = NULL;
   FiresideAnalysis *analysis;
 
-  if (!parse_sides (self, error)
-      || !load_all (self, self->arguments, min_runs == 1, profiles, error)
+  if (!parse_sides (self, error) || !load_all (self, self->arguments, one_per_file, profiles, error)
       || !load_all (self, self->base, TRUE, profiles, error)
       || !load_all (self, self->new, TRUE, profiles, error))
     return NULL;
@@ -375,6 +398,9 @@ fireside_command_analyse_all (FiresideCommand *self, guint min_runs, GError **er
     }
 
   analysis = fireside_analysis_new (profiles, self->query, NULL, NULL, error);
+  if (analysis == NULL && self->n_arguments == 1)
+    fireside_blame_input (self->arguments[0], error);
+
   notes = analysis != NULL ? fireside_list_notes (analysis, FIRESIDE_NUMBERS_LOCAL) : NULL;
   for (guint i = 0; notes != NULL && notes[i] != NULL; i++)
     fireside_print_message (_ ("note: %s"), notes[i]);

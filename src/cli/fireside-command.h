@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/fireside-analysis.h"
+#include "analysis/fireside-function-list.h"
 #include "formats/fireside-loader.h"
 
 /* One call of fireside-cli: the options that its verbs share, its inputs and its output. */
@@ -57,6 +58,13 @@ gboolean fireside_parse_choice (
 gboolean fireside_check_range (
     const char *option, double value, int least, int most, GError **error);
 
+/* --sort and --group, either of which may be NULL. */
+gboolean fireside_parse_table_options (const char *sort_word,
+                                       const char *group_word,
+                                       FiresideSort *sort,
+                                       FiresideGrouping *grouping,
+                                       GError **error);
+
 /* Puts the name of the input @argument before @error, which is set. Returns FALSE. */
 gboolean fireside_blame_input (const char *argument, GError **error);
 
@@ -72,9 +80,11 @@ FiresideAnalysis *fireside_command_analyse (FiresideCommand *self,
                                             GPtrArray **runs,
                                             GError **error);
 
-/* Answers the query on the runs of all arguments, or of --base and --new, and prints the notes. */
+/* Answers the query on the runs of all arguments, or of --base and --new, and prints the notes.
+ * With @one_per_file, or with --run, each file gives only one of its runs. */
 FiresideAnalysis *fireside_command_analyse_all (FiresideCommand *self,
                                                 guint min_runs,
+                                                gboolean one_per_file,
                                                 GError **error);
 
 /* To a file, a URI or "-". */

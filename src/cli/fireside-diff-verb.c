@@ -212,7 +212,7 @@ fireside_run_diff (FiresideCommand *command, GError **error)
     return fireside_usage_error (
         error, _ ("--fail-above takes a percentage, such as 2.5, not “%s”"), fail_above);
 
-  analysis = fireside_command_analyse_all (command, 2, error);
+  analysis = fireside_command_analyse_all (command, 2, FALSE, error);
   if (analysis == NULL)
     return FALSE;
 

@@ -77,16 +77,15 @@ print_text (FiresideAnalysis *analysis, FiresideFunctionTable *table, GArray *en
 gboolean
 fireside_run_top (FiresideCommand *command, GError **error)
 {
-  static const char *const sort_words[] = { "self", "total", NULL };
-  static const char *const group_words[] = { "function", "module", "file", NULL };
+
   g_autofree char *sort_word = NULL;
   g_autofree char *group_word = NULL;
   g_autoptr (GPtrArray) runs = NULL;
   g_autoptr (FiresideAnalysis) analysis = NULL;
   g_autoptr (FiresideFunctionTable) table = NULL;
   g_autoptr (GArray) entries = NULL;
-  guint key = FIRESIDE_SORT_SELF;
-  guint grouping = FIRESIDE_BY_FUNCTION;
+  FiresideGrouping grouping;
+  FiresideSort sort;
   int limit = 20;
   const GOptionEntry options[] = {
     { "sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_word, N_ ("Which cost to sort by"), "self|total" },
@@ -99,8 +98,7 @@ fireside_run_top (FiresideCommand *command, GError **error)
 
   if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1, 1,
                                error)
-      || !fireside_parse_choice ("--sort", sort_word, sort_words, &key, error)
-      || !fireside_parse_choice ("--group", group_word, group_words, &grouping, error)
+      || !fireside_parse_table_options (sort_word, group_word, &sort, &grouping, error)
       || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error))
     return FALSE;
 
@@ -110,7 +108,7 @@ fireside_run_top (FiresideCommand *command, GError **error)
 
   table = fireside_analysis_make_table (analysis, grouping);
   entries = fireside_list_functions (
-      table, sort_word != NULL ? (FiresideSort){ key } : fireside_sort_by_default (table), NULL);
+      table, sort_word != NULL ? sort : fireside_sort_by_default (table), NULL);
   fireside_limit_functions (entries, table, (guint) limit);
 
   if (command->json)

@@ -4,6 +4,7 @@ document_lib = static_library(
   'fireside-document',
   'fireside-camera.c',
   'fireside-document.c',
+  'fireside-export.c',
   'fireside-lineup.c',
   'fireside-origin.c',
   'fireside-results.c',

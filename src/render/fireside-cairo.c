@@ -2,9 +2,12 @@
 
 #include "render/fireside-cairo.h"
 
+#include <cairo-pdf.h>
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 #include <pango/pangocairo.h>
+
+#define POINTS_PER_PIXEL (72.0 / 96)
 
 static void
 set_color (cairo_t *cr, FiresideColor color)
@@ -94,6 +97,28 @@ fireside_picture_to_png (const FiresidePicture *picture, double scale, GError **
 
   draw (picture, surface, scale);
   status = cairo_surface_write_to_png_stream (surface, append_cb, bytes);
+  cairo_surface_destroy (surface);
+  return finish (bytes, status, error);
+}
+
+GBytes *
+fireside_picture_to_pdf (const FiresidePicture *picture, GError **error)
+{
+  GByteArray *bytes = g_byte_array_new ();
+  cairo_surface_t *surface = cairo_pdf_surface_create_for_stream (
+      append_cb, bytes, ceil (picture->width) * POINTS_PER_PIXEL,
+      ceil (picture->height) * POINTS_PER_PIXEL);
+  cairo_status_t status;
+
+  /* Cairo would put in the time of day, and the same picture must give the same bytes. */
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATE_DATE, "1970-01-01T00:00:00Z");
+  cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_CREATOR, "Fireside");
+  if (picture->title != NULL)
+    cairo_pdf_surface_set_metadata (surface, CAIRO_PDF_METADATA_TITLE, picture->title);
+
+  draw (picture, surface, POINTS_PER_PIXEL);
+  cairo_surface_finish (surface);
+  status = cairo_surface_status (surface);
   cairo_surface_destroy (surface);
   return finish (bytes, status, error);
 }

@@ -8,3 +8,6 @@
 
 /* With @scale pixels to each of the picture's. Fails if that is more than Cairo can hold. */
 GBytes *fireside_picture_to_png (const FiresidePicture *picture, double scale, GError **error);
+
+/* One page, with real text. */
+GBytes *fireside_picture_to_pdf (const FiresidePicture *picture, GError **error);

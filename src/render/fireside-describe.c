@@ -336,6 +336,23 @@ fireside_describe_matches (FiresideAnalysis *analysis, const guint8 *matches, Fi
   return g_strdup_printf (_ ("%s matches"), shares->str);
 }
 
+char *
+fireside_describe_stack (const FiresideCallGraph *graph, guint32 node)
+{
+  g_autoptr (GArray) path = fireside_call_graph_get_path (graph, node);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < path->len; i++)
+    {
+      guint32 entry = g_array_index (path, guint32, graph->inverted ? i : path->len - 1 - i);
+      g_autofree char *name =
+          fireside_make_printable (fireside_catalog_get (graph->catalog, entry)->name);
+
+      g_string_append_printf (text, "%s\n", name);
+    }
+  return g_string_free (text, FALSE);
+}
+
 const char *
 fireside_get_flame_label (FiresideAnalysis *analysis)
 {

@@ -48,6 +48,9 @@ char *fireside_describe_matches (FiresideAnalysis *analysis,
                                  const guint8 *matches,
                                  FiresideNumbers style);
 
+/* The whole names of the node's stack, one per line, with the outermost caller last. */
+char *fireside_describe_stack (const FiresideCallGraph *graph, guint32 node);
+
 /* Why a flame graph is not one of real stacks, in a word or two and in a sentence; or NULL. These
  * two are not to be freed. */
 const char *fireside_get_flame_label (FiresideAnalysis *analysis);

@@ -12,6 +12,7 @@
 #define PADDING 4
 #define MIN_LABEL_WIDTH 24
 #define SHARE_GAP 12
+#define MAX_UPRIGHT_WIDTH 110
 
 typedef struct
 {
@@ -220,11 +221,19 @@ paint_upright_label (const FiresideFlamePainter *self,
                                      get_text_color (self, picture->palette, node));
 }
 
+static char *
+make_public (const char *text)
+{
+  g_autofree char *printable = fireside_make_printable (text);
+
+  return fireside_remove_folders (printable);
+}
+
 static void
 annotate_run (const FiresideFlamePainter *self, FiresidePicture *picture)
 {
   const FiresideRun *run = &self->graph->runs[get_run (self)];
-  g_autofree char *name = fireside_make_printable (run->name);
+  g_autofree char *name = make_public (run->name);
   g_autofree char *metric = fireside_make_printable (run->metric->name);
 
   fireside_picture_annotate (picture, "class", "run");
@@ -236,6 +245,7 @@ annotate_run (const FiresideFlamePainter *self, FiresidePicture *picture)
   fireside_picture_annotate (
       picture, "data-evidence",
       fireside_evidence_to_string (fireside_analysis_get_evidence (self->analysis)));
+  fireside_picture_annotate (picture, "data-partial", self->is_partial ? "true" : NULL);
   fireside_picture_annotate (picture, "data-inverted", self->graph->inverted ? "true" : NULL);
 }
 
@@ -252,7 +262,7 @@ annotate_frame (const FiresideFlamePainter *self, guint32 id, FiresidePicture *p
     return;
 
   function = fireside_catalog_get (self->graph->catalog, node->entry);
-  name = fireside_make_printable (function->name);
+  name = make_public (function->name);
   if (function->module != NULL)
     module = fireside_make_printable (fireside_path_get_name (function->module));
 
@@ -269,7 +279,8 @@ annotate_frame (const FiresideFlamePainter *self, guint32 id, FiresidePicture *p
 static void
 open_frame (const FiresideFlamePainter *self, guint32 node, FiresidePicture *picture)
 {
-  g_autofree char *name = fireside_name_limit (fireside_get_node_name (self->graph, node));
+  g_autofree char *limited = fireside_name_limit (fireside_get_node_name (self->graph, node));
+  g_autofree char *name = fireside_remove_folders (limited);
   g_autofree char *figures =
       fireside_describe_node (self->analysis, self->graph, node, self->numbers);
   g_autofree char *tooltip = g_strjoin ("\n", name, figures, NULL);
@@ -296,7 +307,7 @@ paint_frame (const FiresideFlamePainter *self, const FiresideBox *box, FiresideP
   if (self->annotate)
     annotate_frame (self, box->node, picture);
 
-  if (frame.height > MAX (frame.width, fabs (self->row_step)))
+  if (frame.height > fabs (self->row_step) && frame.width < MIN (frame.height, MAX_UPRIGHT_WIDTH))
     paint_upright_label (self, box->node, frame, picture);
   else if (frame.width >= MIN_LABEL_WIDTH)
     paint_label (self, box->node, frame, picture);
@@ -347,14 +358,16 @@ fireside_flame_paint_heading (FiresideAnalysis *analysis,
   g_autofree char *total = fireside_describe_side (analysis, side, numbers);
   g_autofree char *fitted_name =
       fireside_typeface_fit (picture->typeface, FIRESIDE_FONT_BOLD, name, width * 0.6);
-  double used = fireside_picture_add_text (picture, x, y, fitted_name, FIRESIDE_FONT_BOLD,
+  double middle = y - FIRESIDE_FLAME_HEADING_HEIGHT * 0.6;
+  double used = fireside_picture_add_text (picture, x, middle, fitted_name, FIRESIDE_FONT_BOLD,
                                            picture->palette->text)
                 + 2 * PADDING;
   g_autofree char *fitted_total =
       fireside_typeface_fit (picture->typeface, FIRESIDE_FONT_BODY, total, width - used);
 
-  fireside_picture_add_text (picture, x + used, y, fitted_total, FIRESIDE_FONT_BODY,
+  fireside_picture_add_text (picture, x + used, middle, fitted_total, FIRESIDE_FONT_BODY,
                              picture->palette->dim_text);
+  fireside_picture_add_box (picture, x, y - 3, width, 1, picture->palette->rule);
 }
 
 void

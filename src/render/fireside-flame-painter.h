@@ -28,6 +28,7 @@ typedef struct
 
   /* Whether frames get tooltips, and the attributes by which the SVG is read back. */
   gboolean annotate;
+  gboolean is_partial; /* zoomed in or cut, so that frames are missing */
 } FiresideFlamePainter;
 
 double fireside_flame_get_row_height (FiresideTypeface *typeface);
@@ -48,7 +49,8 @@ void fireside_flame_paint (const FiresideFlamePainter *self,
 /* Whether frames are coloured by how they changed, as they are in one graph of several runs. */
 gboolean fireside_flame_shows_changes (const FiresideFlamePainter *self);
 
-/* Names the side that @shape shows, with its total, on a line whose middle is at @y. */
+/* Names the side that @shape shows, with its total, above a panel that starts at @y. */
+#define FIRESIDE_FLAME_HEADING_HEIGHT 24
 void fireside_flame_paint_heading (FiresideAnalysis *analysis,
                                    FiresideShape shape,
                                    FiresideNumbers numbers,

@@ -117,9 +117,60 @@ skip_return_type (const char *folded)
   return space + 1;
 }
 
-char *
-fireside_name_shorten (const char *name)
+/* The length of the folders of a path that starts at @at, or 0. */
+static gsize
+measure_folders (const char *text, const char *at)
 {
+  gboolean starts_word = at == text || strchr (" ([{<\"'`@=:,“", at[-1]) != NULL;
+  gboolean is_in_brackets = at > text && at[-1] == '(';
+  gsize length = strcspn (at, is_in_brackets ? ")" : " )]}>\"'`,");
+  const char *colon = memrchr (at, ':', length);
+  gboolean is_absolute = (at[0] == '/' && !follows (text, at, "operator "))
+                         || g_str_has_prefix (at, "~/") || g_str_has_prefix (at, "./")
+                         || g_str_has_prefix (at, "../") || g_str_has_prefix (at, "file:/")
+                         || g_str_has_prefix (at, "\\\\")
+                         || (g_ascii_isalpha (at[0]) && at[1] == ':' && at[2] == '\\');
+
+  /* A relative path is known by the line number after it. */
+  if (!starts_word
+      || (!is_absolute && !(is_in_brackets && colon != NULL && g_ascii_isdigit (colon[1]))))
+    return 0;
+
+  /* A folder's name may hold spaces, so go on while another word has more of the path. */
+  while (is_absolute && at[length] == ' ' && at[length + 1] != '/'
+         && strchr ("/\\", at[length + 1 + strcspn (at + length + 1, "/\\ ([")]) != NULL
+         && at[length + 1 + strcspn (at + length + 1, "/\\ ([")] != '\0')
+    length += 1 + strcspn (at + length + 1, " )]}>\"'`,");
+
+  while (length > 0 && (at[length - 1] == '/' || at[length - 1] == '\\'))
+    length--;
+  while (length > 0 && at[length - 1] != '/' && at[length - 1] != '\\')
+    length--;
+  return length;
+}
+
+char *
+fireside_remove_folders (const char *text)
+{
+  GString *result;
+
+  if (strpbrk (text, "/\\") == NULL)
+    return g_strdup (text);
+
+  result = g_string_new (NULL);
+  for (const char *at = text; *at != '\0'; at++)
+    {
+      /* Only so far in, or a huge name would take quadratic time. */
+      at += at - text < 4 * MAX_CHARACTERS ? measure_folders (text, at) : 0;
+      g_string_append_c (result, *at);
+    }
+  return g_string_free (result, FALSE);
+}
+
+char *
+fireside_name_shorten (const char *whole_name)
+{
+  g_autofree char *name = fireside_remove_folders (whole_name);
   g_autoptr (GString) folded = g_string_new (NULL);
 
   if (strnlen (name, FOLD_ABOVE + 1) <= FOLD_ABOVE)

@@ -14,7 +14,12 @@ char *fireside_make_printable (const char *text);
 /* Printable, and cut to what a label or a tooltip can bear. */
 char *fireside_name_limit (const char *name);
 
-/* The same, with the template and argument lists of a long name folded to "<…>" and "(…)". */
+/* @text without the folders of the paths in it: "f (file.py:3)" for "f (/home/me/file.py:3)". Names
+ * such as "java/lang/String" and "net/http.Get" are left as they are. */
+char *fireside_remove_folders (const char *text);
+
+/* Limited and without folders, with the template and argument lists of a long name folded to "<…>"
+ * and "(…)". */
 char *fireside_name_shorten (const char *name);
 
 /* The last @n_parts of a shortened name, such as "vector<…>::push_back", without its return type

@@ -111,7 +111,8 @@ fireside_format_amount_of (double value, double whole, FiresideUnit unit, Firesi
 {
   g_autofree char *number = NULL;
 
-  if (unit != FIRESIDE_UNIT_SECONDS || !(fabs (whole) >= 10 && fabs (value) >= 0.0099))
+  if (unit != FIRESIDE_UNIT_SECONDS || !(fabs (whole) >= 10) || round (value * 100) == 0
+      || fabs (value * 100 - round (value * 100)) > 1e-6)
     return fireside_format_amount (value, unit, style);
 
   number = fireside_format_number (value, 2, 2, style);

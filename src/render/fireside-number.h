@@ -23,8 +23,8 @@ char *fireside_format_number (double value,
 
 /* @value in base units, as "1.23 s", "45.6 MB", "227,022" or "1.23 G". */
 char *fireside_format_amount (double value, FiresideUnit unit, FiresideNumbers style);
-/* The same for a part of @whole. In a long run that keeps to seconds, which is easier to read down
- * a column and claims no more digits than a report in hundredths has. */
+/* The same for a part of @whole. Whole hundredths of a long run stay in seconds, as in the reports
+ * that give them: "60.0 ms" would claim digits that those do not have. */
 char *fireside_format_amount_of (double value,
                                  double whole,
                                  FiresideUnit unit,

@@ -13,7 +13,7 @@
 #define BETTER_HUE 252
 #define LIBC_HUE 180
 #define LIBCXX_HUE 235
-static const double library_hues[] = { 15, 105, 208, 345, 265 };
+static const double library_hues[] = { 10, 25, 208, 345, 265 };
 
 const FiresidePalette *
 fireside_palette_get (gboolean dark)

@@ -6,9 +6,11 @@
 
 #include "render/fireside-describe.h"
 #include "render/fireside-flame-painter.h"
+#include "render/fireside-name.h"
 #include "render/fireside-scene-private.h"
 
-#define MAX_ROWS 150
+#define MAX_ROWS 81
+#define PANEL_GAP 14
 #define MAX_SWATCHES 10
 #define MAX_LABELS_PER_SWATCH 3
 #define LEGEND_GAP 8
@@ -89,22 +91,105 @@ has_thin_frames (const FiresideFlameLayout *layout)
   return FALSE;
 }
 
-static void
-draw_legend (const FiresideFlamePainter *painter,
-             const FiresideFlameLayout *layout,
-             FiresidePicture *picture)
+typedef struct
 {
+  FiresideFlamePainter painter;
+  FiresideFlameLayout *layout;
+} Panel;
+
+static void
+draw_legend (const Panel *panels, guint n_panels, FiresidePicture *picture)
+{
+  const FiresideFlamePainter *painter = &panels->painter;
   g_autoptr (GArray) legend = fireside_legend_new ();
+  g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (FiresideBox));
+  FiresideFlameLayout all = { boxes };
+
+  for (guint i = 0; i < n_panels; i++)
+    g_array_append_vals (boxes, panels[i].layout->boxes->data, panels[i].layout->boxes->len);
 
   if (painter->matches != NULL)
     fireside_legend_add (legend, picture->palette->match, _ ("matches the search"));
+  else if (fireside_flame_shows_changes (painter))
+    fireside_flame_explain_changes (painter->analysis, painter->by_self, picture->palette, legend);
   else
-    explain_colors (painter->graph, layout, picture->palette, legend);
-  if (painter->matches == NULL && has_thin_frames (layout))
+    explain_colors (painter->graph, &all, picture->palette, legend);
+  if (painter->matches == NULL && has_thin_frames (&all))
     fireside_legend_add (legend, picture->palette->faded_frame, _ ("too thin to draw"));
 
   fireside_page_take (picture, LEGEND_GAP);
   fireside_page_add_legend (picture, legend);
+}
+
+static guint
+count_rows (const FiresideFlameLayout *layout)
+{
+  return layout->boxes->len > 0
+             ? g_array_index (layout->boxes, FiresideBox, layout->boxes->len - 1).row + 1
+             : 0;
+}
+
+/* Draws panels next to each other. */
+static void
+draw_panels (const FiresideScene *self,
+             Panel *panels,
+             guint n_panels,
+             double width,
+             FiresidePicture *picture)
+{
+  double row_height = fabs (panels->painter.row_step);
+  double heading =
+      self->look.view == FIRESIDE_VIEW_SIDE_BY_SIDE ? FIRESIDE_FLAME_HEADING_HEIGHT : 0;
+  double height = 0;
+  double top;
+
+  for (guint i = 0; i < n_panels; i++)
+    height =
+        MAX (height, count_rows (panels[i].layout) * row_height + panels[i].painter.extra_height);
+  top = fireside_page_take (picture, heading + height) + heading;
+
+  for (guint i = 0; i < n_panels; i++)
+    {
+      FiresideFlamePainter *painter = &panels[i].painter;
+
+      painter->x = FIRESIDE_PAGE_MARGIN + i * (width + PANEL_GAP);
+      painter->root_y = top + (self->look.icicle ? 0 : height - row_height);
+      if (heading > 0)
+        fireside_flame_paint_heading (self->analysis, painter->shape, FIRESIDE_NUMBERS_PLAIN,
+                                      painter->x, top, width, picture);
+      fireside_flame_paint (painter, panels[i].layout, picture);
+    }
+}
+
+static void
+add_remarks (const FiresideScene *self,
+             const FiresideCallGraph *graph,
+             FiresideViewport viewport,
+             gboolean is_cut,
+             FiresidePicture *picture)
+{
+  g_autofree char *anchor = fireside_name_shorten (fireside_get_node_name (graph, viewport.anchor));
+
+  if (self->zoom_path != NULL && viewport.anchor != FIRESIDE_ROOT)
+    fireside_page_add_remark (picture, _ ("Zoomed in on %s."), anchor);
+  else if (self->zoom_path != NULL)
+    fireside_page_add_remark (picture, _ ("Zoomed in on part of the graph."));
+
+  if (self->look.view == FIRESIDE_VIEW_SIDE_BY_SIDE)
+    fireside_page_add_remark (picture, _ ("Both graphs are on one scale."));
+  else if (self->look.view == FIRESIDE_VIEW_DIFF)
+    fireside_page_add_remark (picture, "%s",
+                              self->look.changes_only
+                                  ? _ ("Each stack is as wide as its change, up or down.")
+                                  : _ ("Each stack is as wide as in the run where it costs more."));
+
+  if (self->inverted)
+    fireside_page_add_remark (
+        picture, _ ("Inverted: self costs are next to the root, and their callers beyond them."));
+  if (is_cut)
+    fireside_page_add_remark (picture, _ ("Cut at a depth of %d frames."), MAX_ROWS - 1);
+  fireside_page_add_paragraph (picture, fireside_get_flame_caveat (self->analysis),
+                               FIRESIDE_FONT_BODY, picture->palette->dim_text);
 }
 
 gboolean
@@ -116,46 +201,60 @@ fireside_scene_draw_flame (const FiresideScene *self,
 {
   g_autoptr (FiresideCallGraph) graph =
       fireside_analysis_make_flame_graph (self->analysis, self->inverted, cancellable, error);
-  g_autoptr (FiresideFlameLayout) layout = NULL;
   double row_height = fireside_flame_get_row_height (picture->typeface);
-  FiresideFlamePainter painter = {
-    .analysis = self->analysis,
-    .graph = graph,
-    .matches = matches,
-    .selected = self->selected,
-    .numbers = FIRESIDE_NUMBERS_PLAIN,
-    .x = FIRESIDE_PAGE_MARGIN,
-    .row_step = self->look.icicle ? row_height : -row_height,
-    .annotate = TRUE,
-  };
-  guint n_rows;
-  double height;
+  FiresideShape shapes[FIRESIDE_MAX_PANELS];
+  guint n_panels = fireside_look_get_shapes (&self->look, shapes);
+  guint n_across = self->look.stacked ? 1 : n_panels;
+  double width = floor ((fireside_page_get_width (picture) + PANEL_GAP) / n_across - PANEL_GAP);
+  Panel panels[FIRESIDE_MAX_PANELS];
+  FiresideViewport viewport = self->zoom;
+  gboolean is_cut = FALSE;
 
   if (graph == NULL)
     return FALSE;
 
-  layout = fireside_flame_layout_new (
-      graph, painter.shape, fireside_viewport_fit (graph, FIRESIDE_ROOT, &painter.shape, 1),
-      fireside_page_get_width (picture), 0, MAX_ROWS);
-  if (layout->boxes->len == 0)
+  if (self->zoom_path != NULL)
+    viewport.anchor = fireside_call_graph_follow_path (graph, self->zoom_path);
+  else
+    viewport = fireside_viewport_fit (graph, FIRESIDE_ROOT, shapes, n_panels);
+
+  if (viewport.span == 0)
     {
-      fireside_page_add_remark (picture, _ ("There is no cost to draw."));
+      fireside_page_add_remark (picture, "%s",
+                                shapes[0] == FIRESIDE_SHAPE_CHANGES
+                                    ? _ ("No stack has changed.")
+                                    : _ ("There is no cost to draw."));
       return TRUE;
     }
 
-  n_rows = g_array_index (layout->boxes, FiresideBox, layout->boxes->len - 1).row + 1;
-  painter.extra_height = fireside_flame_get_extra_height (self->analysis, graph, TALL_ROW_EXTRA);
-  height = n_rows * row_height + painter.extra_height;
-  painter.root_y = fireside_page_take (picture, height) + (self->look.icicle ? 0 : height - row_height);
-  fireside_flame_paint (&painter, layout, picture);
-  draw_legend (&painter, layout, picture);
+  for (guint i = 0; i < n_panels; i++)
+    {
+      panels[i].layout = fireside_flame_layout_new (graph, shapes[i], viewport, width, 0, MAX_ROWS);
+      is_cut |= panels[i].layout->n_rows > MAX_ROWS;
+      panels[i].painter = (FiresideFlamePainter){
+        .analysis = self->analysis,
+        .graph = graph,
+        .shape = shapes[i],
+        .by_self = self->look.by_self,
+        .matches = matches,
+        .selected = self->selected,
+        .numbers = FIRESIDE_NUMBERS_PLAIN,
+        .row_step = self->look.icicle ? row_height : -row_height,
+        .extra_height = fireside_flame_get_extra_height (self->analysis, graph, TALL_ROW_EXTRA),
+        .annotate = TRUE,
+        .is_partial = self->zoom_path != NULL || panels[i].layout->n_rows > MAX_ROWS,
+      };
+    }
 
-  if (self->inverted)
-    fireside_page_add_remark (
-        picture, _ ("Inverted: self costs are next to the root, and their callers beyond them."));
-  if (layout->n_rows > MAX_ROWS)
-    fireside_page_add_remark (picture, _ ("Cut at a depth of %d frames."), MAX_ROWS - 1);
-  fireside_page_add_paragraph (picture, fireside_get_flame_caveat (self->analysis),
-                               FIRESIDE_FONT_BODY, picture->palette->dim_text);
+  for (guint i = 0; i < n_panels; i += n_across)
+    {
+      fireside_page_take (picture, i > 0 ? PANEL_GAP : 0);
+      draw_panels (self, panels + i, n_across, width, picture);
+    }
+  draw_legend (panels, n_panels, picture);
+  add_remarks (self, graph, viewport, is_cut, picture);
+
+  for (guint i = 0; i < n_panels; i++)
+    fireside_flame_layout_free (panels[i].layout);
   return TRUE;
 }

@@ -3,15 +3,22 @@
 #pragma once
 
 #include "analysis/fireside-analysis.h"
+#include "analysis/fireside-flame-layout.h"
+#include "analysis/fireside-function-list.h"
+#include "analysis/fireside-search.h"
 #include "render/fireside-look.h"
 
 /* One view of an analysis as it stands, with all that it takes to draw it again with no display.
- * Change only a new scene or a copy; after that, any thread may export it. */
+ * It holds no lazy graph, but names frames by their entries. It owns its fields. Change only a new
+ * scene or a copy; after that, any thread may export it. */
 
 typedef enum
 {
   FIRESIDE_EXPORT_PNG,
   FIRESIDE_EXPORT_SVG,
+  FIRESIDE_EXPORT_PDF,
+  FIRESIDE_EXPORT_MARKDOWN, /* these two give a flame graph's table of functions */
+  FIRESIDE_EXPORT_CSV,
   FIRESIDE_N_EXPORT_FORMATS,
 } FiresideExportFormat;
 
@@ -24,17 +31,34 @@ typedef struct
   FiresideAnalysis *analysis;
   FiresideLook look;
   gboolean inverted;
-  char *search;     /* a regular expression, or NULL */
+  char *search; /* or NULL */
+  FiresideSearchFlags search_flags;
   guint32 selected; /* an entry, or FIRESIDE_NONE */
 
-  char *title; /* NULL for the report's own, or else its name */
+  /* A flame graph's viewport, with its anchor as a path. NULL shows it all. */
+  GArray *zoom_path;
+  FiresideViewport zoom;
+
+  /* A table. */
+  FiresideGrouping grouping;
+  gboolean has_sort;
+  FiresideSort sort;
+  gboolean hide_noise;
+
+  /* The rows of a tree that are expanded, as paths of entries. NULL opens as much as fits. */
+  GPtrArray *expanded;
+
+  char *title;   /* NULL for the verdict, the report's own title, or its name */
+  char *caption; /* or NULL */
   int width;
   double scale; /* of a PNG */
   gboolean dark;
+  int max_rows; /* 0 for all; negative for what suits the format */
 } FiresideScene;
 
-/* With the defaults, and as yet no analysis. The scene owns its fields. */
+/* With the defaults, and as yet no analysis. */
 FiresideScene *fireside_scene_new (void);
+FiresideScene *fireside_scene_copy (const FiresideScene *self);
 void fireside_scene_free (FiresideScene *self);
 
 /* The same scene always gives the same bytes. */
@@ -43,10 +67,20 @@ GBytes *fireside_scene_export (const FiresideScene *self,
                                GCancellable *cancellable,
                                GError **error);
 
-/* The format's file name extension. */
-const char *fireside_export_format_to_string (FiresideExportFormat format);
+/* Such as "before-after-diff.png". */
+char *fireside_scene_suggest_file_name (const FiresideScene *self, FiresideExportFormat format);
+
+/* The formats' file name extensions, ending in NULL. */
+const char *const *fireside_get_export_extensions (void);
+const char *fireside_export_format_get_mime_type (FiresideExportFormat format);
 
 /* By extension. */
 gboolean fireside_export_format_from_file_name (const char *name, FiresideExportFormat *format);
+
+static inline gboolean
+fireside_export_format_is_picture (FiresideExportFormat format)
+{
+  return format <= FIRESIDE_EXPORT_PDF;
+}
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideScene, fireside_scene_free)

@@ -248,8 +248,8 @@ fireside_sheet_get_function (FiresideSheet *self, guint32 row)
                                fireside_sheet_get_entry (self, row));
 }
 
-static FiresideFigures
-get_figures (FiresideSheet *self, guint32 row, guint run)
+FiresideFigures
+fireside_sheet_get_figures (FiresideSheet *self, guint32 row, guint run)
 {
   FiresideCost total;
 
@@ -290,7 +290,7 @@ static FiresideValue
 make_cost (FiresideSheet *self, guint32 row, const FiresideField *field, FiresideNumbers style)
 {
   const FiresideRun *run = &self->runs[field->index];
-  FiresideFigures figures = get_figures (self, row, field->index);
+  FiresideFigures figures = fireside_sheet_get_figures (self, row, field->index);
   FiresideCost least = field->kind == FIRESIDE_FIELD_SELF ? figures.self : figures.total;
   FiresideCost most = field->kind == FIRESIDE_FIELD_SELF ? figures.self : figures.total_max;
   gboolean is_shown_as_share = self->comparison != NULL && self->comparison->by_share;
@@ -431,6 +431,52 @@ fireside_sheet_get_value (FiresideSheet *self, guint32 row, guint field, Firesid
   return make_own (self, row, column->index, style);
 }
 
+/* It may well be pasted into a spreadsheet. */
+static void
+append_cell (GString *text, const char *cell, char separator)
+{
+  gboolean is_formula =
+      *cell != '\0' && strchr ("=+-@\"", *cell) != NULL
+      && !(*cell == '+' && cell[1 + strspn (cell + 1, "0123456789.,% mnµsptkMGTB")] == '\0');
+
+  g_string_append_printf (text, "%s%s%c", is_formula ? "'" : "", cell, separator);
+}
+
+char *
+fireside_sheet_copy_rows (FiresideSheet *self, const guint32 *rows, guint n_rows)
+{
+  guint n_fields;
+  const FiresideField *fields = fireside_sheet_get_fields (self, &n_fields);
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < n_fields; i++)
+    {
+      g_autofree char *title = fireside_field_get_title (&fields[i], " ");
+
+      append_cell (text, title, i + 1 < n_fields ? '\t' : '\n');
+    }
+
+  for (gsize cell = 0; cell < (gsize) n_rows * n_fields; cell++)
+    {
+      guint i = (guint) (cell % n_fields);
+      g_auto (FiresideValue) value =
+          fireside_sheet_get_value (self, rows[cell / n_fields], i, FIRESIDE_NUMBERS_LOCAL);
+      g_autofree char *words = i == 0 ? fireside_make_printable (
+                                   fireside_sheet_get_function (self, rows[cell / n_fields])->name)
+                                      : fireside_value_to_string (&value);
+
+      append_cell (text, words, i + 1 < n_fields ? '\t' : '\n');
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
+fireside_value_to_string (const FiresideValue *value)
+{
+  return value->share != NULL ? g_strdup_printf ("%s (%s)", value->text, value->share)
+                              : g_strdup (value->text);
+}
+
 char *
 fireside_field_get_title (const FiresideField *field, const char *separator)
 {
@@ -447,9 +493,9 @@ fireside_value_get_bars (const FiresideValue *value,
 
   if (value->is_change && fabs (value->bar) > 0)
     {
-      FiresideColor color = value->verdict != FIRESIDE_SAME
-                                ? fireside_palette_get_change (palette, copysign (0.6, value->bar))
-                                : palette->neutral_frame;
+      FiresideColor color = value->verdict != FIRESIDE_SAME ? fireside_palette_get_change (
+                                palette, copysign (FIRESIDE_CHANGE_BAR_STRENGTH, value->bar))
+                                                            : palette->neutral_frame;
 
       bars[n_bars++] =
           (FiresideBar){ half + MIN (value->bar, 0) * half, fabs (value->bar) * half, color };

@@ -63,6 +63,7 @@ typedef struct
 
 /* The part of its cell, on the left, that the bar of a change may take. */
 #define FIRESIDE_CHANGE_BAR_ROOM 0.42
+#define FIRESIDE_CHANGE_BAR_STRENGTH 0.6
 
 FiresideSheet *fireside_sheet_new_for_table (FiresideAnalysis *analysis,
                                              FiresideFunctionTable *table);
@@ -84,11 +85,21 @@ FiresideValue fireside_sheet_get_value (FiresideSheet *self,
                                         guint field,
                                         FiresideNumbers style);
 
+/* In a tree, only the costs are filled in. */
+FiresideFigures fireside_sheet_get_figures (FiresideSheet *self, guint32 row, guint run);
+
+/* The titles and some @rows, with whole names and with tabs between the cells, for the clipboard.
+ */
+char *fireside_sheet_copy_rows (FiresideSheet *self, const guint32 *rows, guint n_rows);
+
 /* The change in a row's self or total cost, where there are several runs. */
 FiresideChange fireside_sheet_get_change (FiresideSheet *self, guint32 row, gboolean of_total);
 
 /* The title with the name of the run, if it has one, after @separator. */
 char *fireside_field_get_title (const FiresideField *field, const char *separator);
+
+/* "176 ms (22.1%)". */
+char *fireside_value_to_string (const FiresideValue *value);
 
 /* Fills in the bars, back to front, and returns how many there are. */
 guint fireside_value_get_bars (const FiresideValue *value,

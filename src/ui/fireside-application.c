@@ -7,6 +7,7 @@
 #include "formats/fireside-files.h"
 #include "render/fireside-name.h"
 #include "ui/fireside-compat.h"
+#include "ui/fireside-share.h"
 #include "ui/fireside-window.h"
 
 #define EXIT_BAD_INPUT 2
@@ -218,6 +219,9 @@ fireside_application_startup (GApplication *application)
     { "tab.view::tree", { "<Control>2" } },
     { "tab.view::functions", { "<Control>3" } },
     { "tab.view::diff", { "<Control>4" } },
+    { "win.export", { "<Control>e" } },
+    { "win.copy-picture", { "<Control><Shift>c" } },
+    { "win.copy-markdown", { "<Control><Shift>m" } },
     { "win.compare", { "<Control>d" } },
     { "tab.swap", { "<Control><Shift>d" } },
     { "tab.inverted", { "<Control>i" } },
@@ -240,6 +244,14 @@ fireside_application_startup (GApplication *application)
 }
 
 static void
+fireside_application_shutdown (GApplication *application)
+{
+  fireside_forget_drag ();
+
+  G_APPLICATION_CLASS (fireside_application_parent_class)->shutdown (application);
+}
+
+static void
 fireside_application_class_init (FiresideApplicationClass *klass)
 {
   GApplicationClass *application_class = G_APPLICATION_CLASS (klass);
@@ -248,6 +260,7 @@ fireside_application_class_init (FiresideApplicationClass *klass)
   application_class->command_line = fireside_application_command_line;
   application_class->handle_local_options = fireside_application_handle_local_options;
   application_class->open = fireside_application_open;
+  application_class->shutdown = fireside_application_shutdown;
   application_class->startup = fireside_application_startup;
 }
 

@@ -40,6 +40,19 @@ fireside_choose_files (GtkWidget *parent, const char *title, FiresideFilesChosen
 }
 
 void
+fireside_choose_file_to_save (GtkWidget *parent,
+                              const char *title,
+                              const char *name,
+                              FiresideFilesChosen callback)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
+      title, GTK_WINDOW (gtk_widget_get_root (parent)), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  show_chooser (parent, chooser, callback);
+}
+
+void
 fireside_show_about (GtkWindow *parent)
 {
   adw_show_about_window (parent, "application-name", _ ("Fireside"), "application-icon", APP_ID,

@@ -11,6 +11,11 @@ typedef void (*FiresideFilesChosen) (GtkWidget *parent, GListModel *files);
 
 void fireside_choose_files (GtkWidget *parent, const char *title, FiresideFilesChosen callback);
 
+void fireside_choose_file_to_save (GtkWidget *parent,
+                                   const char *title,
+                                   const char *name,
+                                   FiresideFilesChosen callback);
+
 void fireside_show_about (GtkWindow *parent);
 
 /* Brings a row into view, and gives it the focus if the view has it. */

@@ -9,6 +9,7 @@
 #include "render/fireside-name.h"
 #include "render/fireside-verdict.h"
 #include "ui/fireside-details-section.h"
+#include "ui/fireside-share.h"
 
 /* The call tree has the rest. */
 #define MAX_ROWS 15
@@ -244,9 +245,7 @@ show_figures (FiresideDetails *self, FiresideDetailsSection *section, FiresideFu
     {
       g_auto (FiresideValue) value =
           fireside_sheet_get_value (sheet, self->entry, i, FIRESIDE_NUMBERS_LOCAL);
-      g_autofree char *text = value.share != NULL
-                                  ? g_strdup_printf ("%s (%s)", value.text, value.share)
-                                  : g_strdup (value.text);
+      g_autofree char *text = fireside_value_to_string (&value);
 
       if (fields[i].kind != FIRESIDE_FIELD_MODULE && fields[i].kind != FIRESIDE_FIELD_FILE
           && *text != '\0')
@@ -352,11 +351,8 @@ copy_name_cb (GtkWidget *widget, const char *action, GVariant *parameter)
                               ? fireside_make_printable (get_function (self, self->entry)->name)
                               : NULL;
 
-  if (name == NULL)
-    return;
-
-  gdk_clipboard_set_text (gtk_widget_get_clipboard (widget), name);
-  gtk_widget_activate_action (widget, "win.tell", "s", _ ("Name copied"));
+  if (name != NULL)
+    fireside_copy_text (widget, name, _ ("Name copied"));
 }
 
 static void

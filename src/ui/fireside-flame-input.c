@@ -7,6 +7,7 @@
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
 #include "ui/fireside-flame-widget-private.h"
+#include "ui/fireside-share.h"
 
 #define ZOOM_PER_NOTCH 1.25
 #define PIXELS_PER_NOTCH 30
@@ -245,6 +246,19 @@ zoom_out_cb (GtkWidget *widget, GVariant *argument, gpointer data)
   return TRUE;
 }
 
+static gboolean
+copy_cb (GtkWidget *widget, GVariant *argument, gpointer data)
+{
+  FiresideFlameWidget *self = FIRESIDE_FLAME_WIDGET (widget);
+  g_autofree char *stack = self->selected != FIRESIDE_NONE
+                               ? fireside_describe_stack (self->graph, self->selected)
+                               : NULL;
+
+  if (stack != NULL)
+    fireside_copy_text (widget, stack, _ ("Stack copied"));
+  return stack != NULL;
+}
+
 static char *
 make_tooltip (FiresideFlameWidget *self, guint32 node)
 {
@@ -300,6 +314,7 @@ fireside_flame_widget_class_add_input (GtkWidgetClass *widget_class)
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Return, 0, zoom_in_cb, NULL);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_KP_Enter, 0, zoom_in_cb, NULL);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_BackSpace, 0, zoom_out_cb, NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, copy_cb, NULL);
 }
 
 void

@@ -8,7 +8,7 @@
 
 #define MARGIN 8
 #define PANEL_GAP 12
-#define HEADING_HEIGHT 24
+
 #define GLIDE_MS 200
 
 /* A shallow graph gets taller rows, up to this many times the usual. */
@@ -114,7 +114,7 @@ place_panels (FiresideFlameWidget *self, guint n_panels, int width, int height)
   gboolean stacked = fireside_document_get_look (self->document)->stacked;
   int n_across = stacked ? 1 : (int) n_panels;
   int n_down = stacked ? (int) n_panels : 1;
-  int heading = n_panels > 1 ? HEADING_HEIGHT : 0;
+  int heading = n_panels > 1 ? FIRESIDE_FLAME_HEADING_HEIGHT : 0;
   int step_x = (width - 2 * MARGIN + PANEL_GAP) / n_across;
   int step_y = (height - 2 * MARGIN + PANEL_GAP) / n_down;
 
@@ -210,11 +210,9 @@ draw_headings (FiresideFlameWidget *self, GtkSnapshot *snapshot)
       const FiresideFlamePanel *panel = &self->panels[i];
       const graphene_rect_t *bounds = &panel->bounds;
 
-      fireside_flame_paint_heading (
-          panel->painter.analysis, panel->painter.shape, FIRESIDE_NUMBERS_LOCAL, bounds->origin.x,
-          bounds->origin.y - HEADING_HEIGHT * 0.6, bounds->size.width, picture);
-      fireside_picture_add_box (picture, bounds->origin.x, bounds->origin.y - 3, bounds->size.width,
-                                1, picture->palette->rule);
+      fireside_flame_paint_heading (panel->painter.analysis, panel->painter.shape,
+                                    FIRESIDE_NUMBERS_LOCAL, bounds->origin.x, bounds->origin.y,
+                                    bounds->size.width, picture);
     }
   fireside_snapshotter_draw (self->snapshotter, picture, snapshot);
 }

@@ -2,12 +2,18 @@
 
 #include "ui/fireside-sheet-view.h"
 
+#include <glib/gi18n.h>
+
 #include "ui/fireside-compat.h"
 #include "ui/fireside-name-cell.h"
+#include "ui/fireside-share.h"
 #include "ui/fireside-value-cell.h"
 
 /* Columns are sized once, to this many rows, so that they do not jump while scrolling. */
 #define N_MEASURED_ROWS 60
+
+/* More would stall the window. */
+#define MAX_COPIED_ROWS 10000
 
 #define MIN_NAME_WIDTH 260
 #define MAX_TEXT_WIDTH 150
@@ -21,7 +27,7 @@ struct _FiresideSheetView
 
   GtkStack *stack;
   GtkColumnView *columns;
-  GtkSingleSelection *selection;
+  GtkMultiSelection *selection;
   AdwStatusPage *status_page;
 
   FiresideDocument *document;
@@ -166,10 +172,16 @@ measure_text (PangoLayout *layout, const char *text)
 }
 
 static void
-keep_longer (char **longest, char **text)
+keep_longer (PangoLayout *layout, char **longest, char **text)
 {
+  /* Digits are all as wide as each other, so only words need measuring. */
+  gboolean are_words = *text != NULL && *longest != NULL && g_ascii_isalpha (**text)
+                       && !g_str_equal (*text, *longest);
+
   if (*text != NULL
-      && (*longest == NULL || g_utf8_strlen (*text, -1) > g_utf8_strlen (*longest, -1)))
+      && (*longest == NULL
+          || (are_words ? measure_text (layout, *text) > measure_text (layout, *longest)
+                        : g_utf8_strlen (*text, -1) > g_utf8_strlen (*longest, -1))))
     {
       g_free (*longest);
       *longest = g_steal_pointer (text);
@@ -178,7 +190,7 @@ keep_longer (char **longest, char **text)
 
 /* A tree shows few rows at first, so its first nodes stand in for those to come. */
 static FiresideValue
-find_longest (FiresideSheetView *self, GListModel *rows, guint field)
+find_longest (FiresideSheetView *self, PangoLayout *layout, GListModel *rows, guint field)
 {
   FiresideCallGraph *graph = fireside_sheet_get_graph (self->sheet);
   guint n_rows = graph != NULL ? graph->n_nodes - 1 : g_list_model_get_n_items (rows);
@@ -190,8 +202,8 @@ find_longest (FiresideSheetView *self, GListModel *rows, guint field)
       g_auto (FiresideValue) value = fireside_sheet_get_value (
           self->sheet, graph != NULL ? i + 1 : get_id (rows, i), field, FIRESIDE_NUMBERS_LOCAL);
 
-      keep_longer (&longest.text, &value.text);
-      keep_longer (&longest.share, &value.share);
+      keep_longer (layout, &longest.text, &value.text);
+      keep_longer (layout, &longest.share, &value.share);
     }
   return longest;
 }
@@ -204,7 +216,7 @@ measure_column (FiresideSheetView *self,
 {
   g_autoptr (PangoLayout) layout = gtk_widget_create_pango_layout (GTK_WIDGET (self), NULL);
   g_autoptr (PangoAttrList) tabular = pango_attr_list_new ();
-  g_auto (FiresideValue) longest = find_longest (self, rows, column->field);
+  g_auto (FiresideValue) longest = find_longest (self, layout, rows, column->field);
   int title_width =
       MAX (measure_text (layout, field->title), measure_text (layout, field->run_name)) * 9 / 10
       + TITLE_PADDING;
@@ -301,7 +313,7 @@ static gboolean
 scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
 {
   FiresideSheetView *self = FIRESIDE_SHEET_VIEW (widget);
-  guint position = gtk_single_selection_get_selected (self->selection);
+  guint position = fireside_sheet_view_get_selected (self);
 
   if (--self->frames_until_scroll > 0)
     return G_SOURCE_CONTINUE;
@@ -322,10 +334,37 @@ scroll_to_selected (FiresideSheetView *self)
 static void
 selected_cb (FiresideSheetView *self)
 {
-  guint position = gtk_single_selection_get_selected (self->selection);
+  g_autoptr (GtkBitset) selected =
+      gtk_selection_model_get_selection (GTK_SELECTION_MODEL (self->selection));
 
-  if (!self->is_updating && position != GTK_INVALID_LIST_POSITION)
-    g_signal_emit (self, signals[PICKED], 0, position);
+  if (!self->is_updating && gtk_bitset_get_size (selected) == 1)
+    g_signal_emit (self, signals[PICKED], 0, gtk_bitset_get_minimum (selected));
+}
+
+static gboolean
+copy_cb (GtkWidget *widget, GVariant *argument, gpointer data)
+{
+  FiresideSheetView *self = FIRESIDE_SHEET_VIEW (widget);
+  g_autoptr (GtkBitset) selected =
+      gtk_selection_model_get_selection (GTK_SELECTION_MODEL (self->selection));
+  guint n_rows = (guint) MIN (gtk_bitset_get_size (selected), MAX_COPIED_ROWS);
+  g_autofree guint32 *rows = g_new (guint32, n_rows);
+  g_autofree char *confirmation =
+      g_strdup_printf (ngettext ("%u row copied", "%u rows copied", n_rows), n_rows);
+  g_autofree char *text = NULL;
+
+  if (n_rows == 0)
+    return FALSE;
+
+  for (guint i = 0; i < n_rows; i++)
+    rows[i] = fireside_sheet_view_get_id (self, gtk_bitset_get_nth (selected, i));
+
+  text = fireside_sheet_copy_rows (self->sheet, rows, n_rows);
+  fireside_copy_text (widget, text,
+                      n_rows < gtk_bitset_get_size (selected)
+                          ? _ ("The first 10,000 rows were copied; export CSV for all")
+                          : confirmation);
+  return TRUE;
 }
 
 static void
@@ -370,6 +409,8 @@ fireside_sheet_view_class_init (FiresideSheetViewClass *klass)
   signals[ACTIVATED] = g_signal_new ("activated", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
                                      G_TYPE_NONE, 1, G_TYPE_UINT);
 
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, copy_cb, NULL);
+
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-sheet-view.ui");
   gtk_widget_class_bind_template_child (widget_class, FiresideSheetView, stack);
@@ -404,10 +445,10 @@ fireside_sheet_view_set_rows (FiresideSheetView *self, FiresideSheet *sheet, GLi
 
   /* Told of both at once, GTK would fetch every new row in search of the old ones. */
   self->is_updating = TRUE;
-  gtk_single_selection_set_model (self->selection, NULL);
+  gtk_multi_selection_set_model (self->selection, NULL);
   if (g_set_object (&self->sheet, sheet))
     make_columns (self, rows);
-  gtk_single_selection_set_model (self->selection, rows);
+  gtk_multi_selection_set_model (self->selection, rows);
   self->is_updating = FALSE;
 
   gtk_stack_set_visible_child_name (self->stack, "rows");
@@ -436,17 +477,26 @@ fireside_sheet_view_get_id (FiresideSheetView *self, guint position)
 guint
 fireside_sheet_view_get_selected (FiresideSheetView *self)
 {
-  return gtk_single_selection_get_selected (self->selection);
+  g_autoptr (GtkBitset) selected =
+      gtk_selection_model_get_selection (GTK_SELECTION_MODEL (self->selection));
+
+  return gtk_bitset_get_minimum (selected);
 }
 
 void
 fireside_sheet_view_select (FiresideSheetView *self, guint position)
 {
-  if (position == fireside_sheet_view_get_selected (self))
+  GtkSelectionModel *selection = GTK_SELECTION_MODEL (self->selection);
+
+  if (position != GTK_INVALID_LIST_POSITION
+      && gtk_selection_model_is_selected (selection, position))
     return;
 
   self->is_updating = TRUE;
-  gtk_single_selection_set_selected (self->selection, position);
+  if (position != GTK_INVALID_LIST_POSITION)
+    gtk_selection_model_select_item (selection, position, TRUE);
+  else
+    gtk_selection_model_unselect_all (selection);
   self->is_updating = FALSE;
 
   scroll_to_selected (self);

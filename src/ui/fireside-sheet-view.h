@@ -8,7 +8,8 @@
 #include "document/fireside-row-list.h"
 
 /* A sheet in a GtkColumnView, for the table and the tree alike. It emits "picked" (position) when
- * the user selects a row, and "activated" (position). A click on a header sorts the document. */
+ * the user selects one row, and "activated" (position). A click on a header sorts the document, and
+ * Ctrl+C copies the selected rows. */
 #define FIRESIDE_TYPE_SHEET_VIEW (fireside_sheet_view_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideSheetView, fireside_sheet_view, FIRESIDE, SHEET_VIEW, AdwBin)
 
@@ -26,6 +27,7 @@ void fireside_sheet_view_set_status (FiresideSheetView *self,
 /* The id in the sheet of the row at @position. */
 guint32 fireside_sheet_view_get_id (FiresideSheetView *self, guint position);
 
-/* Both use GTK_INVALID_LIST_POSITION for none. Selecting scrolls to the row, and emits nothing. */
+/* Both use GTK_INVALID_LIST_POSITION for none. Of several rows, the first counts. Selecting scrolls
+ * to the row, and emits nothing. */
 guint fireside_sheet_view_get_selected (FiresideSheetView *self);
 void fireside_sheet_view_select (FiresideSheetView *self, guint position);

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "document/fireside-export.h"
 #include "render/fireside-name.h"
 #include "ui/fireside-details.h"
 #include "ui/fireside-flame-view.h"
@@ -450,4 +451,16 @@ fireside_tab_get_view (FiresideTab *self)
   if (name != NULL)
     fireside_view_from_string (name, &view);
   return view;
+}
+
+FiresideScene *
+fireside_tab_make_scene (FiresideTab *self)
+{
+  FiresideScene *scene = fireside_document_make_scene (self->document);
+
+  scene->dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
+  if (scene->look.view == FIRESIDE_VIEW_TREE)
+    scene->expanded = fireside_tree_view_list_expanded (
+        FIRESIDE_TREE_VIEW (get_view_widget (self, FIRESIDE_VIEW_TREE)));
+  return scene;
 }

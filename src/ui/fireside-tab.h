@@ -23,3 +23,6 @@ GActionGroup *fireside_tab_get_actions (FiresideTab *self);
 /* Unless this is called, the tab opens on the richest view that the evidence supports. */
 void fireside_tab_set_view (FiresideTab *self, FiresideView view);
 FiresideView fireside_tab_get_view (FiresideTab *self);
+
+/* The current view as it stands, for a tab that has results. */
+FiresideScene *fireside_tab_make_scene (FiresideTab *self);

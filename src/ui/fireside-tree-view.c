@@ -11,6 +11,9 @@
 #define MAX_LEVELS 200
 #define INITIAL_LEVELS 12
 
+/* Rows further down are exported as if collapsed. */
+#define MAX_EXPORTED_ROWS 20000
+
 struct _FiresideTreeView
 {
   AdwBin parent_instance;
@@ -223,4 +226,26 @@ fireside_tree_view_expand_hot_path (FiresideTreeView *self)
         self->document, graph,
         fireside_call_graph_follow_hot_path (
             graph, self->revealed != FIRESIDE_NONE ? self->revealed : FIRESIDE_ROOT, MAX_LEVELS));
+}
+
+GPtrArray *
+fireside_tree_view_list_expanded (FiresideTreeView *self)
+{
+  GPtrArray *paths;
+
+  if (self->sheet == NULL)
+    return NULL;
+
+  paths = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  for (guint i = 0;
+       i < MIN (g_list_model_get_n_items (G_LIST_MODEL (self->model)), MAX_EXPORTED_ROWS); i++)
+    {
+      g_autoptr (GtkTreeListRow) row = gtk_tree_list_model_get_row (self->model, i);
+
+      if (gtk_tree_list_row_get_expanded (row))
+        g_ptr_array_add (
+            paths, fireside_call_graph_get_path (fireside_sheet_get_graph (self->sheet),
+                                                 fireside_sheet_view_get_id (self->sheet_view, i)));
+    }
+  return paths;
 }

@@ -15,3 +15,6 @@ GtkWidget *fireside_tree_view_new (FiresideDocument *document);
 /* Follows the costliest calls from the selected row, or from the top, and selects where they end.
  */
 void fireside_tree_view_expand_hot_path (FiresideTreeView *self);
+
+/* The path of each expanded row, as FiresideScene wants them; NULL if there is no tree. */
+GPtrArray *fireside_tree_view_list_expanded (FiresideTreeView *self);

@@ -4,10 +4,13 @@
 
 #include <glib/gi18n.h>
 
+#include "document/fireside-export.h"
 #include "render/fireside-name.h"
 #include "ui/fireside-compare-menu.h"
 #include "ui/fireside-compat.h"
+#include "ui/fireside-export-dialog.h"
 #include "ui/fireside-recent.h"
+#include "ui/fireside-share.h"
 
 struct _FiresideWindow
 {
@@ -30,7 +33,8 @@ G_DEFINE_FINAL_TYPE (FiresideWindow, fireside_window, ADW_TYPE_APPLICATION_WINDO
 static void
 update_header (FiresideWindow *self)
 {
-  static const char *const comparing[] = { "compare", "compare-uri", "compare-tab" };
+  static const char *const need_results[] = { "compare", "compare-uri",  "compare-tab",
+                                              "export",  "copy-picture", "copy-markdown" };
   FiresideTab *tab = fireside_window_get_tab (self);
   FiresideDocument *document = tab != NULL ? fireside_tab_get_document (tab) : NULL;
   gboolean is_ready = document != NULL && fireside_document_get_results (document) != NULL;
@@ -46,9 +50,10 @@ update_header (FiresideWindow *self)
                                   is_ready ? fireside_tab_get_actions (tab) : NULL);
   gtk_widget_set_visible (self->document_buttons, tab != NULL);
   gtk_widget_set_sensitive (self->document_buttons, is_ready);
-  for (guint i = 0; i < G_N_ELEMENTS (comparing); i++)
+  for (guint i = 0; i < G_N_ELEMENTS (need_results); i++)
     g_simple_action_set_enabled (
-        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), comparing[i])), is_ready);
+        G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), need_results[i])),
+        is_ready);
   gtk_stack_set_visible_child_name (self->stack, tab != NULL ? "tabs" : "start");
 }
 
@@ -68,14 +73,13 @@ start_mapped_cb (FiresideWindow *self)
 static void
 document_loaded_cb (FiresideWindow *self, FiresideDocument *document)
 {
-  GPtrArray *origins = fireside_document_get_origins (document);
+  g_autoptr (GPtrArray) files = fireside_document_list_files (document);
 
   g_signal_handlers_disconnect_by_func (document, document_loaded_cb, self);
   update_header (self);
 
-  for (guint i = 0; fireside_document_get_results (document) != NULL && i < origins->len; i++)
-    if (fireside_origin_get_file (origins->pdata[i]) != NULL)
-      fireside_recent_add (fireside_origin_get_file (origins->pdata[i]));
+  for (guint i = 0; fireside_document_get_results (document) != NULL && i < files->len; i++)
+    fireside_recent_add (files->pdata[i]);
 }
 
 static void
@@ -285,6 +289,34 @@ open_example_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+export_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FiresideWindow *self = data;
+  g_autoptr (FiresideScene) scene = fireside_tab_make_scene (fireside_window_get_tab (self));
+  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    {
+      GtkWidget *tab = adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, i));
+
+      g_ptr_array_extend_and_steal (
+          inputs, fireside_document_list_files (fireside_tab_get_document (FIRESIDE_TAB (tab))));
+    }
+  gtk_window_present (fireside_export_dialog_new (GTK_WINDOW (self), scene, inputs));
+}
+
+static void
+copy_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (FiresideScene) scene = fireside_tab_make_scene (fireside_window_get_tab (self));
+  gboolean is_picture = g_str_equal (g_action_get_name (G_ACTION (action)), "copy-picture");
+
+  /* Sharp on any screen. */
+  scene->scale = 2;
+  fireside_copy_scene (self, scene, is_picture ? FIRESIDE_EXPORT_PNG : FIRESIDE_EXPORT_MARKDOWN);
+}
+
+static void
 tell_cb (GSimpleAction *action, GVariant *message, gpointer self)
 {
   fireside_window_tell (self, g_variant_get_string (message, NULL));
@@ -360,6 +392,9 @@ fireside_window_init (FiresideWindow *self)
     { "compare", compare_cb },
     { "compare-uri", compare_uri_cb, "s" },
     { "compare-tab", compare_tab_cb, "i" },
+    { "export", export_cb },
+    { "copy-picture", copy_cb },
+    { "copy-markdown", copy_cb },
     { "close-tab", close_tab_cb },
     { "tell", tell_cb, "s" },
   };

@@ -2,6 +2,7 @@
 <gresources>
   <gresource prefix="/app/fireside/Fireside">
     <file preprocess="xml-stripblanks">fireside-details.ui</file>
+    <file preprocess="xml-stripblanks">fireside-export-dialog.ui</file>
     <file preprocess="xml-stripblanks">fireside-flame-view.ui</file>
     <file preprocess="xml-stripblanks">fireside-query-bar.ui</file>
     <file preprocess="xml-stripblanks">fireside-runs-popover.ui</file>
@@ -16,6 +17,7 @@
   <gresource prefix="/app/fireside/Fireside/icons/scalable/actions">
     <file alias="fireside-compare-symbolic.svg">icons/fireside-compare-symbolic.svg</file>
     <file alias="fireside-difference-symbolic.svg">icons/fireside-difference-symbolic.svg</file>
+    <file alias="fireside-export-symbolic.svg">icons/fireside-export-symbolic.svg</file>
     <file alias="fireside-flame-symbolic.svg">icons/fireside-flame-symbolic.svg</file>
     <file alias="fireside-panes-symbolic.svg">icons/fireside-panes-symbolic.svg</file>
     <file alias="fireside-swap-symbolic.svg">icons/fireside-swap-symbolic.svg</file>

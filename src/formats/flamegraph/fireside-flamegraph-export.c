@@ -160,6 +160,11 @@ start_run (Parser *parser, const char *const *attributes)
   fireside_builder_set_title (run->builder,
                               fireside_span_trim (fireside_span (parser->title->str)));
   add_metric (parser, attributes);
+
+  if (fireside_span_is (fireside_xml_get_attribute (attributes, "data-partial"), "true"))
+    fireside_builder_add_note (
+        run->builder, _ ("The picture shows only part of its profile. Totals of frames are right, "
+                         "but the cost of what was out of view counts as their self cost."));
 }
 
 static Frame *

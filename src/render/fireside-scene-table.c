@@ -1,0 +1,287 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The table or tree of an exported picture. */
+
+#include <glib/gi18n.h>
+
+#include "render/fireside-scene-private.h"
+#include "render/fireside-verdict.h"
+
+#define DEFAULT_ROWS 25
+#define ROW_HEIGHT 22
+#define TITLE_HEIGHT 17
+#define PADDING 7
+#define SHARE_GAP 10
+#define MAX_TEXT_WIDTH 130
+#define SWATCH_SIZE 9
+#define INDENT 12
+
+/* Columns are dropped from the right to leave the names this share of the width. */
+#define MIN_NAME_SHARE 0.3
+
+typedef struct
+{
+  double x;
+  double width;
+  double share_width;
+} Column;
+
+typedef struct
+{
+  const FiresideScene *scene;
+  const guint8 *matches;
+  FiresidePicture *picture;
+  FiresideSceneRows rows;
+  const FiresideField *fields;
+  Column *columns;
+  guint n_columns;
+  double indent;
+} Table;
+
+static FiresideOutlineRow *
+get_row (const Table *self, guint index)
+{
+  return &g_array_index (self->rows.rows, FiresideOutlineRow, index);
+}
+
+static double
+measure (const Table *self, FiresideFont font, const char *text)
+{
+  return text != NULL ? ceil (fireside_typeface_measure (self->picture->typeface, font, text)) : 0;
+}
+
+static Column
+measure_column (const Table *self, guint index)
+{
+  const FiresideField *field = &self->fields[index];
+  Column column = { 0 };
+
+  for (guint i = 0; i < self->rows.rows->len; i++)
+    {
+      g_auto (FiresideValue) value = fireside_sheet_get_value (
+          self->rows.sheet, get_row (self, i)->node, index, FIRESIDE_NUMBERS_PLAIN);
+
+      column.width = MAX (column.width, measure (self, FIRESIDE_FONT_BODY, value.text));
+      if (value.share != NULL)
+        column.share_width =
+            MAX (column.share_width, measure (self, FIRESIDE_FONT_BODY, value.share) + SHARE_GAP);
+    }
+
+  column.width =
+      field->is_numeric ? column.width + column.share_width : MIN (column.width, MAX_TEXT_WIDTH);
+  if (field->has_change_bar)
+    column.width = (column.width + PADDING) / (1 - FIRESIDE_CHANGE_BAR_ROOM);
+
+  column.width = MAX (column.width, MAX (measure (self, FIRESIDE_FONT_BOLD, field->title),
+                                         measure (self, FIRESIDE_FONT_BODY, field->run_name)));
+  column.width = ceil (column.width) + 2 * PADDING;
+  return column;
+}
+
+static void
+place_columns (Table *self, guint n_fields)
+{
+  double page = fireside_page_get_width (self->picture);
+  guint max_depth = 1;
+
+  self->columns[0] = (Column){ FIRESIDE_PAGE_MARGIN, page, 0 };
+  for (self->n_columns = 1; self->n_columns < n_fields; self->n_columns++)
+    {
+      Column column = measure_column (self, self->n_columns);
+
+      if (self->n_columns > 1 && self->columns[0].width - column.width < page * MIN_NAME_SHARE)
+        break;
+      self->columns[self->n_columns] = column;
+      self->columns[0].width -= column.width;
+    }
+
+  for (guint i = 1; i < self->n_columns; i++)
+    self->columns[i].x = self->columns[i - 1].x + self->columns[i - 1].width;
+
+  for (guint i = 0; i < self->rows.rows->len; i++)
+    max_depth = MAX (max_depth, get_row (self, i)->depth);
+  self->indent = MIN (INDENT, self->columns[0].width / 2 / max_depth);
+}
+
+static void
+draw_text (const Table *self,
+           guint index,
+           double y,
+           const char *text,
+           FiresideFont font,
+           FiresideColor color)
+{
+  const Column *column = &self->columns[index];
+  g_autofree char *fitted = text != NULL
+                                ? fireside_typeface_fit (self->picture->typeface, font, text,
+                                                         column->width - 2 * PADDING + 1)
+                                : NULL;
+
+  if (self->fields[index].is_numeric)
+    fireside_picture_add_text_before (self->picture, column->x + column->width - PADDING, y, fitted,
+                                      font, color);
+  else
+    fireside_picture_add_text (self->picture, column->x + PADDING, y, fitted, font, color);
+}
+
+static void
+draw_rule (FiresidePicture *picture)
+{
+  fireside_picture_add_box (picture, FIRESIDE_PAGE_MARGIN, fireside_page_take (picture, 5) + 2,
+                            fireside_page_get_width (picture), 1, picture->palette->rule);
+}
+
+static void
+draw_titles (const Table *self)
+{
+  gboolean has_runs = fireside_analysis_get_comparison (self->scene->analysis) != NULL;
+  double y = fireside_page_take (self->picture, TITLE_HEIGHT * (1 + has_runs)) + TITLE_HEIGHT / 2.0;
+
+  for (guint i = 0; i < self->n_columns; i++)
+    {
+      draw_text (self, i, y, self->fields[i].title, FIRESIDE_FONT_BOLD,
+                 self->picture->palette->text);
+      draw_text (self, i, y + TITLE_HEIGHT, self->fields[i].run_name, FIRESIDE_FONT_BODY,
+                 self->picture->palette->dim_text);
+    }
+  draw_rule (self->picture);
+}
+
+static void
+draw_name (const Table *self, const FiresideOutlineRow *row, double y, FiresideColor color)
+{
+  FiresidePicture *picture = self->picture;
+  const FiresideFunction *function = fireside_sheet_get_function (self->rows.sheet, row->node);
+  gboolean is_match = self->matches != NULL
+                      && self->matches[fireside_sheet_get_entry (self->rows.sheet, row->node)];
+  const char *suffix = row->is_repeat ? _ (" (see above)") : NULL;
+  double x = round (self->columns[0].x + PADDING + row->depth * self->indent);
+  g_autofree char *name = NULL;
+
+  if (fireside_sheet_get_graph (self->rows.sheet) != NULL)
+    {
+      fireside_picture_add_box (picture, x, round (y - SWATCH_SIZE / 2.0), SWATCH_SIZE, SWATCH_SIZE,
+                                is_match ? picture->palette->match
+                                         : picture->palette->neutral_frame);
+      x += SWATCH_SIZE + PADDING;
+    }
+
+  name = fireside_typeface_fit_name (picture->typeface, FIRESIDE_FONT_BODY, function->name,
+                                     self->columns[1].x - x
+                                         - measure (self, FIRESIDE_FONT_BODY, suffix));
+  x += fireside_picture_add_text (picture, x, y, name, FIRESIDE_FONT_BODY, color);
+  if (suffix != NULL)
+    fireside_picture_add_text (picture, x + 4, y, suffix + strspn (suffix, " "), FIRESIDE_FONT_BODY,
+                               picture->palette->dim_text);
+}
+
+static void
+draw_cell (const Table *self, const FiresideOutlineRow *row, guint index, double top)
+{
+  FiresidePicture *picture = self->picture;
+  const Column *column = &self->columns[index];
+  g_auto (FiresideValue) value =
+      fireside_sheet_get_value (self->rows.sheet, row->node, index, FIRESIDE_NUMBERS_PLAIN);
+  FiresideColor color = fireside_value_get_color (&value, picture->palette);
+  double right = column->x + column->width - PADDING;
+  double y = top + ROW_HEIGHT / 2.0;
+  FiresideBar bars[FIRESIDE_MAX_BARS];
+  guint n_bars = fireside_value_get_bars (&value, picture->palette, bars);
+
+  for (guint i = 0; i < n_bars; i++)
+    fireside_picture_add_box (picture, round (column->x + 2 + bars[i].start * (column->width - 4)),
+                              top + 2, ceil (bars[i].size * (column->width - 4)), ROW_HEIGHT - 4,
+                              bars[i].color);
+
+  if (index == 0)
+    {
+      draw_name (self, row, y, color);
+    }
+  else if (column->share_width == 0)
+    {
+      draw_text (self, index, y, value.text, FIRESIDE_FONT_BODY, color);
+    }
+  else
+    {
+      fireside_picture_add_text_before (picture, right - column->share_width, y, value.text,
+                                        FIRESIDE_FONT_BODY, color);
+      fireside_picture_add_text_before (picture, right, y, value.share, FIRESIDE_FONT_BODY,
+                                        picture->palette->dim_text);
+    }
+}
+
+static void
+draw_row (const Table *self, const FiresideOutlineRow *row)
+{
+  FiresidePicture *picture = self->picture;
+  double top = fireside_page_take (picture, ROW_HEIGHT);
+
+  if (fireside_sheet_get_entry (self->rows.sheet, row->node) == self->scene->selected)
+    fireside_picture_add_outline (picture, FIRESIDE_PAGE_MARGIN, top,
+                                  fireside_page_get_width (picture), ROW_HEIGHT, 1,
+                                  picture->palette->text);
+  for (guint i = 0; i < self->n_columns; i++)
+    draw_cell (self, row, i, top);
+}
+
+static void
+draw_legend (const Table *self)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (self->scene->analysis);
+  const FiresidePalette *palette = self->picture->palette;
+  g_autoptr (GArray) legend = fireside_legend_new ();
+
+  if (comparison != NULL)
+    {
+      fireside_legend_add (legend,
+                           fireside_palette_get_change (palette, FIRESIDE_CHANGE_BAR_STRENGTH),
+                           _ ("+ worse"));
+      fireside_legend_add (legend,
+                           fireside_palette_get_change (palette, -FIRESIDE_CHANGE_BAR_STRENGTH),
+                           _ ("− better"));
+      fireside_legend_add (legend, palette->neutral_frame,
+                           fireside_get_no_change_label (comparison));
+    }
+  if (self->matches != NULL && fireside_sheet_get_graph (self->rows.sheet) != NULL)
+    fireside_legend_add (legend, palette->match, _ ("matches the search"));
+  fireside_page_add_legend (self->picture, legend);
+}
+
+gboolean
+fireside_scene_draw_table (const FiresideScene *scene,
+                           const guint8 *matches,
+                           FiresidePicture *picture,
+                           GCancellable *cancellable,
+                           GError **error)
+{
+  Table self = { scene, matches, picture };
+  guint n_fields;
+
+  if (!fireside_scene_rows_init (&self.rows, scene, matches, DEFAULT_ROWS, cancellable, error))
+    return FALSE;
+
+  self.fields = fireside_sheet_get_fields (self.rows.sheet, &n_fields);
+  self.columns = g_new0 (Column, n_fields);
+  place_columns (&self, n_fields);
+
+  draw_titles (&self);
+  for (guint i = 0; i < self.rows.rows->len; i++)
+    draw_row (&self, get_row (&self, i));
+  draw_rule (picture);
+  draw_legend (&self);
+
+  if (self.n_columns < n_fields)
+    fireside_page_add_remark (picture,
+                              ngettext ("%u more column does not fit this width.",
+                                        "%u more columns do not fit this width.",
+                                        n_fields - self.n_columns),
+                              n_fields - self.n_columns);
+  if (scene->look.view == FIRESIDE_VIEW_TREE && scene->inverted)
+    fireside_page_add_remark (picture, _ ("Inverted: under each function are its callers."));
+  fireside_page_add_paragraph (picture, self.rows.omission, FIRESIDE_FONT_BODY,
+                               picture->palette->dim_text);
+
+  g_free (self.columns);
+  fireside_scene_rows_clear (&self.rows);
+  return TRUE;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <gtk/gtk.h>
+
+#include "render/fireside-scene.h"
+
+/* Hands exports to other programs. */
+
+/* Exports @scene in the background, puts it on the clipboard, and says so in a toast of @window. */
+void fireside_copy_scene (GtkWindow *window,
+                          const FiresideScene *scene,
+                          FiresideExportFormat format);
+
+/* Puts @text on the clipboard, and shows @confirmation in a toast of the widget's window. */
+void fireside_copy_text (GtkWidget *widget, const char *text, const char *confirmation);
+
+/* What a drag offers: the bytes, and a file of that @name, which many programs insist on. The file
+ * lasts until the next drag, or until fireside_forget_drag(). */
+GdkContentProvider *fireside_offer_drag (GBytes *bytes,
+                                         FiresideExportFormat format,
+                                         const char *name);
+void fireside_forget_drag (void);
