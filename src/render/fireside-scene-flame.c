@@ -11,6 +11,7 @@
 
 #define MAX_ROWS 81
 #define PANEL_GAP 14
+#define MIN_PANEL_SHARE 0.45
 #define MAX_SWATCHES 10
 #define MAX_LABELS_PER_SWATCH 3
 #define LEGEND_GAP 8
@@ -95,6 +96,7 @@ typedef struct
 {
   FiresideFlamePainter painter;
   FiresideFlameLayout *layout;
+  double width;
 } Panel;
 
 static void
@@ -129,13 +131,29 @@ count_rows (const FiresideFlameLayout *layout)
              : 0;
 }
 
+/* On one scale the cheaper side needs less room, so two panels share @width by their costs. Returns
+ * the width of one, and narrows @viewport to match. */
+static double
+share_width (const FiresideCallGraph *graph,
+             const FiresideShape *shapes,
+             guint panel,
+             double width,
+             FiresideViewport *viewport)
+{
+  double spans[FIRESIDE_MAX_PANELS];
+
+  for (guint i = 0; i < FIRESIDE_MAX_PANELS; i++)
+    spans[i] = CLAMP (fireside_call_graph_get_width (graph, viewport->anchor, shapes[i])
+                          - viewport->offset,
+                      viewport->span * MIN_PANEL_SHARE, viewport->span);
+
+  viewport->span = spans[panel];
+  return width * spans[panel] / (spans[0] + spans[1]);
+}
+
 /* Draws panels next to each other. */
 static void
-draw_panels (const FiresideScene *self,
-             Panel *panels,
-             guint n_panels,
-             double width,
-             FiresidePicture *picture)
+draw_panels (const FiresideScene *self, Panel *panels, guint n_panels, FiresidePicture *picture)
 {
   double row_height = fabs (panels->painter.row_step);
   double heading =
@@ -152,11 +170,11 @@ draw_panels (const FiresideScene *self,
     {
       FiresideFlamePainter *painter = &panels[i].painter;
 
-      painter->x = FIRESIDE_PAGE_MARGIN + i * (width + PANEL_GAP);
+      painter->x = FIRESIDE_PAGE_MARGIN + i * (panels[0].width + PANEL_GAP);
       painter->root_y = top + (self->look.icicle ? 0 : height - row_height);
       if (heading > 0)
         fireside_flame_paint_heading (self->analysis, painter->shape, FIRESIDE_NUMBERS_PLAIN,
-                                      painter->x, top, width, picture);
+                                      painter->x, top, panels[i].width, picture);
       fireside_flame_paint (painter, panels[i].layout, picture);
     }
 }
@@ -205,7 +223,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
   FiresideShape shapes[FIRESIDE_MAX_PANELS];
   guint n_panels = fireside_look_get_shapes (&self->look, shapes);
   guint n_across = self->look.stacked ? 1 : n_panels;
-  double width = floor ((fireside_page_get_width (picture) + PANEL_GAP) / n_across - PANEL_GAP);
+
   Panel panels[FIRESIDE_MAX_PANELS];
   FiresideViewport viewport = self->zoom;
   gboolean is_cut = FALSE;
@@ -229,7 +247,14 @@ fireside_scene_draw_flame (const FiresideScene *self,
 
   for (guint i = 0; i < n_panels; i++)
     {
-      panels[i].layout = fireside_flame_layout_new (graph, shapes[i], viewport, width, 0, MAX_ROWS);
+      FiresideViewport own = viewport;
+
+      panels[i].width = fireside_page_get_width (picture);
+      if (n_across > 1)
+        panels[i].width = share_width (graph, shapes, i, panels[i].width - PANEL_GAP, &own);
+
+      panels[i].layout =
+          fireside_flame_layout_new (graph, shapes[i], own, panels[i].width, 0, MAX_ROWS);
       is_cut |= panels[i].layout->n_rows > MAX_ROWS;
       panels[i].painter = (FiresideFlamePainter){
         .analysis = self->analysis,
@@ -249,7 +274,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
   for (guint i = 0; i < n_panels; i += n_across)
     {
       fireside_page_take (picture, i > 0 ? PANEL_GAP : 0);
-      draw_panels (self, panels + i, n_across, width, picture);
+      draw_panels (self, panels + i, n_across, picture);
     }
   draw_legend (panels, n_panels, picture);
   add_remarks (self, graph, viewport, is_cut, picture);

@@ -211,10 +211,16 @@ draw_cell (const Table *self, const FiresideOutlineRow *row, guint index, double
 }
 
 static void
-draw_row (const Table *self, const FiresideOutlineRow *row)
+draw_row (const Table *self, guint index)
 {
+  const FiresideOutlineRow *row = get_row (self, index);
   FiresidePicture *picture = self->picture;
   double top = fireside_page_take (picture, ROW_HEIGHT);
+
+  /* Stripes lead the eye from a short name to its figures. */
+  if (index % 2 == 1)
+    fireside_picture_add_box (picture, FIRESIDE_PAGE_MARGIN, top, fireside_page_get_width (picture),
+                              ROW_HEIGHT, fireside_color_with_alpha (picture->palette->text, 0x09));
 
   if (fireside_sheet_get_entry (self->rows.sheet, row->node) == self->scene->selected)
     fireside_picture_add_outline (picture, FIRESIDE_PAGE_MARGIN, top,
@@ -266,7 +272,7 @@ fireside_scene_draw_table (const FiresideScene *scene,
 
   draw_titles (&self);
   for (guint i = 0; i < self.rows.rows->len; i++)
-    draw_row (&self, get_row (&self, i));
+    draw_row (&self, i);
   draw_rule (picture);
   draw_legend (&self);
 
