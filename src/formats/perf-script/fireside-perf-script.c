@@ -33,6 +33,8 @@ typedef struct
 {
   FiresidePerfFrame frame;
   gboolean is_frame;
+  FiresideSpan text;
+  guint32 next; /* the line that last came after it */
 
   /* Its functions, outermost first, as they were worked out for one module. */
   const char *functions_module;
@@ -242,22 +244,37 @@ parser_free (gpointer data)
   g_free (parser);
 }
 
-static gboolean
-read_frame (Parser *parser, FiresideSpan text)
+static guint32
+find_line (Parser *parser, FiresideSpan text)
 {
-  guint32 id = fireside_string_pool_add (parser->line_texts, text);
-  const Line *line;
+  Line *lines = (Line *) (gpointer) parser->lines->data;
+  Line *above = parser->n_frames > 0 ? &lines[parser->frames[parser->n_frames - 1].line] : NULL;
+  guint32 id;
+
+  /* A function is mostly called from where it was the last time, which spares the look-up. */
+  if (above != NULL && fireside_span_equal (lines[above->next].text, text))
+    return above->next;
+
+  id = fireside_string_pool_add (parser->line_texts, text);
+  if (above != NULL)
+    above->next = id;
 
   if (G_UNLIKELY (id == parser->lines->len))
     {
-      Line parsed = { 0 };
+      Line parsed = { .text = fireside_string_pool_get (parser->line_texts, id), .next = id };
 
-      parsed.is_frame = fireside_perf_parse_frame (
-          fireside_string_pool_get (parser->line_texts, id), &parsed.frame);
+      parsed.is_frame = fireside_perf_parse_frame (parsed.text, &parsed.frame);
       g_array_append_val (parser->lines, parsed);
     }
+  return id;
+}
 
-  line = &g_array_index (parser->lines, Line, id);
+static gboolean
+read_frame (Parser *parser, FiresideSpan text)
+{
+  guint32 id = find_line (parser, text);
+  const Line *line = &g_array_index (parser->lines, Line, id);
+
   if (!line->is_frame)
     return FALSE;
 
