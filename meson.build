@@ -26,6 +26,7 @@ config.set_quoted('APP_ID', app_id)
 config.set_quoted('PACKAGE_VERSION', meson.project_version())
 config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('LOCALEDIR', get_option('prefix') / get_option('localedir'))
+config.set_quoted('SCHEMA_DIR', get_option('prefix') / get_option('datadir') / 'glib-2.0' / 'schemas')
 config.set('_GNU_SOURCE', 1)
 config.set('XXH_INLINE_ALL', 1)
 # Pinned to Debian 12, so that one source builds without warnings there and on the newest stack.
@@ -52,4 +53,6 @@ add_project_arguments(
 
 subdir('data')
 subdir('src')
+subdir('po')
+subdir('help')
 subdir('tests')

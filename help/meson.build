@@ -1,0 +1,1 @@
+# The manual, man pages and completion.
