@@ -357,6 +357,19 @@ fireside_document_new (FiresideOrigin *const *origins, guint n_origins)
   return self;
 }
 
+void
+fireside_document_take_after (FiresideDocument *self, FiresideDocument *other)
+{
+  g_return_if_fail (self->request.profiles == NULL);
+
+  self->look = other->look;
+  self->request.query->metric = g_strdup (other->request.query->metric);
+  self->request.query->inverted = other->request.query->inverted;
+  self->request.grouping = other->request.grouping;
+  self->request.hide_noise = other->request.hide_noise;
+  self->request.search = g_strdup (other->request.search);
+}
+
 GPtrArray *
 fireside_document_get_origins (FiresideDocument *self)
 {
@@ -498,6 +511,12 @@ fireside_document_set_sort (FiresideDocument *self, FiresideSort sort)
   self->request.has_sort = TRUE;
   self->request.sort = sort;
   refresh (self);
+}
+
+const char *
+fireside_document_get_search (FiresideDocument *self)
+{
+  return self->request.search != NULL ? self->request.search : "";
 }
 
 void

@@ -22,6 +22,9 @@ G_DECLARE_FINAL_TYPE (FiresideDocument, fireside_document, FIRESIDE, DOCUMENT, G
 /* Starts to load @origins. Dropping the document cancels that. */
 FiresideDocument *fireside_document_new (FiresideOrigin *const *origins, guint n_origins);
 
+/* Starts a new document off with the look, metric, direction and search of @other. */
+void fireside_document_take_after (FiresideDocument *self, FiresideDocument *other);
+
 GPtrArray *fireside_document_get_origins (FiresideDocument *self);
 
 /* Printable. */
@@ -58,7 +61,8 @@ void fireside_document_set_mode (FiresideDocument *self, FiresideMode mode);
 void fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping grouping);
 void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
 
-/* Empty text ends the search. */
+/* Empty text ends the search. Without one, the getter returns empty text. */
+const char *fireside_document_get_search (FiresideDocument *self);
 void fireside_document_set_search (FiresideDocument *self, const char *text);
 
 const FiresideLook *fireside_document_get_look (FiresideDocument *self);

@@ -65,7 +65,10 @@ fireside_lineup_add (FiresideLineup *self, FiresideOrigin *origin, GPtrArray *pr
   names = fireside_name_runs (all);
   for (guint i = 0; i < all->len; i++)
     {
-      fireside_lineup_rename (self, i, names[i]);
+      const char *label = fireside_origin_get_label (fireside_lineup_get (self, i)->origin);
+
+      /* Only between themselves do "previous" and "current" say which file is meant. */
+      fireside_lineup_rename (self, i, label != NULL && all->len == 2 ? label : names[i]);
       fireside_lineup_get (self, i)->side = i == 0 ? FIRESIDE_SIDE_BASE : FIRESIDE_SIDE_NEITHER;
     }
 

@@ -7,6 +7,7 @@ struct _FiresideOrigin
   GObject parent_instance;
 
   char *name;
+  char *label;
   GFile *file;
   GInputStream *stream;
   GPtrArray *profiles;
@@ -20,6 +21,7 @@ fireside_origin_finalize (GObject *object)
   FiresideOrigin *self = FIRESIDE_ORIGIN (object);
 
   g_free (self->name);
+  g_free (self->label);
   g_clear_object (&self->file);
   g_clear_object (&self->stream);
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
@@ -70,10 +72,51 @@ fireside_origin_new_for_runs (FiresideOrigin *origin, GPtrArray *profiles)
   FiresideOrigin *self = g_object_new (FIRESIDE_TYPE_ORIGIN, NULL);
 
   self->name = g_strdup (origin->name);
+  self->label = g_strdup (origin->label);
   self->profiles = g_ptr_array_copy (profiles, ref_cb, NULL);
   g_ptr_array_set_free_func (self->profiles, g_object_unref);
   g_set_object (&self->file, origin->file);
   return self;
+}
+
+FiresideOrigin *
+fireside_origin_new_for_past (FiresideProfile *profile, const char *label)
+{
+  FiresideOrigin *self = g_object_new (FIRESIDE_TYPE_ORIGIN, NULL);
+
+  self->name = g_strdup (label);
+  self->label = g_strdup (label);
+  self->profiles = g_ptr_array_new_with_free_func (g_object_unref);
+  g_ptr_array_add (self->profiles, g_object_ref (profile));
+  return self;
+}
+
+FiresideOrigin *
+fireside_origin_new_again (FiresideOrigin *origin, const char *label)
+{
+  FiresideOrigin *self;
+
+  if (origin->file == NULL)
+    return g_object_ref (origin);
+
+  self = fireside_origin_new_for_file (origin->file);
+  self->label = g_strdup (label);
+  return self;
+}
+
+const char *
+fireside_origin_get_label (FiresideOrigin *self)
+{
+  return self->label;
+}
+
+gboolean
+fireside_file_is_lasting (GFile *file)
+{
+  g_autofree char *uri = g_file_get_uri (file);
+
+  return !g_str_has_prefix (uri, "file:///dev/fd/") && !g_str_has_prefix (uri, "file:///dev/std")
+         && !g_str_has_prefix (uri, "file:///proc/");
 }
 
 const char *
@@ -95,10 +138,14 @@ fireside_origin_load (FiresideOrigin *self,
                       GError **error)
 {
   FiresideLoadOptions options = { .progress = progress };
+  GPtrArray *profiles;
 
   if (self->profiles != NULL)
     return g_ptr_array_copy (self->profiles, ref_cb, NULL);
   if (self->stream != NULL)
     return fireside_load_stream (self->stream, self->name, &options, cancellable, error);
-  return fireside_load_file (self->file, &options, cancellable, error);
+  profiles = fireside_load_file (self->file, &options, cancellable, error);
+  if (profiles != NULL && self->label != NULL)
+    g_ptr_array_remove_range (profiles, 0, profiles->len - 1);
+  return profiles;
 }

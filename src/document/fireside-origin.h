@@ -16,6 +16,18 @@ FiresideOrigin *fireside_origin_new_for_stream (GInputStream *stream, const char
 /* Stands for @origin, but gives the runs that were loaded from it already. */
 FiresideOrigin *fireside_origin_new_for_runs (FiresideOrigin *origin, GPtrArray *profiles);
 
+/* A run that its file no longer holds. */
+FiresideOrigin *fireside_origin_new_for_past (FiresideProfile *profile, const char *label);
+
+/* Reads the file of @origin once more, if it has one. With a @label, it gives only the last run. */
+FiresideOrigin *fireside_origin_new_again (FiresideOrigin *origin, const char *label);
+
+/* What to call its run, or NULL. */
+const char *fireside_origin_get_label (FiresideOrigin *self);
+
+/* Whether @file will be there again, as a pipe from the shell will not. */
+gboolean fireside_file_is_lasting (GFile *file);
+
 /* Without folders. */
 const char *fireside_origin_get_name (FiresideOrigin *self);
 

@@ -96,9 +96,13 @@ fireside_load_file (GFile *file,
                     GError **error)
 {
   g_autoptr (GError) failure = NULL;
-  g_autoptr (GFileInputStream) stream = g_file_read (file, cancellable, &failure);
-  g_autofree char *name = fireside_get_file_name (file);
+  g_autoptr (GFileInputStream) stream = NULL;
+  g_autofree char *name = NULL;
 
+  g_return_val_if_fail (options != NULL, NULL);
+
+  name = fireside_get_file_name (file);
+  stream = g_file_read (file, cancellable, &failure);
   if (stream == NULL)
     {
       explain (error, failure);

@@ -7,6 +7,7 @@
 #include "formats/fireside-files.h"
 #include "render/fireside-name.h"
 #include "ui/fireside-compat.h"
+#include "ui/fireside-settings.h"
 #include "ui/fireside-share.h"
 #include "ui/fireside-window.h"
 
@@ -44,6 +45,7 @@ fireside_application_open (GApplication *application, GFile **files, int n_files
 
   for (int i = 0; i < n_files; i++)
     fireside_window_open_file (window, files[i]);
+  fireside_window_offer_comparison (window, (guint) n_files);
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -132,6 +134,7 @@ fireside_application_command_line (GApplication *application, GApplicationComman
       if (has_view)
         fireside_tab_set_view (tab, view);
     }
+  fireside_window_offer_comparison (window, documents->len);
   if (g_variant_dict_contains (options, "example"))
     g_action_group_activate_action (G_ACTION_GROUP (window), "open-example", NULL);
 
@@ -147,6 +150,23 @@ fireside_application_command_line (GApplication *application, GApplicationComman
     g_signal_connect_object (fireside_tab_get_document (fireside_window_get_tab (window)),
                              "changed", G_CALLBACK (quit_after_draw_cb), self, G_CONNECT_SWAPPED);
   return 0;
+}
+
+/* As the shell's <(perf script) does. */
+static gboolean
+names_a_pipe (GVariantDict *options)
+{
+  g_autofree const char **arguments = NULL;
+
+  g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
+  for (guint i = 0; arguments != NULL && arguments[i] != NULL; i++)
+    {
+      g_autoptr (GFile) file = fireside_file_new_for_argument (arguments[i], NULL);
+
+      if (!fireside_file_is_lasting (file))
+        return TRUE;
+    }
+  return FALSE;
 }
 
 static int
@@ -177,8 +197,9 @@ fireside_application_handle_local_options (GApplication *application, GVariantDi
       return EXIT_BAD_INPUT;
     }
 
-  /* It must neither time nor end an instance that is running already. */
-  if (g_variant_dict_contains (options, "quit-after-draw"))
+  /* The first must neither time nor end an instance that is running already, and that instance
+   * could not open another process's pipe. */
+  if (g_variant_dict_contains (options, "quit-after-draw") || names_a_pipe (options))
     g_application_set_flags (application,
                              g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
   return -1;
@@ -191,12 +212,46 @@ about_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 }
 
 static void
+help_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  fireside_show_uri (gtk_application_get_active_window (data), "help:fireside");
+}
+
+static void
+style_changed_cb (GSettings *settings)
+{
+  g_autofree char *style = g_settings_get_string (settings, "style");
+  AdwColorScheme scheme =
+      g_str_equal (style, "dark") ? ADW_COLOR_SCHEME_FORCE_DARK : ADW_COLOR_SCHEME_FORCE_LIGHT;
+
+  adw_style_manager_set_color_scheme (adw_style_manager_get_default (),
+                                      g_str_equal (style, "system") ? ADW_COLOR_SCHEME_DEFAULT
+                                                                    : scheme);
+}
+
+static void
+follow_style (FiresideApplication *self)
+{
+  g_autoptr (GAction) action = g_settings_create_action (fireside_get_settings (), "style");
+
+  g_action_map_add_action (G_ACTION_MAP (self), action);
+  g_signal_connect (fireside_get_settings (), "changed::style", G_CALLBACK (style_changed_cb),
+                    NULL);
+  style_changed_cb (fireside_get_settings ());
+}
+
+static void
 quit_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  GList *windows;
+  g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (data));
 
-  while ((windows = gtk_application_get_windows (data)) != NULL)
-    gtk_window_destroy (windows->data);
+  for (GList *link = windows; link != NULL; link = link->next)
+    if (FIRESIDE_IS_WINDOW (link->data))
+      {
+        /* Closing saves its size, but a dialog would keep it open. */
+        GTK_WINDOW_GET_CLASS (link->data)->close_request (link->data);
+        gtk_window_destroy (link->data);
+      }
 }
 
 static void
@@ -204,6 +259,7 @@ fireside_application_startup (GApplication *application)
 {
   static const GActionEntry actions[] = {
     { "about", about_cb },
+    { "help", help_cb },
     { "quit", quit_cb },
   };
   static const struct
@@ -212,6 +268,9 @@ fireside_application_startup (GApplication *application)
     const char *keys[3];
   } accelerators[] = {
     { "app.quit", { "<Control>q" } },
+    { "app.help", { "F1" } },
+    { "win.reload", { "<Control>r", "F5" } },
+    { "win.compare-previous", { "<Control><Shift>r" } },
     { "win.open", { "<Control>o" } },
     { "win.close-tab", { "<Control>w" } },
     { "tab.find", { "<Control>f" } },
@@ -236,6 +295,7 @@ fireside_application_startup (GApplication *application)
 
   g_set_application_name (_ ("Fireside"));
   gtk_window_set_default_icon_name (APP_ID);
+  follow_style (FIRESIDE_APPLICATION (application));
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   for (guint i = 0; i < G_N_ELEMENTS (accelerators); i++)
@@ -247,6 +307,7 @@ static void
 fireside_application_shutdown (GApplication *application)
 {
   fireside_forget_drag ();
+  g_settings_sync ();
 
   G_APPLICATION_CLASS (fireside_application_parent_class)->shutdown (application);
 }

@@ -2,6 +2,8 @@
 
 #include "ui/fireside-cell-text.h"
 
+#include "ui/fireside-snapshot.h"
+
 #define PADDING 1
 
 int
@@ -50,7 +52,7 @@ fireside_cell_draw_text (GtkWidget *cell,
     }
 
   gtk_style_context_get_color (gtk_widget_get_style_context (cell), &own);
-  own.alpha *= opacity;
+  own.alpha *= fireside_wants_high_contrast () ? 1 : opacity;
 
   gtk_snapshot_save (snapshot);
   gtk_snapshot_translate (snapshot, &GRAPHENE_POINT_INIT ((float) left, PADDING));

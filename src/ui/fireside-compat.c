@@ -58,7 +58,15 @@ fireside_show_about (GtkWindow *parent)
   adw_show_about_window (parent, "application-name", _ ("Fireside"), "application-icon", APP_ID,
                          "version", PACKAGE_VERSION, "comments",
                          _ ("See where the cost is in any profiler’s report"), "license-type",
-                         GTK_LICENSE_GPL_3_0, NULL);
+                         GTK_LICENSE_GPL_3_0,
+                         /* Translators: say who made the translation. */
+                         "translator-credits", _ ("translator-credits"), NULL);
+}
+
+void
+fireside_show_uri (GtkWindow *parent, const char *uri)
+{
+  gtk_show_uri (parent, uri, GDK_CURRENT_TIME);
 }
 
 void

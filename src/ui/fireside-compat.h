@@ -17,6 +17,7 @@ void fireside_choose_file_to_save (GtkWidget *parent,
                                    FiresideFilesChosen callback);
 
 void fireside_show_about (GtkWindow *parent);
+void fireside_show_uri (GtkWindow *parent, const char *uri);
 
 /* Brings a row into view, and gives it the focus if the view has it. */
 void fireside_scroll_to_row (GtkColumnView *view, guint position);

@@ -464,8 +464,8 @@ fireside_flame_widget_new (FiresideDocument *document)
   g_signal_connect_object (document, "notify", G_CALLBACK (invalidate), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (self->camera, "changed", G_CALLBACK (invalidate), self,
                            G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
-                           G_CALLBACK (invalidate), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (invalidate),
+                           self, G_CONNECT_SWAPPED);
   document_changed_cb (self);
   return GTK_WIDGET (self);
 }

@@ -7,6 +7,7 @@
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
 #include "render/fireside-verdict.h"
+#include "ui/fireside-recent.h"
 #include "ui/fireside-runs-popover.h"
 
 struct _FiresideQueryBar
@@ -28,6 +29,8 @@ struct _FiresideQueryBar
   GMenuModel *flame_menu;
   GMenuModel *side_by_side_menu;
   GMenuModel *diff_menu;
+  GMenu *sort_menu;
+  FiresideSheet *sort_sheet; /* whose columns that lists */
   GtkDropDown *grouping_chooser;
 
   FiresideDocument *document;
@@ -155,6 +158,32 @@ update_summary (FiresideQueryBar *self, const FiresideResults *results)
 }
 
 static void
+update_sort_menu (FiresideQueryBar *self, FiresideSheet *sheet)
+{
+  g_autoptr (GMenu) section = NULL;
+  guint n_fields;
+  const FiresideField *fields = fireside_sheet_get_fields (sheet, &n_fields);
+
+  if (!g_set_object (&self->sort_sheet, sheet))
+    return;
+
+  section = g_menu_new ();
+  for (guint i = 0; i < n_fields; i++)
+    {
+      g_autofree char *title = fireside_field_get_title (&fields[i], " ");
+      g_autofree char *label = fireside_make_menu_label (
+          fields[i].kind == FIRESIDE_FIELD_TOTAL_CHANGE ? _ ("Change in Total") : title);
+      g_autoptr (GMenuItem) item = g_menu_item_new (label, NULL);
+
+      g_menu_item_set_action_and_target (item, "tab.sort", "u", i);
+      g_menu_append_item (section, item);
+    }
+
+  g_menu_remove_all (self->sort_menu);
+  g_menu_append_section (self->sort_menu, _ ("Sort By"), G_MENU_MODEL (section));
+}
+
+static void
 update (FiresideQueryBar *self)
 {
   FiresideResults *results = fireside_document_get_results (self->document);
@@ -163,6 +192,7 @@ update (FiresideQueryBar *self)
     [FIRESIDE_VIEW_FLAME] = self->flame_menu,
     [FIRESIDE_VIEW_SIDE_BY_SIDE] = self->side_by_side_menu,
     [FIRESIDE_VIEW_DIFF] = self->diff_menu,
+    [FIRESIDE_VIEW_FUNCTIONS] = G_MENU_MODEL (self->sort_menu),
   };
 
   self->is_updating = TRUE;
@@ -170,12 +200,15 @@ update (FiresideQueryBar *self)
   update_metrics (self);
   update_groupings (self, results);
   update_summary (self, results);
+  update_sort_menu (self, results->table);
   self->is_updating = FALSE;
 
   gtk_widget_set_visible (self->hot_path_button, has_tree && self->view == FIRESIDE_VIEW_TREE);
   gtk_widget_set_visible (self->noise_button, results->request.profiles->len > 1
                                                   && self->view == FIRESIDE_VIEW_FUNCTIONS);
-  gtk_widget_set_visible (GTK_WIDGET (self->options_button), has_tree && menus[self->view] != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->options_button),
+                          self->view == FIRESIDE_VIEW_FUNCTIONS
+                              || (has_tree && menus[self->view] != NULL));
   if (menus[self->view] != gtk_menu_button_get_menu_model (self->options_button))
     gtk_menu_button_set_menu_model (self->options_button, menus[self->view]);
   gtk_widget_set_visible (self->inverted_button, has_tree && self->view != FIRESIDE_VIEW_FUNCTIONS);
@@ -203,6 +236,7 @@ static void
 fireside_query_bar_dispose (GObject *object)
 {
   g_clear_object (&FIRESIDE_QUERY_BAR (object)->document);
+  g_clear_object (&FIRESIDE_QUERY_BAR (object)->sort_sheet);
 
   G_OBJECT_CLASS (fireside_query_bar_parent_class)->dispose (object);
 }
@@ -230,6 +264,7 @@ fireside_query_bar_class_init (FiresideQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, flame_menu);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, side_by_side_menu);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, diff_menu);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, sort_menu);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, inverted_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, grouping_chooser);
   gtk_widget_class_bind_template_callback (widget_class, chosen_cb);

@@ -2,6 +2,7 @@
 
 #include "ui/fireside-recent.h"
 
+#include "document/fireside-origin.h"
 #include "render/fireside-name.h"
 
 #define APPLICATION "Fireside"
@@ -14,8 +15,7 @@ fireside_recent_add (GFile *file)
   g_autofree char *type = g_content_type_guess (uri, NULL, 0, NULL);
   GtkRecentData data = { .mime_type = type, .app_name = APPLICATION, .app_exec = "fireside %u" };
 
-  /* A pipe from the shell will not be there again. */
-  if (!g_str_has_prefix (uri, "file:///dev/") && !g_str_has_prefix (uri, "file:///proc/"))
+  if (fireside_file_is_lasting (file))
     gtk_recent_manager_add_full (gtk_recent_manager_get_default (), uri, &data);
 }
 

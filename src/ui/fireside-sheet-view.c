@@ -280,10 +280,22 @@ make_column (FiresideSheetView *self, GListModel *rows, guint index)
 }
 
 static void
+follow_sort (FiresideSheetView *self)
+{
+  FiresideSort sort = fireside_document_get_results (self->document)->sort;
+  guint n_fields;
+  const FiresideField *fields = fireside_sheet_get_fields (self->sheet, &n_fields);
+
+  for (guint i = 0; i < n_fields; i++)
+    if (fields[i].is_sortable && fields[i].sort.key == sort.key
+        && fields[i].sort.index == sort.index)
+      show_sort (self, i, sort.ascending);
+}
+
+static void
 make_columns (FiresideSheetView *self, GListModel *rows)
 {
   GListModel *columns = gtk_column_view_get_columns (self->columns);
-  FiresideSort sort = fireside_document_get_results (self->document)->sort;
   guint n_fields;
   const FiresideField *fields = fireside_sheet_get_fields (self->sheet, &n_fields);
 
@@ -300,9 +312,7 @@ make_columns (FiresideSheetView *self, GListModel *rows)
       g_autoptr (GtkColumnViewColumn) column = make_column (self, rows, i);
 
       gtk_column_view_append_column (self->columns, column);
-      if (fields[i].is_sortable && fields[i].sort.key == sort.key
-          && fields[i].sort.index == sort.index)
-        show_sort (self, i, sort.ascending);
+
       if (fields[i].is_numeric)
         fireside_align_last_title (self->columns);
     }
@@ -448,6 +458,7 @@ fireside_sheet_view_set_rows (FiresideSheetView *self, FiresideSheet *sheet, GLi
   gtk_multi_selection_set_model (self->selection, NULL);
   if (g_set_object (&self->sheet, sheet))
     make_columns (self, rows);
+  follow_sort (self);
   gtk_multi_selection_set_model (self->selection, rows);
   self->is_updating = FALSE;
 

@@ -46,10 +46,25 @@ fireside_snapshotter_get_typeface (FiresideSnapshotter *self)
   return self->typeface;
 }
 
+gboolean
+fireside_wants_high_contrast (void)
+{
+  return adw_style_manager_get_high_contrast (adw_style_manager_get_default ());
+}
+
 const FiresidePalette *
 fireside_get_current_palette (void)
 {
-  return fireside_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+  static FiresidePalette high_contrast;
+  const FiresidePalette *palette =
+      fireside_palette_get (adw_style_manager_get_dark (adw_style_manager_get_default ()));
+
+  if (!fireside_wants_high_contrast ())
+    return palette;
+
+  high_contrast = *palette;
+  high_contrast.dim_text = high_contrast.rule = palette->text;
+  return &high_contrast;
 }
 
 FiresidePicture *
@@ -102,21 +117,35 @@ draw_text (FiresideSnapshotter *self, const FiresideItem *item, GtkSnapshot *sna
   gtk_snapshot_restore (snapshot);
 }
 
+/* With an @edge_palette, a box that has room gets an edge, as pale fills alone are hard to see. */
+static void
+draw_box (const FiresideItem *item, const FiresidePalette *edge_palette, GtkSnapshot *snapshot)
+{
+  graphene_rect_t bounds = GRAPHENE_RECT_INIT (item->x, item->y, item->width, item->height);
+  GdkRGBA color = fireside_color_to_rgba (item->color);
+
+  if (edge_palette != NULL && MIN (item->width, item->height) > 3)
+    {
+      GdkRGBA edge = fireside_color_to_rgba (fireside_color_with_alpha (edge_palette->text, 0xa0));
+
+      gtk_snapshot_append_color (snapshot, &edge, &bounds);
+      graphene_rect_inset (&bounds, 1, 1);
+    }
+  gtk_snapshot_append_color (snapshot, &color, &bounds);
+}
+
 void
 fireside_snapshotter_draw (FiresideSnapshotter *self,
                            const FiresidePicture *picture,
                            GtkSnapshot *snapshot)
 {
+  gboolean has_edges = fireside_wants_high_contrast ();
+
   /* All boxes come first, which lets the renderer batch them. None is meant to cover text. */
   for (guint i = 0; i < picture->items->len; i++)
-    {
-      const FiresideItem *item = &g_array_index (picture->items, FiresideItem, i);
-      GdkRGBA color = fireside_color_to_rgba (item->color);
-
-      if (item->kind == FIRESIDE_ITEM_BOX)
-        gtk_snapshot_append_color (
-            snapshot, &color, &GRAPHENE_RECT_INIT (item->x, item->y, item->width, item->height));
-    }
+    if (g_array_index (picture->items, FiresideItem, i).kind == FIRESIDE_ITEM_BOX)
+      draw_box (&g_array_index (picture->items, FiresideItem, i),
+                has_edges ? picture->palette : NULL, snapshot);
 
   for (guint i = 0; i < picture->items->len; i++)
     if (g_array_index (picture->items, FiresideItem, i).kind == FIRESIDE_ITEM_TEXT)

@@ -26,3 +26,5 @@ GdkRGBA fireside_color_to_rgba (FiresideColor color);
 
 /* The palette of the application's current style. */
 const FiresidePalette *fireside_get_current_palette (void);
+
+gboolean fireside_wants_high_contrast (void);

@@ -9,6 +9,7 @@
 #include "ui/fireside-details.h"
 #include "ui/fireside-flame-view.h"
 #include "ui/fireside-query-bar.h"
+#include "ui/fireside-settings.h"
 #include "ui/fireside-table-view.h"
 #include "ui/fireside-tree-view.h"
 #include "ui/fireside-verdict-bar.h"
@@ -21,6 +22,9 @@ struct _FiresideTab
 {
   AdwBin parent_instance;
 
+  GtkRevealer *change_bar;
+  GtkLabel *change_label;
+  GtkWidget *compare_button;
   GtkStack *stack;
   AdwStatusPage *loading_page;
   GtkProgressBar *progress_bar;
@@ -34,6 +38,7 @@ struct _FiresideTab
   AdwViewStack *views;
 
   FiresideDocument *document;
+  FiresideWatcher *watcher;
   GSimpleActionGroup *actions;
   guint progress_source;
   gboolean has_chosen_view;
@@ -181,6 +186,25 @@ document_changed_cb (FiresideTab *self)
 }
 
 static void
+file_changed_cb (FiresideTab *self)
+{
+  g_autofree char *name = fireside_get_file_name (fireside_watcher_get_changed (self->watcher));
+  g_autofree char *printable = fireside_make_printable (name);
+  g_autofree char *text = g_strdup_printf (_ ("“%s” has changed on disk"), printable);
+
+  gtk_label_set_text (self->change_label, text);
+  gtk_widget_set_visible (self->compare_button,
+                          fireside_document_get_results (self->document) != NULL);
+  gtk_revealer_set_reveal_child (self->change_bar, TRUE);
+}
+
+static void
+dismiss_cb (FiresideTab *self)
+{
+  gtk_revealer_set_reveal_child (self->change_bar, FALSE);
+}
+
+static void
 search_changed_cb (FiresideTab *self)
 {
   fireside_document_set_search (self->document,
@@ -256,6 +280,21 @@ view_cb (GSimpleAction *action, GVariant *word, gpointer self)
     fireside_tab_set_view (self, view);
 }
 
+/* Column titles take no keyboard focus, so a menu sorts too. The same column again turns round. */
+static void
+sort_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
+{
+  FiresideDocument *document = FIRESIDE_TAB (data)->document;
+  FiresideResults *results = fireside_document_get_results (document);
+  guint n_fields;
+  const FiresideField *fields = fireside_sheet_get_fields (results->table, &n_fields);
+  FiresideSort sort = fields[MIN (g_variant_get_uint32 (parameter), n_fields - 1)].sort;
+
+  if (sort.key == results->sort.key && sort.index == results->sort.index)
+    sort.ascending = !results->sort.ascending;
+  fireside_document_set_sort (document, sort);
+}
+
 static void
 swap_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
@@ -312,6 +351,7 @@ add_actions (FiresideTab *self)
     { "select", select_cb, "u" },
     { "view", view_cb, "s" },
     { "swap", swap_cb },
+    { "sort", sort_cb, "u" },
     { "hot-path", hot_path_cb },
     { "zoom-in", zoom_cb },
     { "zoom-out", zoom_cb },
@@ -355,6 +395,7 @@ fireside_tab_dispose (GObject *object)
 
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_object (&self->actions);
+  g_clear_object (&self->watcher);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (fireside_tab_parent_class)->dispose (object);
@@ -372,6 +413,9 @@ fireside_tab_class_init (FiresideTabClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-tab.ui");
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, stack);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, change_bar);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, change_label);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, compare_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, loading_page);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, error_page);
@@ -383,6 +427,7 @@ fireside_tab_class_init (FiresideTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, flap);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, views);
   gtk_widget_class_bind_template_callback (widget_class, view_changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, dismiss_cb);
   gtk_widget_class_bind_template_callback (widget_class, search_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, search_activated_cb);
   gtk_widget_class_bind_template_callback (widget_class, search_stopped_cb);
@@ -408,6 +453,17 @@ fireside_tab_new (FiresideDocument *document)
   adw_status_page_set_title (self->loading_page, title);
   add_actions (self);
 
+  g_settings_bind (fireside_get_settings (), "icicle", document, "icicle",
+                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_NO_SENSITIVITY);
+  g_settings_bind (fireside_get_settings (), "stacked", document, "stacked",
+                   G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_NO_SENSITIVITY);
+  if (*fireside_document_get_search (document) != '\0')
+    g_action_group_activate_action (G_ACTION_GROUP (self->actions), "search-for",
+                                    g_variant_new_string (fireside_document_get_search (document)));
+
+  self->watcher = fireside_watcher_new (document);
+  g_signal_connect_object (self->watcher, "changed", G_CALLBACK (file_changed_cb), self,
+                           G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
   return self;
@@ -417,6 +473,12 @@ FiresideDocument *
 fireside_tab_get_document (FiresideTab *self)
 {
   return self->document;
+}
+
+FiresideWatcher *
+fireside_tab_get_watcher (FiresideTab *self)
+{
+  return self->watcher;
 }
 
 AdwViewStack *

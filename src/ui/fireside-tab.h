@@ -4,7 +4,7 @@
 
 #include <adwaita.h>
 
-#include "document/fireside-document.h"
+#include "document/fireside-watcher.h"
 #include "render/fireside-scene.h"
 
 /* One document in the window: its progress or its error, and then its views and details. */
@@ -14,6 +14,8 @@ G_DECLARE_FINAL_TYPE (FiresideTab, fireside_tab, FIRESIDE, TAB, AdwBin)
 FiresideTab *fireside_tab_new (FiresideDocument *document);
 
 FiresideDocument *fireside_tab_get_document (FiresideTab *self);
+FiresideWatcher *fireside_tab_get_watcher (FiresideTab *self);
+
 /* What the window's view switcher switches. */
 AdwViewStack *fireside_tab_get_views (FiresideTab *self);
 

@@ -1,32 +1,16 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ui/fireside-window.h"
+#include "ui/fireside-window-private.h"
 
 #include <glib/gi18n.h>
 
 #include "document/fireside-export.h"
 #include "render/fireside-name.h"
 #include "ui/fireside-compare-menu.h"
-#include "ui/fireside-compat.h"
 #include "ui/fireside-export-dialog.h"
 #include "ui/fireside-recent.h"
+#include "ui/fireside-settings.h"
 #include "ui/fireside-share.h"
-
-struct _FiresideWindow
-{
-  AdwApplicationWindow parent_instance;
-
-  AdwToastOverlay *toasts;
-  AdwSplitButton *open_button;
-  AdwViewSwitcherTitle *switcher;
-  AdwViewSwitcherBar *switcher_bar;
-  GtkWidget *document_buttons;
-  GtkMenuButton *compare_button;
-  GtkStack *stack;
-  AdwBin *start_bin;
-  AdwTabView *tabs;
-  GMenu *recent_menu;
-};
 
 G_DEFINE_FINAL_TYPE (FiresideWindow, fireside_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -112,34 +96,28 @@ fireside_window_add_document (FiresideWindow *self, FiresideDocument *document)
   return tab;
 }
 
-static FiresideTab *
-open_origin (FiresideWindow *self, FiresideOrigin *origin)
+void
+fireside_window_replace_document (FiresideWindow *self, FiresideDocument *document)
 {
-  g_autoptr (FiresideDocument) document = fireside_document_new (&origin, 1);
+  AdwTabPage *old = adw_tab_view_get_selected_page (self->tabs);
+  FiresideTab *old_tab = fireside_window_get_tab (self);
+  FiresideTab *tab = fireside_window_add_document (self, document);
 
-  return fireside_window_add_document (self, document);
+  if (fireside_document_get_results (fireside_tab_get_document (old_tab)) != NULL)
+    fireside_tab_set_view (tab, fireside_tab_get_view (old_tab));
+
+  adw_tab_view_reorder_page (self->tabs, adw_tab_view_get_selected_page (self->tabs),
+                             adw_tab_view_get_page_position (self->tabs, old));
+  adw_tab_view_close_page (self->tabs, old);
 }
 
-FiresideTab *
-fireside_window_open_file (FiresideWindow *self, GFile *file)
+FiresideDocument *
+fireside_window_get_nth_document (FiresideWindow *self, int position)
 {
-  g_autoptr (FiresideOrigin) origin = fireside_origin_new_for_file (file);
-
-  return open_origin (self, origin);
-}
-
-FiresideTab *
-fireside_window_compare (FiresideWindow *self, GPtrArray *origins)
-{
-  g_autoptr (GPtrArray) all = fireside_document_dup_shown_origins (
-      fireside_tab_get_document (fireside_window_get_tab (self)));
-  g_autoptr (FiresideDocument) document = NULL;
-
-  for (guint i = 0; i < origins->len; i++)
-    g_ptr_array_add (all, g_object_ref (origins->pdata[i]));
-
-  document = fireside_document_new ((FiresideOrigin **) all->pdata, all->len);
-  return fireside_window_add_document (self, document);
+  if (position < 0 || position >= adw_tab_view_get_n_pages (self->tabs))
+    return NULL;
+  return fireside_tab_get_document (
+      FIRESIDE_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, position))));
 }
 
 FiresideTab *
@@ -160,132 +138,11 @@ fireside_window_tell (FiresideWindow *self, const char *message)
 }
 
 static void
-files_chosen_cb (GtkWidget *window, GListModel *files)
-{
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    {
-      g_autoptr (GFile) file = g_list_model_get_item (files, i);
-
-      fireside_window_open_file (FIRESIDE_WINDOW (window), file);
-    }
-}
-
-static void
-open_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  fireside_choose_files (self, _ ("Open Profile"), files_chosen_cb);
-}
-
-static void
-open_uri_cb (GSimpleAction *action, GVariant *uri, gpointer self)
-{
-  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
-
-  fireside_window_open_file (self, file);
-}
-
-static gboolean
-can_compare (FiresideWindow *self)
-{
-  return g_action_group_get_action_enabled (G_ACTION_GROUP (self), "compare");
-}
-
-/* With nothing to compare them with, the files are just opened. */
-static void
-compare_with_files (GtkWidget *window, GListModel *files)
-{
-  g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_object_unref);
-
-  if (!can_compare (FIRESIDE_WINDOW (window)))
-    {
-      files_chosen_cb (window, files);
-      return;
-    }
-
-  for (guint i = 0; i < g_list_model_get_n_items (files); i++)
-    {
-      g_autoptr (GFile) file = g_list_model_get_item (files, i);
-
-      g_ptr_array_add (origins, fireside_origin_new_for_file (file));
-    }
-  fireside_window_compare (FIRESIDE_WINDOW (window), origins);
-}
-
-static void
-compare_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  fireside_choose_files (self, _ ("Compare With"), compare_with_files);
-}
-
-static void
-compare_uri_cb (GSimpleAction *action, GVariant *uri, gpointer self)
-{
-  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
-  g_autoptr (GFile) file = g_file_new_for_uri (g_variant_get_string (uri, NULL));
-
-  g_list_store_append (files, file);
-  compare_with_files (self, G_LIST_MODEL (files));
-}
-
-static void
-compare_tab_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  FiresideWindow *self = data;
-  int position = g_variant_get_int32 (parameter);
-  g_autoptr (GPtrArray) origins = NULL;
-  FiresideDocument *other;
-
-  if (position < 0 || position >= adw_tab_view_get_n_pages (self->tabs))
-    return;
-
-  other = fireside_tab_get_document (
-      FIRESIDE_TAB (adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, position))));
-  if (fireside_document_get_results (other) == NULL)
-    return;
-
-  origins = fireside_document_dup_shown_origins (other);
-  fireside_window_compare (self, origins);
-}
-
-static void
 create_compare_menu_cb (GtkMenuButton *button, gpointer self)
 {
   g_autoptr (GMenuModel) menu = fireside_compare_menu_new (FIRESIDE_WINDOW (self)->tabs);
 
   gtk_menu_button_set_menu_model (button, menu);
-}
-
-static gboolean
-drop_cb (FiresideWindow *self, const GValue *value, double x, double y, GtkDropTarget *target)
-{
-  g_autoptr (GListStore) files = g_list_store_new (G_TYPE_FILE);
-  gboolean is_on_profile =
-      gtk_event_controller_get_widget (GTK_EVENT_CONTROLLER (target)) == GTK_WIDGET (self->tabs);
-
-  for (GSList *link = g_value_get_boxed (value); link != NULL; link = link->next)
-    g_list_store_append (files, link->data);
-
-  (is_on_profile ? compare_with_files : files_chosen_cb) (GTK_WIDGET (self), G_LIST_MODEL (files));
-  return TRUE;
-}
-
-static void
-accept_drops (FiresideWindow *self, gpointer widget)
-{
-  GtkDropTarget *target = gtk_drop_target_new (GDK_TYPE_FILE_LIST, GDK_ACTION_COPY);
-
-  g_signal_connect_swapped (target, "drop", G_CALLBACK (drop_cb), self);
-  gtk_widget_add_controller (widget, GTK_EVENT_CONTROLLER (target));
-}
-
-static void
-open_example_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  g_autoptr (GInputStream) stream = g_resources_open_stream (
-      "/app/fireside/Fireside/example/example.perf.gz", G_RESOURCE_LOOKUP_FLAGS_NONE, NULL);
-  g_autoptr (FiresideOrigin) origin = fireside_origin_new_for_stream (stream, _ ("Example"));
-
-  open_origin (self, origin);
 }
 
 static void
@@ -296,12 +153,8 @@ export_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
   g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_object_unref);
 
   for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
-    {
-      GtkWidget *tab = adw_tab_page_get_child (adw_tab_view_get_nth_page (self->tabs, i));
-
-      g_ptr_array_extend_and_steal (
-          inputs, fireside_document_list_files (fireside_tab_get_document (FIRESIDE_TAB (tab))));
-    }
+    g_ptr_array_extend_and_steal (
+        inputs, fireside_document_list_files (fireside_window_get_nth_document (self, i)));
   gtk_window_present (fireside_export_dialog_new (GTK_WINDOW (self), scene, inputs));
 }
 
@@ -345,6 +198,31 @@ recent_shown_cb (FiresideWindow *self)
 }
 
 static void
+restore_size (GtkWindow *window)
+{
+  GSettings *settings = fireside_get_settings ();
+
+  gtk_window_set_default_size (window, MAX (g_settings_get_int (settings, "window-width"), -1),
+                               MAX (g_settings_get_int (settings, "window-height"), -1));
+  if (g_settings_get_boolean (settings, "window-maximized"))
+    gtk_window_maximize (window);
+}
+
+static gboolean
+fireside_window_close_request (GtkWindow *window)
+{
+  GSettings *settings = fireside_get_settings ();
+  int width, height;
+
+  gtk_window_get_default_size (window, &width, &height);
+  g_settings_set_int (settings, "window-width", width);
+  g_settings_set_int (settings, "window-height", height);
+  g_settings_set_boolean (settings, "window-maximized", gtk_window_is_maximized (window));
+
+  return GTK_WINDOW_CLASS (fireside_window_parent_class)->close_request (window);
+}
+
+static void
 fireside_window_dispose (GObject *object)
 {
   FiresideWindow *self = FIRESIDE_WINDOW (object);
@@ -365,6 +243,8 @@ fireside_window_class_init (FiresideWindowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fireside_window_dispose;
+  GTK_WINDOW_CLASS (klass)->close_request = fireside_window_close_request;
+  fireside_window_class_add_opening (widget_class);
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-window.ui");
@@ -386,24 +266,16 @@ static void
 fireside_window_init (FiresideWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "open", open_cb },
-    { "open-uri", open_uri_cb, "s" },
-    { "open-example", open_example_cb },
-    { "compare", compare_cb },
-    { "compare-uri", compare_uri_cb, "s" },
-    { "compare-tab", compare_tab_cb, "i" },
-    { "export", export_cb },
-    { "copy-picture", copy_cb },
-    { "copy-markdown", copy_cb },
-    { "close-tab", close_tab_cb },
-    { "tell", tell_cb, "s" },
+    { "export", export_cb },       { "copy-picture", copy_cb }, { "copy-markdown", copy_cb },
+    { "close-tab", close_tab_cb }, { "tell", tell_cb, "s" },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  fireside_window_add_open_actions (self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->compare_button, create_compare_menu_cb, self, NULL);
-  accept_drops (self, self->toasts);
-  accept_drops (self, self->tabs);
+  fireside_window_accept_drops (self);
+  restore_size (GTK_WINDOW (self));
   g_signal_connect_object (adw_split_button_get_popover (self->open_button), "show",
                            G_CALLBACK (recent_shown_cb), self, G_CONNECT_SWAPPED);
   update_header (self);

@@ -14,8 +14,8 @@ FiresideWindow *fireside_window_new (GtkApplication *application);
 FiresideTab *fireside_window_add_document (FiresideWindow *self, FiresideDocument *document);
 FiresideTab *fireside_window_open_file (FiresideWindow *self, GFile *file);
 
-/* Compares the runs of the selected tab, which has results, with @origins in a new one. */
-FiresideTab *fireside_window_compare (FiresideWindow *self, GPtrArray *origins);
+/* Offers, in a toast, to compare the last @n_tabs tabs if there are several. */
+void fireside_window_offer_comparison (FiresideWindow *self, guint n_tabs);
 
 /* The selected tab, or NULL. */
 FiresideTab *fireside_window_get_tab (FiresideWindow *self);

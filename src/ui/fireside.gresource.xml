@@ -7,6 +7,7 @@
     <file preprocess="xml-stripblanks">fireside-query-bar.ui</file>
     <file preprocess="xml-stripblanks">fireside-runs-popover.ui</file>
     <file preprocess="xml-stripblanks">fireside-sheet-view.ui</file>
+    <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">fireside-shortcuts.ui</file>
     <file preprocess="xml-stripblanks">fireside-start-page.ui</file>
     <file preprocess="xml-stripblanks">fireside-tab.ui</file>
     <file preprocess="xml-stripblanks">fireside-verdict-bar.ui</file>

@@ -23,6 +23,7 @@ ui_lib = static_library(
   'fireside-query-bar.c',
   'fireside-recent.c',
   'fireside-runs-popover.c',
+  'fireside-settings.c',
   'fireside-share.c',
   'fireside-sheet-view.c',
   'fireside-snapshot.c',
@@ -31,6 +32,7 @@ ui_lib = static_library(
   'fireside-tree-view.c',
   'fireside-value-cell.c',
   'fireside-verdict-bar.c',
+  'fireside-window-open.c',
   'fireside-window.c',
   ui_resources,
   dependencies: ui_deps,
@@ -39,4 +41,16 @@ ui_lib = static_library(
 # Whole, because nothing refers to the resources but their constructor.
 ui_dep = declare_dependency(link_whole: ui_lib, dependencies: ui_deps)
 
-fireside = executable('fireside', 'main.c', dependencies: ui_dep, install: true)
+# Compiled beside the program, which can then run from the build folder.
+schema = app_id + '.gschema.xml'
+compiled_schemas = gnome.compile_schemas(build_by_default: true, depend_files: schema)
+install_data(schema, install_dir: get_option('datadir') / 'glib-2.0' / 'schemas')
+gnome.post_install(glib_compile_schemas: true)
+
+fireside = executable(
+  'fireside',
+  'main.c',
+  dependencies: ui_dep,
+  link_depends: compiled_schemas,
+  install: true,
+)

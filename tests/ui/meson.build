@@ -12,6 +12,7 @@ ui_env = test_env + {
   'GDK_DISABLE': 'gl,vulkan', # newer GTK
   'GDK_SCALE': '1',
   'GSETTINGS_BACKEND': 'memory',
+  'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'src' / 'ui',
   'GSK_RENDERER': 'cairo',
   'GTK_A11Y': 'none',
   'GTK_IM_MODULE': 'simple',

@@ -4,6 +4,7 @@
 
 #include "ui/fireside-application.h"
 #include "ui/fireside-name-cell.h"
+#include "ui/fireside-settings.h"
 #include "ui/fireside-value-cell.h"
 
 /* Input, then layout, then scrolling to a row: each may take a frame. */
@@ -42,6 +43,9 @@ ui_init (void)
 void
 ui_open_window (void)
 {
+  /* Settings last as long as the process, and the previous test may have changed these. */
+  g_settings_reset (fireside_get_settings (), "icicle");
+  g_settings_reset (fireside_get_settings (), "stacked");
   window = fireside_window_new (GTK_APPLICATION (application));
   gtk_window_present (GTK_WINDOW (window));
   ui_settle ();
