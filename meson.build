@@ -10,6 +10,7 @@ project(
 app_id = 'app.fireside.Fireside'
 cc = meson.get_compiler('c')
 gnome = import('gnome')
+i18n = import('i18n')
 
 glib_dep = dependency('gobject-2.0', version: '>= 2.74')
 gio_dep = dependency('gio-unix-2.0', version: '>= 2.74')
@@ -55,4 +56,6 @@ subdir('data')
 subdir('src')
 subdir('po')
 subdir('help')
-subdir('tests')
+if get_option('tests')
+  subdir('tests')
+endif

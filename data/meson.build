@@ -1,1 +1,5 @@
 data_dir = meson.current_source_dir()
+
+if adwaita_dep.found()
+  subdir('desktop')
+endif

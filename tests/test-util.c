@@ -254,8 +254,10 @@ test_fold (FiresideCallGraph *graph, guint run)
       GString *line;
 
       for (guint32 child = first; child < first + n_children; child++)
-        cost -= fireside_call_graph_get_total (graph, child, run);
-      if (cost == 0)
+        if (cost != FIRESIDE_UNKNOWN
+            && fireside_call_graph_get_total (graph, child, run) != FIRESIDE_UNKNOWN)
+          cost -= fireside_call_graph_get_total (graph, child, run);
+      if (cost == 0 || cost == FIRESIDE_UNKNOWN)
         continue;
 
       line = g_string_new (NULL);

@@ -98,6 +98,13 @@ match_transforms (FiresideAnalysis *self, GCancellable *cancellable, GError **er
   return TRUE;
 }
 
+void
+fireside_analysis_transform (FiresideAnalysis *self, FiresideStackSet *stacks)
+{
+  for (guint i = 0; i < self->matches->len; i++)
+    fireside_transform_stacks (get_transform (self, i)->kind, self->matches->pdata[i], stacks);
+}
+
 /* Whether a run's figures are read off stacks, rather than taken from its rows. */
 static gboolean
 goes_by_stacks (FiresideAnalysis *self, guint run)
@@ -150,8 +157,7 @@ collect_stacks (FiresideAnalysis *self, guint run)
       stacks = fireside_stack_set_new (1);
     }
 
-  for (guint i = 0; i < self->matches->len; i++)
-    fireside_transform_stacks (get_transform (self, i)->kind, self->matches->pdata[i], stacks);
+  fireside_analysis_transform (self, stacks);
   return stacks;
 }
 

@@ -7,6 +7,7 @@
 #include "analysis/fireside-calls.h"
 #include "analysis/fireside-comparison.h"
 #include "analysis/fireside-metric-choice.h"
+#include "analysis/fireside-stack-set.h"
 
 /* The answer to a query on one or more runs, from which every view is made. It never changes, and
  * any thread may use it. The functions that make something take time, so the window calls them
@@ -62,6 +63,9 @@ FiresideCallGraph *fireside_analysis_make_call_tree (FiresideAnalysis *self,
                                                      GCancellable *cancellable,
                                                      GError **error);
 FiresideCalls *fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **error);
+
+/* Applies the query's transforms to other stacks over the same catalog. */
+void fireside_analysis_transform (FiresideAnalysis *self, FiresideStackSet *stacks);
 
 /* Whether call trees and calls come straight from the files' arcs, and so have call counts. */
 gboolean fireside_analysis_walks_arcs (FiresideAnalysis *self);

@@ -56,6 +56,27 @@ fireside_select_threads (FiresideProfile *profile, const FiresideQuery *query)
   return selected;
 }
 
+FiresideSampleFilter
+fireside_sample_filter_make (FiresideProfile *profile, const FiresideQuery *query)
+{
+  FiresideSampleFilter self = {
+    .threads = fireside_select_threads (profile, query),
+    .by_time = fireside_query_has_time_range (query),
+    .from = round (query->from * 1e9),
+    .to = round (query->to * 1e9),
+  };
+  gint64 last_time;
+
+  fireside_profile_get_time_range (profile, &self.first_time, &last_time);
+  return self;
+}
+
+void
+fireside_sample_filter_clear (FiresideSampleFilter *self)
+{
+  g_clear_pointer (&self->threads, g_free);
+}
+
 FiresideStackSet *
 fireside_stack_set_new_from_samples (const FiresideRun *run,
                                      const guint32 *entries,
@@ -63,14 +84,10 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
 {
   const FiresideMetric *metric = run->metric;
   const FiresideMetric *counts = NULL;
-  g_autofree guint8 *threads = fireside_select_threads (run->profile, query);
-  gboolean by_time = fireside_query_has_time_range (query);
-  double from = round (query->from * 1e9);
-  double to = round (query->to * 1e9);
+  g_auto (FiresideSampleFilter) filter = fireside_sample_filter_make (run->profile, query);
   guint n_stacks, n_functions, n_locations;
   const FiresideStack *stacks = fireside_profile_get_stacks (run->profile, &n_stacks);
   FiresideStackSet *self = fireside_stack_set_new (n_stacks);
-  gint64 first_time, last_time;
 
   for (guint i = 1; i < n_stacks; i++)
     {
@@ -90,16 +107,11 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
       self->samples = fireside_bulk_new0 (gint64, n_stacks + 1);
     }
 
-  fireside_profile_get_time_range (run->profile, &first_time, &last_time);
   for (guint i = 0; i < metric->samples->len; i++)
     {
       const FiresideSample *sample = &g_array_index (metric->samples, FiresideSample, i);
 
-      if (threads != NULL && (sample->thread == FIRESIDE_NONE || !threads[sample->thread]))
-        continue;
-      if (by_time
-          && (sample->time == FIRESIDE_UNKNOWN || (double) (sample->time - first_time) < from
-              || (double) (sample->time - first_time) > to))
+      if (!fireside_sample_filter_takes (&filter, sample))
         continue;
 
       self->costs[sample->stack] += fireside_metric_get_weight (metric, i);

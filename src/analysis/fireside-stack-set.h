@@ -34,6 +34,33 @@ void fireside_stack_set_add_unlisted (FiresideStackSet *self,
                                       FiresideCatalog *catalog,
                                       FiresideCost cost);
 
+/* Tells which of a profile's samples are in a query's threads and time range. */
+typedef struct
+{
+  guint8 *threads; /* NULL for all */
+  gboolean by_time;
+  gint64 first_time;
+  double from; /* in nanoseconds since then */
+  double to;
+} FiresideSampleFilter;
+
+FiresideSampleFilter fireside_sample_filter_make (FiresideProfile *profile,
+                                                  const FiresideQuery *query);
+void fireside_sample_filter_clear (FiresideSampleFilter *self);
+
+static inline gboolean
+fireside_sample_filter_takes (const FiresideSampleFilter *self, const FiresideSample *sample)
+{
+  if (self->threads != NULL && (sample->thread == FIRESIDE_NONE || !self->threads[sample->thread]))
+    return FALSE;
+  return !self->by_time
+         || (sample->time != FIRESIDE_UNKNOWN
+             && (double) (sample->time - self->first_time) >= self->from
+             && (double) (sample->time - self->first_time) <= self->to);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideSampleFilter, fireside_sample_filter_clear)
+
 /* One flag per thread of @profile, or NULL if the query takes them all. */
 guint8 *fireside_select_threads (FiresideProfile *profile, const FiresideQuery *query);
 

@@ -6,6 +6,8 @@
 #include "analysis/fireside-function-list.h"
 #include "formats/fireside-loader.h"
 
+#define FIRESIDE_EXIT_BAD_INPUT 2
+
 /* One call of fireside-cli: the options that its verbs share, its inputs and its output. */
 typedef struct
 {
@@ -109,5 +111,7 @@ gboolean fireside_run_tree (FiresideCommand *command, GError **error);
 gboolean fireside_run_calls (FiresideCommand *command, GError **error);
 gboolean fireside_run_diff (FiresideCommand *command, GError **error);
 gboolean fireside_run_export (FiresideCommand *command, GError **error);
+gboolean fireside_run_convert (FiresideCommand *command, GError **error);
+gboolean fireside_run_thumbnail (FiresideCommand *command, GError **error);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideCommand, fireside_command_clear)

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "cli/fireside-convert-verb.h"
 
 #include <glib/gi18n.h>
 #include <unistd.h>
 
+#include "cli/fireside-command.h"
 #include "formats/writers/fireside-writers.h"
 
 static const char *const targets[] = { "folded", "pprof", "speedscope", NULL };

@@ -5,9 +5,6 @@
 #include <stdio.h>
 
 #include "cli/fireside-command.h"
-#include "cli/fireside-convert-verb.h"
-
-#define EXIT_BAD_INPUT 2
 
 static const struct
 {
@@ -23,9 +20,12 @@ static const struct
   { "calls", fireside_run_calls, N_ ("FILE FUNCTION"),
     N_ ("List a function’s callers and callees") },
   { "diff", fireside_run_diff, N_ ("FILE…"), N_ ("Compare runs, and say what really changed") },
-  { "export", fireside_run_export, N_ ("FILE -o OUT"), N_ ("Draw the flame graph as PNG or SVG") },
+  { "export", fireside_run_export, N_ ("FILE -o OUT"),
+    N_ ("Save a view as PNG, SVG, PDF, Markdown or CSV") },
   { "convert", fireside_run_convert, N_ ("FILE --to FORMAT -o OUT"),
     N_ ("Write the stacks as folded text, pprof or speedscope JSON") },
+  { "thumbnail", fireside_run_thumbnail, N_ ("FILE -o OUT"),
+    N_ ("Draw a small flame graph for a file manager") },
 };
 
 static void
@@ -92,13 +92,13 @@ main (int argc, char **argv)
   if (!run (&command, &error))
     {
       fireside_print_message ("fireside-cli: %s", error->message);
-      return EXIT_BAD_INPUT;
+      return FIRESIDE_EXIT_BAD_INPUT;
     }
 
   if (fflush (stdout) != 0 || ferror (stdout))
     {
       fireside_print_message ("fireside-cli: %s", _ ("The output could not be written"));
-      return EXIT_BAD_INPUT;
+      return FIRESIDE_EXIT_BAD_INPUT;
     }
   return command.status;
 }

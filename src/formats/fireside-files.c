@@ -88,6 +88,7 @@ fireside_write_file (
       g_file_query_info (file, ATTRIBUTES, G_FILE_QUERY_INFO_NONE, cancellable, NULL);
   GFileType type = old != NULL ? g_file_info_get_file_type (old) : G_FILE_TYPE_REGULAR;
   g_autoptr (GFileOutputStream) device = NULL;
+  g_autoptr (GError) failure = NULL;
   gsize size;
   const char *data = g_bytes_get_data (bytes, &size);
 
@@ -100,10 +101,13 @@ fireside_write_file (
   /* A pipe or a device is written to, not replaced. */
   if (type == G_FILE_TYPE_SPECIAL)
     {
-      device = g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, error);
-      return device != NULL
-             && g_output_stream_write_all (G_OUTPUT_STREAM (device), data, size, NULL, cancellable,
-                                           error);
+      device = g_file_append_to (file, G_FILE_CREATE_NONE, cancellable, &failure);
+      if (device != NULL
+          && g_output_stream_write_all (G_OUTPUT_STREAM (device), data, size, NULL, cancellable,
+                                        &failure))
+        return TRUE;
+      return fail (failure->code == G_IO_ERROR_NO_SPACE ? G_FILE_ERROR_NOSPC : G_FILE_ERROR_FAILED,
+                   failure->message, error);
     }
 
   if (g_file_is_native (file))

@@ -131,9 +131,13 @@ measure_folders (const char *text, const char *at)
                          || g_str_has_prefix (at, "\\\\")
                          || (g_ascii_isalpha (at[0]) && at[1] == ':' && at[2] == '\\');
 
-  /* A relative path is known by the line number after it. */
-  if (!starts_word
-      || (!is_absolute && !(is_in_brackets && colon != NULL && g_ascii_isdigit (colon[1]))))
+  /* A relative path is known by the line number after it, or by standing apart in brackets as the
+   * name of a file. */
+  gboolean is_relative = is_in_brackets
+                         && ((colon != NULL && g_ascii_isdigit (colon[1]))
+                             || (follows (text, at, " (") && memchr (at, '.', length) != NULL));
+
+  if (!starts_word || (!is_absolute && !is_relative))
     return 0;
 
   /* A folder's name may hold spaces, so go on while another word has more of the path. */
@@ -146,7 +150,9 @@ measure_folders (const char *text, const char *at)
     length--;
   while (length > 0 && at[length - 1] != '/' && at[length - 1] != '\\')
     length--;
-  return length;
+
+  /* A slash by itself names no folder. */
+  return length > 1 ? length : 0;
 }
 
 char *

@@ -19,6 +19,7 @@ render_lib = static_library(
   'fireside-sheet.c',
   'fireside-svg.c',
   'fireside-text-table.c',
+  'fireside-thumbnail.c',
   'fireside-typeface.c',
   'fireside-verdict.c',
   dependencies: render_deps,

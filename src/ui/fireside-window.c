@@ -187,6 +187,18 @@ close_tab_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
     gtk_window_close (GTK_WINDOW (self));
 }
 
+/* GTK 4.8 never releases a widget that is hidden and removed while the focus is within it. */
+static gboolean
+close_page_cb (FiresideWindow *self, AdwTabPage *page)
+{
+  GtkWidget *focus = gtk_root_get_focus (GTK_ROOT (self));
+
+  if (focus != NULL && gtk_widget_is_ancestor (focus, adw_tab_page_get_child (page))
+      && page != adw_tab_view_get_selected_page (self->tabs))
+    gtk_root_set_focus (GTK_ROOT (self), NULL);
+  return GDK_EVENT_PROPAGATE;
+}
+
 static void
 recent_shown_cb (FiresideWindow *self)
 {
@@ -258,6 +270,7 @@ fireside_window_class_init (FiresideWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, compare_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, tabs);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, recent_menu);
+  gtk_widget_class_bind_template_callback (widget_class, close_page_cb);
   gtk_widget_class_bind_template_callback (widget_class, update_header);
   gtk_widget_class_bind_template_callback (widget_class, start_mapped_cb);
 }

@@ -229,9 +229,7 @@ def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> Non
         compared = [path for kind, path in files if kind == "compared"]
         if len(compared) == 2:
             print_row(compared[0], compare_runs(compared, repeats))
-        print(
-            "\nOne run (a median to compare); the time per frame is that of the slowest frame.\n"
-        )
+        print("\nOne run (a median to compare); the time per frame is that of the slowest frame.\n")
         print_comparisons([(DRAW_SMALL, SMALL_REPORT), *pair([DRAW_LARGE], files)], repeats)
 
 

@@ -306,7 +306,7 @@ class Export(CliTest):
 
     def test_failure_keeps_the_old_output(self) -> None:
         (self.folder / "out.svg").write_text("old")
-        self.refusal("export", "loose", "-o", "out.svg")
+        self.refusal("export", "loose", "--view", "flame", "-o", "out.svg")
         self.assertEqual((self.folder / "out.svg").read_text(), "old")
 
 
@@ -374,7 +374,7 @@ class Failures(CliTest):
             "tree stacks --depth -1": "--depth",
             "tree stacks --min nan": "--min",
             "export stacks": "-o needs",
-            "export stacks -o out.gif": ".png or .svg",
+            "export stacks -o out.gif": ".png, .svg",
             "export stacks -o out.png --width 319": "from 320 to 8000",
             "export stacks -o out.png --scale 5": "from 1 to 4",
         }.items():
@@ -395,7 +395,7 @@ class Failures(CliTest):
             "calls stacks nobody": "^stacks: .*“nobody”",
             "calls flat main": "^flat: .*who calls whom",
             "tree loose": "^loose: .*who calls whom",
-            "export loose -o out.png": "^loose: .*who calls whom",
+            "export loose --view flame -o out.png": "^loose: .*who calls whom",
             "export stacks -o nowhere/out.png": "^nowhere/out.png: .*does not exist",
         }.items():
             with self.subTest(command):
@@ -413,11 +413,13 @@ class TapResult(unittest.TextTestResult):
     def startTest(self, test: unittest.TestCase) -> None:
         super().startTest(test)
         self.faults_before = len(self.failures) + len(self.errors)
+        self.skips_before = len(self.skipped)
 
     def stopTest(self, test: unittest.TestCase) -> None:
         super().stopTest(test)
         passed = len(self.failures) + len(self.errors) == self.faults_before
-        print("ok" if passed else "not ok", "-", test.id().removeprefix("__main__."))
+        skip = " # SKIP" if len(self.skipped) > self.skips_before else ""
+        print("ok" if passed else "not ok", "-", test.id().removeprefix("__main__.") + skip)
 
 
 def main(usage: str) -> None:

@@ -47,7 +47,8 @@ static const struct
     "QuarterlyInvoicePrinter.<init>" },
 
   /* Python */
-  { "<listcomp> (site-packages/shop/reports/quarterly.py:120)", NULL, "<listcomp>" },
+  { "<listcomp> (site-packages/shop/reports/quarterly.py:120)", "<listcomp> (quarterly.py:120)",
+    "<listcomp>" },
   { "_find_and_load_unlocked (<frozen importlib._bootstrap>:1149)", NULL,
     "_find_and_load_unlocked" },
 

@@ -198,8 +198,8 @@ test_deep_stack_is_cut (void)
   scene = make_scene (g_string_append (stacks, " 1\n")->str);
   svg = export_svg (scene);
 
-  g_assert_cmpuint (count (svg, "data-id", "*"), ==, 149);
-  g_assert_cmpuint (count (svg, "text", "Cut at a depth of 149 frames."), ==, 1);
+  g_assert_cmpuint (count (svg, "data-id", "*"), ==, 80);
+  g_assert_cmpuint (count (svg, "text", "Cut at a depth of 80 frames."), ==, 1);
 }
 
 static void

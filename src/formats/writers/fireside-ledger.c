@@ -4,8 +4,6 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/fireside-search.h"
-#include "analysis/fireside-transform.h"
 #include "model/fireside-error.h"
 #include "model/fireside-string-pool.h"
 
@@ -82,26 +80,17 @@ add_columns (FiresideLedger *self, FiresideKeep keep)
 /* The run's frames after the query's transforms, and then one for the cost that is not listed.
  * Each starts with a cost of 1, so those that still have it have survived. */
 static FiresideStackSet *
-transform_frames (FiresideLedger *self, const FiresideQuery *query, GError **error)
+transform_frames (FiresideLedger *self, FiresideAnalysis *analysis)
 {
   g_autoptr (FiresideStackSet) frames = fireside_stack_set_new_from_samples (
-      self->run, fireside_catalog_get_entries_of_run (self->catalog, 0), query);
+      self->run, fireside_catalog_get_entries_of_run (self->catalog, 0),
+      fireside_analysis_get_query (analysis));
 
   for (guint32 frame = 0; frame < frames->n_frames; frame++)
     frames->costs[frame] = 1;
   fireside_stack_set_add_unlisted (frames, self->catalog, 1);
 
-  for (guint i = 0; i < query->transforms->len; i++)
-    {
-      const FiresideTransform *transform = &g_array_index (query->transforms, FiresideTransform, i);
-      g_autofree guint8 *matches =
-          fireside_search (self->catalog, transform->pattern,
-                           FIRESIDE_SEARCH_REGEX | FIRESIDE_SEARCH_NAMES_ONLY, NULL, error);
-
-      if (matches == NULL)
-        return NULL;
-      fireside_transform_stacks (transform->kind, matches, frames);
-    }
+  fireside_analysis_transform (analysis, frames);
   return g_steal_pointer (&frames);
 }
 
@@ -161,29 +150,18 @@ add_sample (Collector *collector, FiresideSample sample, guint32 index)
     }
 }
 
-static gboolean
-is_in_time_range (const FiresideQuery *query, gint64 time, gint64 first)
-{
-  return !fireside_query_has_time_range (query)
-         || (time != FIRESIDE_UNKNOWN && (double) (time - first) >= round (query->from * 1e9)
-             && (double) (time - first) <= round (query->to * 1e9));
-}
-
 static void
 add_samples (Collector *collector)
 {
   const FiresideRun *run = collector->ledger->run;
-  g_autofree guint8 *threads = fireside_select_threads (run->profile, collector->query);
-  gint64 first = 0, last;
-
-  fireside_profile_get_time_range (run->profile, &first, &last);
+  g_auto (FiresideSampleFilter) filter =
+      fireside_sample_filter_make (run->profile, collector->query);
   for (guint32 i = 0; i < run->metric->samples->len; i++)
     {
       FiresideSample sample = g_array_index (run->metric->samples, FiresideSample, i);
 
       sample.stack = collector->stacks[sample.stack];
-      if (sample.stack != FIRESIDE_NONE && is_in_time_range (collector->query, sample.time, first)
-          && (threads == NULL || (sample.thread != FIRESIDE_NONE && threads[sample.thread])))
+      if (sample.stack != FIRESIDE_NONE && fireside_sample_filter_takes (&filter, &sample))
         add_sample (collector, sample, i);
     }
 }
@@ -246,9 +224,7 @@ fireside_ledger_new (FiresideAnalysis *analysis,
   fireside_stack_tree_init (&self->tree);
   add_columns (self, keep);
 
-  frames = transform_frames (self, collector.query, error);
-  if (frames == NULL)
-    return NULL;
+  frames = transform_frames (self, analysis);
 
   collector.ledger = self;
   collector.seen = fireside_string_pool_new ();
