@@ -1,1 +1,1 @@
-i18n.gettext(meson.project_name(), preset: 'glib')
+i18n.gettext(meson.project_name(), preset: 'glib', args: '--no-location')
