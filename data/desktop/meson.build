@@ -2,7 +2,9 @@ datadir = get_option('datadir')
 po_dir = meson.project_source_root() / 'po'
 
 mime_types = [
-  'application/x-compressed-profile',
+  'application/x-profile+gzip',
+  'application/x-profile+xz',
+  'application/x-profile+zstd',
   'image/x-flamegraph+svg',
   'text/x-caliper-report',
   'text/x-flamegraph',

@@ -45,7 +45,7 @@ fireside_format_number (double value, guint min_decimals, guint max_decimals, Fi
       g_string_append_c (text, digits[i]);
     }
   if (n_decimals > 0)
-    g_string_append_len (g_string_append (text, point), digits + n_whole + 1, (gssize) n_decimals);
+    g_string_append_printf (text, "%s%.*s", point, (int) n_decimals, digits + n_whole + 1);
   return g_string_free (text, FALSE);
 }
 

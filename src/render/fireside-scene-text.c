@@ -37,10 +37,10 @@ append_code (GString *text, const char *code)
   while (strstr (code, fence->str) != NULL)
     g_string_append_c (fence, '`');
 
-  g_string_append (g_string_append (text, fence->str), padding);
+  g_string_append_printf (text, "%s%s", fence->str, padding);
   for (const char *at = code; *at != '\0'; at++)
     g_string_append_c (g_string_append (text, *at == '|' ? "\\" : ""), *at);
-  g_string_append (g_string_append (text, padding), fence->str);
+  g_string_append_printf (text, "%s%s", padding, fence->str);
 }
 
 static void
@@ -150,7 +150,8 @@ fireside_scene_write_markdown (const FiresideScene *self,
 static void
 append_number (GString *line, char *digits)
 {
-  g_string_append (g_string_append_c (line, ','), digits != NULL ? digits : "");
+  g_string_append_c (line, ',');
+  g_string_append (line, digits != NULL ? digits : "");
   g_free (digits);
 }
 
@@ -324,7 +325,8 @@ has_ranges (const FiresideSceneRows *rows, guint n_runs)
 static void
 finish_line (GString *text, GString *line)
 {
-  g_string_append (g_string_append (text, line->str + 1), "\r\n");
+  g_string_append (text, line->str + 1);
+  g_string_append (text, "\r\n");
   g_string_truncate (line, 0);
 }
 

@@ -104,3 +104,12 @@ fireside_align_last_title (GtkColumnView *view)
   if (GTK_IS_LABEL (gtk_widget_get_first_child (content)))
     gtk_label_set_justify (GTK_LABEL (gtk_widget_get_first_child (content)), GTK_JUSTIFY_RIGHT);
 }
+
+void
+fireside_name_chooser (GtkDropDown *chooser)
+{
+  GtkWidget *button = gtk_widget_get_first_child (GTK_WIDGET (chooser));
+
+  gtk_accessible_update_property (GTK_ACCESSIBLE (button), GTK_ACCESSIBLE_PROPERTY_LABEL,
+                                  gtk_widget_get_tooltip_text (GTK_WIDGET (chooser)), -1);
+}

@@ -24,3 +24,6 @@ void fireside_scroll_to_row (GtkColumnView *view, guint position);
 
 /* Puts the title of the view's last column on the right, for which GTK has no call. */
 void fireside_align_last_title (GtkColumnView *view);
+
+/* Names the button inside @chooser after its tooltip, for screen readers. */
+void fireside_name_chooser (GtkDropDown *chooser);

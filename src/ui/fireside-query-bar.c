@@ -7,6 +7,7 @@
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
 #include "render/fireside-verdict.h"
+#include "ui/fireside-compat.h"
 #include "ui/fireside-recent.h"
 #include "ui/fireside-runs-popover.h"
 
@@ -274,6 +275,9 @@ static void
 fireside_query_bar_init (FiresideQueryBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  fireside_name_chooser (self->mode_chooser);
+  fireside_name_chooser (self->metric_chooser);
+  fireside_name_chooser (self->grouping_chooser);
 }
 
 GtkWidget *

@@ -127,7 +127,7 @@ class FileManager(DesktopTest):
             "opreport/threads.xml": "text/x-oprofile-report",
             "perf-script/default.txt": "text/x-perf-script",
             "perf-script/no-chains/default.txt": "text/x-perf-script",
-            "../../data/example/example.perf.gz": "application/x-compressed-profile",
+            "../../data/example/example.perf.gz": "application/x-profile+gzip",
         }.items():
             with self.subTest(fixture):
                 self.assertEqual(self.get_type(FIXTURES / fixture), expected)
