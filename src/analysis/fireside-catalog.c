@@ -51,6 +51,19 @@ add_functions (FiresideCatalog *self, FiresideProfile *profile)
   g_ptr_array_add (self->entries_of_runs, entries);
 }
 
+static FiresideFunction
+describe_group (FiresideGrouping grouping, const char *path)
+{
+  FiresideFunction group = { .kind = FIRESIDE_KIND_GROUP };
+
+  *(grouping == FIRESIDE_BY_MODULE ? &group.module : &group.file) = path;
+  if (path != NULL)
+    group.name = fireside_path_get_name (path);
+  else
+    group.name = grouping == FIRESIDE_BY_MODULE ? _ ("Unknown module") : _ ("Unknown file");
+  return group;
+}
+
 static Groups
 add_groups (FiresideCatalog *self, FiresideGrouping grouping)
 {
@@ -82,13 +95,7 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
 
       if (!g_hash_table_lookup_extended (known, key->str, NULL, &entry))
         {
-          FiresideFunction group = { .kind = FIRESIDE_KIND_GROUP };
-
-          *(grouping == FIRESIDE_BY_MODULE ? &group.module : &group.file) = path;
-          if (path != NULL)
-            group.name = fireside_path_get_name (path);
-          else
-            group.name = grouping == FIRESIDE_BY_MODULE ? _ ("Unknown module") : _ ("Unknown file");
+          FiresideFunction group = describe_group (grouping, path);
 
           entry = GUINT_TO_POINTER (self->entries->len);
           g_hash_table_insert (known, g_strdup (key->str), entry);

@@ -139,7 +139,8 @@ refresh_cb (GObject *source, GAsyncResult *result, gpointer data)
   results = g_task_propagate_pointer (G_TASK (result), &error);
   if (results != NULL)
     {
-      earlier = self->results;
+      /* Views still point into the earlier results until they hear of the new ones. */
+      earlier = self->results; /* NOLINT(clang-analyzer-deadcode.DeadStores) */
       self->results = results;
       g_clear_pointer (&self->shown_lineup, fireside_lineup_free);
       self->shown_lineup = fireside_lineup_copy (self->lineup);

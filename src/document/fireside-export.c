@@ -2,6 +2,7 @@
 
 #include "document/fireside-export.h"
 
+#include "document/fireside-task.h"
 #include "formats/fireside-files.h"
 
 typedef struct
@@ -88,7 +89,7 @@ fireside_export_async (gpointer owner,
                        GAsyncReadyCallback callback,
                        gpointer data)
 {
-  g_autoptr (GTask) task = g_task_new (owner, cancellable, callback, data);
+  g_autoptr (GTask) task = fireside_task_new (owner, cancellable, callback, data);
   Export *export = g_new0 (Export, 1);
 
   export->scene = fireside_scene_copy (scene);

@@ -9,6 +9,7 @@ document_lib = static_library(
   'fireside-origin.c',
   'fireside-results.c',
   'fireside-row-list.c',
+  'fireside-task.c',
   'fireside-watcher.c',
   dependencies: document_deps,
 )

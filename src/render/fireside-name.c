@@ -167,7 +167,7 @@ fireside_remove_folders (const char *text)
   for (const char *at = text; *at != '\0'; at++)
     {
       /* Only so far in, or a huge name would take quadratic time. */
-      at += at - text < 4 * MAX_CHARACTERS ? measure_folders (text, at) : 0;
+      at += (at - text) / 4 < MAX_CHARACTERS ? measure_folders (text, at) : 0;
       g_string_append_c (result, *at);
     }
   return g_string_free (result, FALSE);

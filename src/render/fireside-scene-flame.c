@@ -228,6 +228,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
   FiresideViewport viewport = self->zoom;
   gboolean is_cut = FALSE;
 
+  g_assert (n_panels >= 1 && n_panels <= FIRESIDE_MAX_PANELS);
   if (graph == NULL)
     return FALSE;
 

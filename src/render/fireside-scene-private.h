@@ -39,7 +39,7 @@ gboolean fireside_scene_draw_flame (const FiresideScene *self,
                                     FiresidePicture *picture,
                                     GCancellable *cancellable,
                                     GError **error);
-gboolean fireside_scene_draw_table (const FiresideScene *self,
+gboolean fireside_scene_draw_table (const FiresideScene *scene,
                                     const guint8 *matches,
                                     FiresidePicture *picture,
                                     GCancellable *cancellable,

@@ -197,7 +197,7 @@ append_csv_title (GString *line, const Csv *csv, const FiresideField *field)
 {
   gboolean is_estimated = fireside_analysis_is_estimated (fireside_sheet_get_analysis (csv->sheet));
   const char *run = csv->comparison != NULL ? csv->runs[field->index].name : NULL;
-  g_autofree char *calls = NULL;
+  g_autofree char *calls = g_strjoin (" ", "calls", run, NULL);
   guint n_columns;
 
   switch (field->kind)
@@ -214,6 +214,7 @@ append_csv_title (GString *line, const Csv *csv, const FiresideField *field)
       break;
     case FIRESIDE_FIELD_SELF_CHANGE:
     case FIRESIDE_FIELD_TOTAL_CHANGE:
+      g_assert (csv->comparison != NULL);
       append_title (
           line, field->kind == FIRESIDE_FIELD_SELF_CHANGE ? "self_change" : "total_change", NULL,
           csv->comparison->by_share ? FIRESIDE_UNIT_PERCENT : csv->comparison->unit, is_estimated);
@@ -222,7 +223,7 @@ append_csv_title (GString *line, const Csv *csv, const FiresideField *field)
       g_string_append (line, ",ratio,verdict,presence");
       break;
     case FIRESIDE_FIELD_CALLS:
-      append_text (line, calls = g_strjoin (" ", "calls", run, NULL));
+      append_text (line, calls);
       break;
     case FIRESIDE_FIELD_MODULE:
     case FIRESIDE_FIELD_FILE:

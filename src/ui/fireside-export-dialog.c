@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "document/fireside-export.h"
+#include "document/fireside-task.h"
 #include "formats/fireside-loader.h"
 #include "render/fireside-name.h"
 #include "ui/fireside-compat.h"
@@ -104,7 +105,7 @@ picture_cb (GObject *source, GAsyncResult *result, gpointer data)
   if (png == NULL)
     return;
 
-  task = g_task_new (self, self->previewing, texture_cb, NULL);
+  task = fireside_task_new (self, self->previewing, texture_cb, NULL);
   g_task_set_task_data (task, png, (GDestroyNotify) g_bytes_unref);
   g_task_run_in_thread (task, decode_worker);
 }

@@ -64,11 +64,8 @@ fireside_forget_drag (void)
   g_autofree char *path = g_steal_pointer (&dragged_path);
   g_autofree char *folder = path != NULL ? g_path_get_dirname (path) : NULL;
 
-  if (path != NULL)
-    {
-      g_remove (path);
-      g_rmdir (folder);
-    }
+  if (path != NULL && g_remove (path) == 0)
+    g_rmdir (folder);
 }
 
 GdkContentProvider *

@@ -61,7 +61,7 @@ update (FiresideTableView *self)
 
   if (self->entries != NULL && !gtk_widget_get_mapped (GTK_WIDGET (self)))
     return;
-  if (results->rows != self->entries)
+  if (self->entries == NULL || results->rows != self->entries)
     show_rows (self, results);
   show_selection (self);
 }

@@ -217,6 +217,8 @@ def pair(
 
 def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> None:
     os.environ["FIRESIDE"] = str(build / "src/ui/fireside")
+    os.environ["GSETTINGS_SCHEMA_DIR"] = str(build / "src/ui")
+    os.environ["GSETTINGS_BACKEND"] = "memory"
     os.environ["PATH"] += os.pathsep + str(build / "tests/bench")
 
     # The inputs are not to join the user's recent files.

@@ -228,10 +228,12 @@ class German(DesktopTest):
     def test_data_does_not(self) -> None:
         for path in (self.report, FIXTURES / "gprof/brief.txt", FIXTURES / "views/shop.perf"):
             for verb in ("top --json", "tree --json --min 0.5", "export --to csv -o -"):
-                command = ("fireside-cli", *verb.split(), path)
+                command = ("fireside-cli", *verb.split(), str(path))
                 german, plain = run(*command, **self.german), run(*command)
                 if "json" in verb:
-                    german, plain = ({**json.loads(text), "notes": 0} for text in (german, plain))
+                    german, plain = (
+                        json.dumps({**json.loads(text), "notes": 0}) for text in (german, plain)
+                    )
                 self.assertEqual(german, plain)
 
     def test_svg_reads_back(self) -> None:

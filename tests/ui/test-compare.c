@@ -187,9 +187,8 @@ test_drop (void)
   ui_settle ();
 
   ui_send ("mousemove 50 50 mousedown 1 sleep 0.2");
-  ui_send ("mousemove 100 100");
-  ui_send ("mousemove 400 400");
-  ui_send ("mousemove 410 410");
+  for (int i = 0; i < 8; i++)
+    ui_send ("mousemove_relative 45 45 sleep 0.05");
   ui_send ("mouseup 1");
   assert_shows (ui_get_window (), WORSE);
   gtk_window_destroy (GTK_WINDOW (source));

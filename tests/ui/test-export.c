@@ -26,12 +26,13 @@ paste (const char *type)
   g_autoptr (GOutputStream) copy = g_memory_output_stream_new_resizable ();
   GdkClipboard *clipboard = gdk_display_get_clipboard (display);
   g_autoptr (GInputStream) stream = NULL;
+  GInputStream **result = &stream;
 
   test_wait_until (
       gdk_content_formats_contain_mime_type (gdk_clipboard_get_formats (clipboard), type));
   gdk_clipboard_read_async (clipboard, (const char *[]){ type, NULL }, G_PRIORITY_DEFAULT, NULL,
-                            read_cb, &stream);
-  test_wait_until (stream != NULL);
+                            read_cb, result);
+  test_wait_until (*result != NULL);
 
   g_output_stream_splice_async (copy, stream, G_OUTPUT_STREAM_SPLICE_CLOSE_TARGET,
                                 G_PRIORITY_DEFAULT, NULL, spliced_cb, NULL);

@@ -69,7 +69,7 @@ test_reload (void)
   assert_shows (ui_get_window (), "current costs 0.25 times previous");
   g_assert_cmpint (count_tabs (), ==, 1);
 
-  g_remove (path);
+  g_assert_no_errno (g_remove (path));
   g_rmdir (folder);
 }
 
