@@ -124,6 +124,30 @@ fireside_input_read (FiresideInput *self, void *buffer, gsize size)
 }
 
 gboolean
+fireside_input_append (FiresideInput *self, GString *buffer, guint64 size)
+{
+  while (size > 0)
+    {
+      gsize start = buffer->len;
+      gsize wanted = (gsize) MIN (size, BLOCK_SIZE);
+      GError *error = NULL;
+
+      if (!fireside_check_memory (2 * start, &error))
+        {
+          fireside_input_stop (self, error);
+          return FALSE;
+        }
+
+      g_string_set_size (buffer, start + wanted);
+      g_string_truncate (buffer, start + fireside_input_read (self, buffer->str + start, wanted));
+      if (buffer->len < start + wanted)
+        return FALSE;
+      size -= wanted;
+    }
+  return TRUE;
+}
+
+gboolean
 fireside_input_read_lines (FiresideInput *self, GString *text, GError **error)
 {
   gsize start = text->len;

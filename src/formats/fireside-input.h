@@ -37,6 +37,11 @@ FiresideBuilder *fireside_input_add_run (FiresideInput *self);
 /* Fills @buffer, and returns less than @size only at the end. */
 gsize fireside_input_read (FiresideInput *self, void *buffer, gsize size);
 
+/* Appends up to @size more bytes to @buffer, within the limit on memory. Returns whether it got
+ * them all. A size that the file itself gives is safe, for the buffer grows only as bytes arrive.
+ */
+gboolean fireside_input_append (FiresideInput *self, GString *buffer, guint64 size);
+
 /* Gives the next line, tidied (see fireside-tidy.h) and without its newline. It is valid until the
  * next call, and a NUL follows it. */
 gboolean fireside_input_next_line (FiresideInput *self, FiresideSpan *line);

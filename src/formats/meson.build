@@ -5,10 +5,12 @@ formats_sources = files(
   'fireside-format.c',
   'fireside-frame-name.c',
   'fireside-input.c',
+  'fireside-json-reader.c',
   'fireside-loader.c',
   'fireside-parallel.c',
   'fireside-source.c',
   'fireside-tidy.c',
+  'fireside-timeline.c',
   'fireside-xml.c',
 )
 

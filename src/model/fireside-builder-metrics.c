@@ -49,6 +49,7 @@ fireside_builder_add_metric (FiresideBuilder *self,
   metric.samples = g_array_new (FALSE, FALSE, sizeof (FiresideSample));
   metric.rows = g_array_new (FALSE, FALSE, sizeof (FiresideRow));
   metric.arcs = g_array_new (FALSE, FALSE, sizeof (FiresideArc));
+  metric.lines = g_array_new (FALSE, FALSE, sizeof (FiresideLineCost));
   g_array_append_val (metrics, metric);
   return metrics->len - 1;
 }
@@ -215,6 +216,12 @@ void
 fireside_builder_add_arc (FiresideBuilder *self, guint32 metric, const FiresideArc *arc)
 {
   g_array_append_vals (get_metric (self, metric)->arcs, arc, 1);
+}
+
+void
+fireside_builder_add_line_cost (FiresideBuilder *self, guint32 metric, const FiresideLineCost *cost)
+{
+  g_array_append_vals (get_metric (self, metric)->lines, cost, 1);
 }
 
 typedef struct

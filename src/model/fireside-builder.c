@@ -250,7 +250,8 @@ fireside_builder_check (FiresideBuilder *self, GError **error)
       const FiresideMetric *metric = fireside_builder_get_metric (self, i);
 
       size += get_array_size (metric->samples) + get_array_size (metric->weights)
-              + get_array_size (metric->rows) + get_array_size (metric->arcs);
+              + get_array_size (metric->rows) + get_array_size (metric->arcs)
+              + get_array_size (metric->lines);
     }
   return fireside_check_memory (size, error);
 }

@@ -125,6 +125,10 @@ void fireside_builder_add_costs (FiresideBuilder *self,
 /* A function that has arcs but no row is listed with unknown costs. */
 void fireside_builder_add_arc (FiresideBuilder *self, guint32 metric, const FiresideArc *arc);
 
+void fireside_builder_add_line_cost (FiresideBuilder *self,
+                                     guint32 metric,
+                                     const FiresideLineCost *cost);
+
 /* The format's own columns. An @id that repeats gives the same column. Setting a cell again adds
  * to it in a FIRESIDE_COLUMN_COUNT; in the others, values that disagree make it unknown. */
 

@@ -13,6 +13,7 @@ clear_metric (gpointer data)
   g_clear_pointer (&metric->weights, g_array_unref);
   g_clear_pointer (&metric->rows, g_array_unref);
   g_clear_pointer (&metric->arcs, g_array_unref);
+  g_clear_pointer (&metric->lines, g_array_unref);
 }
 
 static void

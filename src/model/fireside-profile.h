@@ -83,6 +83,15 @@ typedef struct
   FiresideCost cost; /* the part of the callee's total that is due to these calls */
 } FiresideArc;
 
+/* What a function spent on one line of source, in a report without stacks. Repeats add up. */
+typedef struct
+{
+  guint32 function;
+  guint32 location;
+  FiresideCost self;
+  FiresideCost in_calls; /* made from that line */
+} FiresideLineCost;
+
 typedef enum
 {
   FIRESIDE_TOTAL_EXACT = 0,
@@ -121,8 +130,9 @@ typedef struct
   GArray *weights; /* a FiresideCost per sample; NULL if each counts 1 */
 
   /* Without stacks. */
-  GArray *rows; /* FiresideRow, those of one thread together */
-  GArray *arcs; /* FiresideArc */
+  GArray *rows;  /* FiresideRow, those of one thread together */
+  GArray *arcs;  /* FiresideArc */
+  GArray *lines; /* FiresideLineCost */
 } FiresideMetric;
 
 typedef enum

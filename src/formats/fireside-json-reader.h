@@ -1,0 +1,72 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-input.h"
+
+/* Pulls JSON from an input one value at a time, with no tree:
+ *
+ *   if (fireside_json_enter_object (json))
+ *     while (fireside_json_next_key (json, &key))
+ *       if (fireside_span_is (key, "id"))
+ *         id = fireside_json_read_integer (json);
+ *       else
+ *         fireside_json_skip (json);
+ *
+ * Each call that wants a value consumes exactly one, whatever its type, so a value of the wrong
+ * type reads as unknown. At damage, or where the text is cut off, every loop simply ends. A span is
+ * valid until the next call. It runs on the reader's thread. */
+typedef struct _FiresideJsonReader FiresideJsonReader;
+
+typedef enum
+{
+  FIRESIDE_JSON_END, /* of the object, the array, or the usable text */
+  FIRESIDE_JSON_OBJECT,
+  FIRESIDE_JSON_ARRAY,
+  FIRESIDE_JSON_STRING,
+  FIRESIDE_JSON_NUMBER,
+  FIRESIDE_JSON_TRUE,
+  FIRESIDE_JSON_FALSE,
+  FIRESIDE_JSON_NULL,
+} FiresideJsonType;
+
+FiresideJsonReader *fireside_json_reader_new (FiresideInput *input);
+
+/* Reads a copy of @text, such as a head or a document inside a string. */
+FiresideJsonReader *fireside_json_reader_new_for_text (FiresideSpan text);
+
+void fireside_json_reader_free (FiresideJsonReader *self);
+
+FiresideJsonType fireside_json_peek (FiresideJsonReader *self);
+void fireside_json_skip (FiresideJsonReader *self);
+
+gboolean fireside_json_enter_object (FiresideJsonReader *self);
+gboolean fireside_json_enter_array (FiresideJsonReader *self);
+
+/* These return FALSE at the end, which they consume. After TRUE, consume one value. */
+gboolean fireside_json_next_key (FiresideJsonReader *self, FiresideSpan *key);
+gboolean fireside_json_next_item (FiresideJsonReader *self);
+
+/* A string, or the text of a number; else empty. */
+FiresideSpan fireside_json_read_text (FiresideJsonReader *self);
+
+/* Numbers may be quoted. These give FIRESIDE_UNKNOWN or NaN for anything else. */
+gint64 fireside_json_read_integer (FiresideJsonReader *self);
+FiresideCost fireside_json_read_cost (FiresideJsonReader *self, guint decimals);
+double fireside_json_read_double (FiresideJsonReader *self);
+
+gboolean fireside_json_read_boolean (FiresideJsonReader *self);
+
+/* Whether the reader has run into damage or a cut. If so, the object being read is incomplete. */
+gboolean fireside_json_is_broken (FiresideJsonReader *self);
+
+/* Adds a note that says which, if it has, and one if text follows the document. */
+void fireside_json_note_damage (FiresideJsonReader *self, FiresideBuilder *builder);
+
+/* Whether @head starts a JSON object or array. */
+gboolean fireside_head_is_json (const FiresideHead *head);
+
+/* Whether it is JSON with @key somewhere in it, at any depth. */
+gboolean fireside_head_has_json_key (const FiresideHead *head, const char *key);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideJsonReader, fireside_json_reader_free)
