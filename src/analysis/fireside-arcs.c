@@ -74,6 +74,19 @@ fireside_arcs_new (FiresideCatalog *catalog, const FiresideRun *runs, guint firs
 }
 
 FiresideArcs *
+fireside_arcs_new_bare (guint32 *callers, guint32 *callees, guint32 n_arcs, guint n_entries)
+{
+  FiresideArcs *self = g_atomic_rc_box_new0 (FiresideArcs);
+
+  self->n_arcs = n_arcs;
+  self->ends[FIRESIDE_CALLER] = callers;
+  self->ends[FIRESIDE_CALLEE] = callees;
+  index_end (self, FIRESIDE_CALLER, n_entries);
+  index_end (self, FIRESIDE_CALLEE, n_entries);
+  return self;
+}
+
+FiresideArcs *
 fireside_arcs_ref (FiresideArcs *self)
 {
   return g_atomic_rc_box_acquire (self);

@@ -32,6 +32,12 @@ FiresideArcs *fireside_arcs_new (FiresideCatalog *catalog,
                                  const FiresideRun *runs,
                                  guint first_run,
                                  guint n_runs);
+/* Arcs without figures between @n_entries things of any kind. It takes both arrays. */
+FiresideArcs *fireside_arcs_new_bare (guint32 *callers,
+                                      guint32 *callees,
+                                      guint32 n_arcs,
+                                      guint n_entries);
+
 FiresideArcs *fireside_arcs_ref (FiresideArcs *self);
 void fireside_arcs_unref (FiresideArcs *self);
 

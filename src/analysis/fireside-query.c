@@ -124,6 +124,8 @@ fireside_thread_get_label (const FiresideThread *thread)
 {
   gint64 id = thread->tid != FIRESIDE_UNKNOWN ? thread->tid : thread->pid;
 
+  if (id == FIRESIDE_UNKNOWN && thread->name == NULL && thread->labels != NULL)
+    return g_strdelimit (g_strdup (thread->labels), "\n", ' ');
   if (id == FIRESIDE_UNKNOWN)
     return g_strdup (thread->name != NULL ? thread->name : "?");
   if (thread->name == NULL)

@@ -92,6 +92,14 @@ fireside_cursor_read_text (FiresideCursor *self, guint64 length)
   return (FiresideSpan){ text.data, strnlen (text.data, text.length) };
 }
 
+/* Text up to a NUL, which it passes, or else up to the end. */
+static inline FiresideSpan
+fireside_cursor_read_string (FiresideCursor *self)
+{
+  return fireside_cursor_read_text (
+      self, MIN (strnlen (self->rest.data, self->rest.length) + 1, self->rest.length));
+}
+
 /* Seven bits a byte, lowest first, in at most @max_bytes, of which the last counts whole. That is
  * 10 for protobuf and 9 for the JVM. */
 static inline guint64

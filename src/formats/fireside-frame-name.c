@@ -19,6 +19,16 @@ fireside_split_file_line (FiresideSpan text, FiresideSpan *file, guint32 *line)
   return TRUE;
 }
 
+FiresideSpan
+fireside_url_to_path (FiresideSpan url, char **path)
+{
+  g_autofree char *text =
+      fireside_span_has_prefix (url, "file://") ? fireside_span_dup (url) : NULL;
+
+  *path = text != NULL ? g_filename_from_uri (text, NULL, NULL) : NULL;
+  return *path != NULL ? fireside_span (*path) : url;
+}
+
 static gboolean
 is_kernel (FiresideSpan module)
 {

@@ -10,6 +10,16 @@
 /* Splits "file.c:23". Returns FALSE, and changes nothing, for any other text. */
 gboolean fireside_split_file_line (FiresideSpan text, FiresideSpan *file, guint32 *line);
 
+/* The path of a file: URL, which @path then owns; any other text as it is. */
+FiresideSpan fireside_url_to_path (FiresideSpan url, char **path);
+
+/* A line number as the model keeps it: 0 unless it makes sense. */
+static inline guint32
+fireside_to_line (gint64 number)
+{
+  return number > 0 && number <= G_MAXUINT32 ? (guint32) number : 0;
+}
+
 /* The kind of a function, judged by its name and by the binary that perf or OProfile gives. */
 FiresideKind fireside_guess_kind (FiresideSpan name, FiresideSpan module);
 

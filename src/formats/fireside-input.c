@@ -15,7 +15,7 @@ struct _FiresideInput
   FiresideSource *source;
   GPtrArray *runs;
   GError *error;
-  guint n_threads;
+  FiresideContext context;
 
   FiresideHead head;
   GString *head_text;
@@ -30,12 +30,12 @@ struct _FiresideInput
 };
 
 FiresideInput *
-fireside_input_new (FiresideSource *source, guint n_threads)
+fireside_input_new (FiresideSource *source, const FiresideContext *context)
 {
   FiresideInput *self = g_new0 (FiresideInput, 1);
 
   self->source = source;
-  self->n_threads = n_threads;
+  self->context = *context;
   self->runs = g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_builder_free);
   self->unfinished_line = g_string_new (NULL);
   self->block = g_string_new (NULL);
@@ -46,6 +46,14 @@ fireside_input_new (FiresideSource *source, guint n_threads)
   fireside_tidy (self->head_text, 0, self->quoted);
   self->head.text = (FiresideSpan){ self->head_text->str, self->head_text->len };
   return self;
+}
+
+FiresideInput *
+fireside_input_new_nested (FiresideInput *parent, GInputStream *stream)
+{
+  FiresideSource *source = fireside_source_new (stream, NULL, parent->context.cancellable, NULL);
+
+  return source != NULL ? fireside_input_new (source, &parent->context) : NULL;
 }
 
 void
@@ -72,10 +80,10 @@ fireside_input_get_source (FiresideInput *self)
   return self->source;
 }
 
-guint
-fireside_input_get_n_threads (FiresideInput *self)
+const FiresideContext *
+fireside_input_get_context (FiresideInput *self)
 {
-  return self->n_threads;
+  return &self->context;
 }
 
 FiresideBuilder *
@@ -94,6 +102,12 @@ fireside_input_stop (FiresideInput *self, GError *error)
     self->error = error;
   else
     g_error_free (error);
+}
+
+gboolean
+fireside_input_may_hold (FiresideInput *self, gsize size)
+{
+  return self->error == NULL && fireside_check_memory (size, &self->error);
 }
 
 static gboolean
@@ -130,13 +144,9 @@ fireside_input_append (FiresideInput *self, GString *buffer, guint64 size)
     {
       gsize start = buffer->len;
       gsize wanted = (gsize) MIN (size, BLOCK_SIZE);
-      GError *error = NULL;
 
-      if (!fireside_check_memory (2 * start, &error))
-        {
-          fireside_input_stop (self, error);
-          return FALSE;
-        }
+      if (!fireside_input_may_hold (self, 2 * start))
+        return FALSE;
 
       g_string_set_size (buffer, start + wanted);
       g_string_truncate (buffer, start + fireside_input_read (self, buffer->str + start, wanted));

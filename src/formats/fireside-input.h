@@ -21,15 +21,25 @@ typedef struct
   gboolean is_everything; /* if not, the last line is probably cut */
 } FiresideHead;
 
-/* Takes @source. */
-FiresideInput *fireside_input_new (FiresideSource *source, guint n_threads);
+/* What surrounds the content. */
+typedef struct
+{
+  GCancellable *cancellable;
+  guint n_threads; /* how many a reader may keep busy */
+  GFile *file;     /* where the content came from, or NULL */
+} FiresideContext;
+
+/* Takes @source. What @context points to must outlive the input. */
+FiresideInput *fireside_input_new (FiresideSource *source, const FiresideContext *context);
+
+/* An input for a file inside or beside that of @parent, or NULL if @stream cannot be read. */
+FiresideInput *fireside_input_new_nested (FiresideInput *parent, GInputStream *stream);
 void fireside_input_free (FiresideInput *self);
 
 const FiresideHead *fireside_input_get_head (FiresideInput *self);
 FiresideSource *fireside_input_get_source (FiresideInput *self);
 
-/* How many threads a reader may keep busy. */
-guint fireside_input_get_n_threads (FiresideInput *self);
+const FiresideContext *fireside_input_get_context (FiresideInput *self);
 
 /* Starts another run. The input owns the builder. */
 FiresideBuilder *fireside_input_add_run (FiresideInput *self);
@@ -58,6 +68,9 @@ gboolean fireside_input_fail (FiresideInput *self, GError **error, const char *f
 
 /* Ends the input with @error, which it takes, unless it has failed already. */
 void fireside_input_stop (FiresideInput *self, GError *error);
+
+/* The same, if a reader's own tables of @size bytes are past the limit. Returns FALSE then. */
+gboolean fireside_input_may_hold (FiresideInput *self, gsize size);
 
 /* For fireside-parallel.h. These two may run on different threads at once. */
 

@@ -331,6 +331,39 @@ fireside_json_read_text (FiresideJsonReader *self)
   return (FiresideSpan){ token->text, token->length };
 }
 
+void
+fireside_json_copy_text (FiresideJsonReader *self, GString *text)
+{
+  fireside_span_copy (fireside_json_read_text (self), text);
+}
+
+void
+fireside_json_copy_member (FiresideJsonReader *self, const char *key, GString *text)
+{
+  fireside_json_foreach_key (self, other)
+    if (fireside_span_is (other, key))
+      fireside_json_copy_text (self, text);
+    else
+      fireside_json_skip (self);
+}
+
+const char *
+fireside_json_keep_text (FiresideJsonReader *self, GStringChunk *texts)
+{
+  FiresideSpan text = fireside_json_read_text (self);
+
+  return text.length > 0 ? g_string_chunk_insert_len (texts, text.data, (gssize) text.length)
+                         : NULL;
+}
+
+guint32
+fireside_json_read_index (FiresideJsonReader *self)
+{
+  gint64 index = fireside_json_read_integer (self);
+
+  return index >= 0 && index < FIRESIDE_NONE ? (guint32) index : FIRESIDE_NONE;
+}
+
 gint64
 fireside_json_read_integer (FiresideJsonReader *self)
 {
@@ -354,9 +387,13 @@ fireside_json_read_cost (FiresideJsonReader *self, guint decimals)
 double
 fireside_json_read_double (FiresideJsonReader *self)
 {
+  FiresideSpan text = fireside_json_read_text (self);
+  gint64 whole;
   double value;
 
-  return fireside_span_to_double (fireside_json_read_text (self), &value) ? value : NAN;
+  if (fireside_span_to_integer (text, &whole))
+    return (double) whole;
+  return fireside_span_to_double (text, &value) ? value : NAN;
 }
 
 gboolean
@@ -374,10 +411,18 @@ fireside_json_is_broken (FiresideJsonReader *self)
   return self->is_broken;
 }
 
-void
-fireside_json_note_damage (FiresideJsonReader *self, FiresideBuilder *builder)
+gboolean
+fireside_json_finish (FiresideJsonReader *self, FiresideBuilder *builder, GError **error)
 {
+  gboolean is_empty = fireside_builder_get_n_metrics (builder) == 0;
+
   fireside_json_peek (self);
+  if (is_empty && self->state == CUT_OFF)
+    return fireside_input_fail (self->input, error,
+                                _ ("The file is cut off before its first figures"));
+  if (is_empty && self->state == DAMAGED)
+    return fireside_input_fail (self->input, error, _ ("The JSON is damaged at byte %lld"),
+                                (long long) self->offset);
 
   if (self->state == CUT_OFF)
     fireside_builder_add_note (builder, _ ("The file is cut off. Only its first part was read."));
@@ -389,6 +434,7 @@ fireside_json_note_damage (FiresideJsonReader *self, FiresideBuilder *builder)
     fireside_builder_add_note (builder,
                                _ ("More text follows the JSON at byte %lld, and was not read."),
                                (long long) self->offset);
+  return TRUE;
 }
 
 gboolean

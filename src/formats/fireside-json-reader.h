@@ -6,12 +6,11 @@
 
 /* Pulls JSON from an input one value at a time, with no tree:
  *
- *   if (fireside_json_enter_object (json))
- *     while (fireside_json_next_key (json, &key))
- *       if (fireside_span_is (key, "id"))
- *         id = fireside_json_read_integer (json);
- *       else
- *         fireside_json_skip (json);
+ *   fireside_json_foreach_key (json, key)
+ *     if (fireside_span_is (key, "id"))
+ *       id = fireside_json_read_integer (json);
+ *     else
+ *       fireside_json_skip (json);
  *
  * Each call that wants a value consumes exactly one, whatever its type, so a value of the wrong
  * type reads as unknown. At damage, or where the text is cut off, every loop simply ends. A span is
@@ -47,8 +46,28 @@ gboolean fireside_json_enter_array (FiresideJsonReader *self);
 gboolean fireside_json_next_key (FiresideJsonReader *self, FiresideSpan *key);
 gboolean fireside_json_next_item (FiresideJsonReader *self);
 
+/* Loops over one value, whose body consumes one value. A value of another type is skipped. */
+#define fireside_json_foreach_key(json, key)                                                       \
+  for (FiresideSpan key = { fireside_json_enter_object (json) ? "" : NULL };                       \
+       (key).data != NULL && fireside_json_next_key (json, &(key));)
+#define fireside_json_foreach_item(json)                                                           \
+  for (gboolean G_PASTE (is_array, __LINE__) = fireside_json_enter_array (json);                   \
+       G_PASTE (is_array, __LINE__) && fireside_json_next_item (json);)
+
 /* A string, or the text of a number; else empty. */
 FiresideSpan fireside_json_read_text (FiresideJsonReader *self);
+
+/* The same, in place of what @text held. */
+void fireside_json_copy_text (FiresideJsonReader *self, GString *text);
+
+/* Reads an object, of which only the text under @key is wanted. */
+void fireside_json_copy_member (FiresideJsonReader *self, const char *key, GString *text);
+
+/* The same, kept in @texts; NULL if it is empty. */
+const char *fireside_json_keep_text (FiresideJsonReader *self, GStringChunk *texts);
+
+/* A position in an array, or FIRESIDE_NONE. */
+guint32 fireside_json_read_index (FiresideJsonReader *self);
 
 /* Numbers may be quoted. These give FIRESIDE_UNKNOWN or NaN for anything else. */
 gint64 fireside_json_read_integer (FiresideJsonReader *self);
@@ -60,8 +79,9 @@ gboolean fireside_json_read_boolean (FiresideJsonReader *self);
 /* Whether the reader has run into damage or a cut. If so, the object being read is incomplete. */
 gboolean fireside_json_is_broken (FiresideJsonReader *self);
 
-/* Adds a note that says which, if it has, and one if text follows the document. */
-void fireside_json_note_damage (FiresideJsonReader *self, FiresideBuilder *builder);
+/* Adds a note that says which, if it has, and one if text follows the document. Fails with that
+ * cause if @builder has no metric. */
+gboolean fireside_json_finish (FiresideJsonReader *self, FiresideBuilder *builder, GError **error);
 
 /* Whether @head starts a JSON object or array. */
 gboolean fireside_head_is_json (const FiresideHead *head);

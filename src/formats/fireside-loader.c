@@ -4,36 +4,44 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/fireside-foreign.h"
+#include "formats/fireside-json-reader.h"
+
 /* Reading and merging take turns, so more threads than this only add memory. */
 #define MAX_THREADS 8
+
+static const char *
+explain_unknown (const FiresideHead *head)
+{
+  if (fireside_span_trim (head->text).length == 0)
+    return _ ("The file is empty");
+  if (memchr (head->bytes.data, '\0', head->bytes.length) != NULL)
+    return _ ("The file is binary, or UTF-16 without a byte-order mark, and in no format that "
+              "Fireside reads");
+  if (fireside_head_is_json (head))
+    return _ ("The JSON is not a profile in any format that Fireside reads");
+  return _ ("The text is not a report in any format that Fireside reads");
+}
 
 static const FiresideFormat *
 recognize (const FiresideHead *head, GError **error)
 {
-  const FiresideFormat *format = fireside_format_recognize (head);
-  const char *cause;
+  const char *cause = fireside_explain_foreign_file (head);
+  const FiresideFormat *format = cause == NULL ? fireside_format_recognize (head) : NULL;
 
-  if (format != NULL)
-    return format;
-
-  if (fireside_span_trim (head->text).length == 0)
-    cause = _ ("The file is empty");
-  else if (memchr (head->bytes.data, '\0', head->bytes.length) != NULL)
-    cause = _ ("The file is binary, or UTF-16 without a byte-order mark, and in no format that "
-               "Fireside reads");
-  else
-    cause = _ ("The text is not a report in any format that Fireside reads");
-
-  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED, cause);
-  return NULL;
+  if (format == NULL)
+    g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED,
+                         cause != NULL ? cause : explain_unknown (head));
+  return format;
 }
 
-GPtrArray *
-fireside_load_stream (GInputStream *stream,
-                      const char *name,
-                      const FiresideLoadOptions *options,
-                      GCancellable *cancellable,
-                      GError **error)
+static GPtrArray *
+load (GInputStream *stream,
+      GFile *file,
+      const char *name,
+      const FiresideLoadOptions *options,
+      GCancellable *cancellable,
+      GError **error)
 {
   FiresideSource *source = fireside_source_new (stream, options->progress, cancellable, error);
   guint n_threads =
@@ -45,7 +53,7 @@ fireside_load_stream (GInputStream *stream,
   if (source == NULL)
     return NULL;
 
-  input = fireside_input_new (source, n_threads);
+  input = fireside_input_new (source, &(FiresideContext){ cancellable, n_threads, file });
   if (format == NULL)
     format = recognize (fireside_input_get_head (input), error);
   if (format == NULL)
@@ -65,6 +73,16 @@ fireside_load_stream (GInputStream *stream,
   return fireside_input_finish (input, format->id, name, error);
 }
 
+GPtrArray *
+fireside_load_stream (GInputStream *stream,
+                      const char *name,
+                      const FiresideLoadOptions *options,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  return load (stream, NULL, name, options, cancellable, error);
+}
+
 char *
 fireside_get_file_name (GFile *file)
 {
@@ -75,14 +93,14 @@ fireside_get_file_name (GFile *file)
 
 /* GIO's own messages repeat the whole path, which the caller shows as it sees fit. */
 static void
-explain (GError **error, const GError *failure)
+explain (GError **error, const GError *failure, GFile *file)
 {
   const char *cause = failure->message;
 
   if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
     cause = _ ("The file does not exist");
   else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_IS_DIRECTORY))
-    cause = _ ("This is a folder, not a report");
+    cause = fireside_explain_folder (file);
   else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
     cause = _ ("You do not have permission to read the file");
 
@@ -105,7 +123,7 @@ fireside_load_file (GFile *file,
   stream = g_file_read (file, cancellable, &failure);
   if (stream == NULL)
     {
-      explain (error, failure);
+      explain (error, failure, file);
       return NULL;
     }
 
@@ -119,5 +137,5 @@ fireside_load_file (GFile *file,
             (goffset) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE);
     }
 
-  return fireside_load_stream (G_INPUT_STREAM (stream), name, options, cancellable, error);
+  return load (G_INPUT_STREAM (stream), file, name, options, cancellable, error);
 }

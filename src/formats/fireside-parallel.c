@@ -152,8 +152,9 @@ fireside_read_in_parallel (FiresideInput *input,
 {
   g_autoptr (GString) unfinished_record = g_string_new (NULL);
   g_autoptr (GPtrArray) helpers = g_ptr_array_new ();
-  guint n_threads =
-      fireside_input_get_head (input)->is_everything ? 1 : fireside_input_get_n_threads (input);
+  guint n_threads = fireside_input_get_head (input)->is_everything
+                        ? 1
+                        : fireside_input_get_context (input)->n_threads;
   Job job = {
     .input = input,
     .format = format,

@@ -1,31 +1,47 @@
 formats_sources = files(
+  'fireside-addresses.c',
   'fireside-decompressor.c',
   'fireside-files.c',
   'fireside-folded.c',
+  'fireside-foreign.c',
   'fireside-format.c',
   'fireside-frame-name.c',
   'fireside-input.c',
   'fireside-json-reader.c',
+  'fireside-links.c',
   'fireside-loader.c',
   'fireside-parallel.c',
+  'fireside-perf-event.c',
+  'fireside-pstats.c',
+  'fireside-records.c',
   'fireside-source.c',
+  'fireside-speedscope.c',
+  'fireside-stack-counts.c',
   'fireside-tidy.c',
   'fireside-timeline.c',
+  'fireside-units.c',
   'fireside-xml.c',
 )
 
 subdir('caliper')
+subdir('callgrind')
+subdir('firefox')
 subdir('flamegraph')
 subdir('gprof')
+subdir('jfr')
 subdir('maqao')
 subdir('opreport')
+subdir('perf-report')
 subdir('perf-script')
+subdir('pprof')
+subdir('sysprof')
+subdir('v8')
 subdir('writers')
 
 formats_lib = static_library(
   'fireside-formats',
   formats_sources,
-  dependencies: [analysis_dep, archive_dep, xml_dep, yajl_dep],
+  dependencies: [analysis_dep, symbols_dep, archive_dep, xml_dep, yajl_dep],
 )
 
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: analysis_dep)

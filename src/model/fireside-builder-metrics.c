@@ -82,6 +82,12 @@ fireside_builder_rename_metric (FiresideBuilder *self, guint32 metric, const cha
 }
 
 void
+fireside_builder_set_evidence (FiresideBuilder *self, guint32 metric, FiresideEvidence evidence)
+{
+  get_metric (self, metric)->evidence = evidence;
+}
+
+void
 fireside_builder_set_sample_metric (FiresideBuilder *self, guint32 metric, guint32 sample_metric)
 {
   get_metric (self, metric)->sample_metric = sample_metric;
@@ -151,6 +157,19 @@ fireside_builder_share_samples (FiresideBuilder *self, guint32 metric, guint32 l
 
   g_array_unref (get_metric (self, metric)->samples);
   get_metric (self, metric)->samples = samples;
+}
+
+guint32
+fireside_builder_add_sample_count (FiresideBuilder *self, guint32 leader, const char *name)
+{
+  guint32 count =
+      fireside_builder_add_metric (self, name, FIRESIDE_UNIT_COUNT, 0, FIRESIDE_EVIDENCE_STACKS);
+
+  if (leader == FIRESIDE_NONE)
+    leader = count;
+  fireside_builder_share_samples (self, count, leader);
+  fireside_builder_set_sample_metric (self, leader, count);
+  return count;
 }
 
 void

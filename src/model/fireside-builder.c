@@ -177,17 +177,27 @@ fireside_builder_add_location (FiresideBuilder *self, FiresideSpan file, guint32
 guint32
 fireside_builder_add_thread (FiresideBuilder *self, FiresideSpan name, gint64 pid, gint64 tid)
 {
+  return fireside_builder_add_labelled_thread (self, name, pid, tid, FIRESIDE_NO_SPAN);
+}
+
+guint32
+fireside_builder_add_labelled_thread (
+    FiresideBuilder *self, FiresideSpan name, gint64 pid, gint64 tid, FiresideSpan labels)
+{
   GArray *threads = self->profile->threads;
-  FiresideThread thread = { fireside_builder_intern (self, name), pid, tid };
+  FiresideThread thread = { fireside_builder_intern (self, name), pid, tid,
+                            fireside_builder_intern (self, labels) };
   guint64 hash =
       fireside_hash_add (fireside_hash_add ((guintptr) thread.name, (guint64) pid), (guint64) tid);
-  FiresideProbe probe = fireside_index_probe (&self->thread_index, hash);
+  FiresideProbe probe = fireside_index_probe (&self->thread_index,
+                                              fireside_hash_add (hash, (guintptr) thread.labels));
 
   while (fireside_index_next (&self->thread_index, &probe))
     {
       const FiresideThread *other = &g_array_index (threads, FiresideThread, probe.id);
 
-      if (other->name == thread.name && other->pid == pid && other->tid == tid)
+      if (other->name == thread.name && other->pid == pid && other->tid == tid
+          && other->labels == thread.labels)
         return probe.id;
     }
 
@@ -200,6 +210,14 @@ FiresideStackTree *
 fireside_builder_get_stacks (FiresideBuilder *self)
 {
   return &self->profile->tree;
+}
+
+guint32
+fireside_builder_push (FiresideBuilder *self, guint32 stack, guint32 function, guint32 location)
+{
+  return function != FIRESIDE_NONE
+             ? fireside_stack_tree_push (&self->profile->tree, stack, function, location)
+             : stack;
 }
 
 gsize

@@ -56,8 +56,18 @@ guint32 fireside_builder_add_thread (FiresideBuilder *self,
                                      gint64 pid,
                                      gint64 tid);
 
+/* The samples of a thread that carry one set of labels count as a thread of their own. */
+guint32 fireside_builder_add_labelled_thread (
+    FiresideBuilder *self, FiresideSpan name, gint64 pid, gint64 tid, FiresideSpan labels);
+
 /* The tree to push stacks onto, with this builder's function and location ids. */
 FiresideStackTree *fireside_builder_get_stacks (FiresideBuilder *self);
+
+/* The stack in which @stack calls @function; or @stack itself, if that is FIRESIDE_NONE. */
+guint32 fireside_builder_push (FiresideBuilder *self,
+                               guint32 stack,
+                               guint32 function,
+                               guint32 location);
 
 /* Metrics. The first is the default, unless another is chosen. */
 
@@ -74,6 +84,11 @@ const FiresideMetric *fireside_builder_get_metric (FiresideBuilder *self, guint3
 guint fireside_builder_get_n_metrics (FiresideBuilder *self);
 void fireside_builder_set_default_metric (FiresideBuilder *self, guint32 metric);
 void fireside_builder_rename_metric (FiresideBuilder *self, guint32 metric, const char *name);
+
+/* For a metric without stacks, once it is known whether there are arcs. */
+void fireside_builder_set_evidence (FiresideBuilder *self,
+                                    guint32 metric,
+                                    FiresideEvidence evidence);
 
 /* Says that @sample_metric, which may be @metric itself, counts the raw samples behind @metric.
  * Only then are differences tested against sampling noise, so it needs evidence. */
@@ -103,6 +118,10 @@ void fireside_builder_set_total (FiresideBuilder *self,
 /* Makes @metric another measure of the samples of @leader, which was added before it and has none
  * yet: pprof's columns, or a count beside a period. */
 void fireside_builder_share_samples (FiresideBuilder *self, guint32 metric, guint32 leader);
+
+/* Adds a metric that counts the raw samples of @leader, and shares them; or, for FIRESIDE_NONE,
+ * that has its own. */
+guint32 fireside_builder_add_sample_count (FiresideBuilder *self, guint32 leader, const char *name);
 
 /* Adds a sample to @leader. @weights has a known cost for it and then for each metric that shares
  * its samples, in their order. A sample at FIRESIDE_ROOT goes to a function "[no stack]". */

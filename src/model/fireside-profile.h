@@ -51,9 +51,10 @@ typedef struct
 
 typedef struct
 {
-  const char *name; /* or NULL */
-  gint64 pid;       /* or FIRESIDE_UNKNOWN */
-  gint64 tid;       /* or FIRESIDE_UNKNOWN */
+  const char *name;   /* or NULL */
+  gint64 pid;         /* or FIRESIDE_UNKNOWN */
+  gint64 tid;         /* or FIRESIDE_UNKNOWN */
+  const char *labels; /* "key=value" on a line each, or NULL */
 } FiresideThread;
 
 typedef struct
@@ -83,13 +84,14 @@ typedef struct
   FiresideCost cost; /* the part of the callee's total that is due to these calls */
 } FiresideArc;
 
-/* What a function spent on one line of source, in a report without stacks. Repeats add up. */
+/* What a function spent on one line of source, where no stacks tell it. Repeats add up. */
 typedef struct
 {
   guint32 function;
-  guint32 location;
-  FiresideCost self;
-  FiresideCost in_calls; /* made from that line */
+  guint32 file; /* any location in it */
+  guint32 line;
+  gboolean is_in_calls; /* the cost of the calls made from that line, as opposed to its own */
+  FiresideCost cost;
 } FiresideLineCost;
 
 typedef enum

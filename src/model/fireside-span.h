@@ -24,6 +24,20 @@ fireside_span (const char *text)
 }
 
 static inline FiresideSpan
+fireside_span_of (const GString *string)
+{
+  return (FiresideSpan){ string->str, string->len };
+}
+
+/* Makes @string a copy of @span. */
+static inline void
+fireside_span_copy (FiresideSpan span, GString *string)
+{
+  g_string_truncate (string, 0);
+  g_string_append_len (string, span.data, (gssize) span.length);
+}
+
+static inline FiresideSpan
 fireside_span_between (const char *start, const char *end)
 {
   return (FiresideSpan){ start, (gsize) (end - start) };

@@ -7,6 +7,7 @@ model_lib = static_library(
   'fireside-builder.c',
   'fireside-bulk.c',
   'fireside-error.c',
+  'fireside-id-map.c',
   'fireside-importer.c',
   'fireside-index.c',
   'fireside-profile.c',

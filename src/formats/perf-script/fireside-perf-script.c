@@ -14,6 +14,7 @@
 #include "formats/fireside-format.h"
 #include "formats/fireside-frame-name.h"
 #include "formats/fireside-parallel.h"
+#include "formats/fireside-perf-event.h"
 #include "formats/perf-script/fireside-perf-script-line.h"
 #include "model/fireside-string-pool.h"
 
@@ -385,42 +386,15 @@ get_thread (Parser *parser, FiresideSpan text)
   return g_array_index (parser->threads, guint32, id);
 }
 
-/* An event has a metric for its periods, if they are printed, and one for its samples. Events hold
- * no spaces, so these names cannot clash. */
-static guint32
-add_event (FiresideBuilder *builder, const char *event, gboolean has_period)
-{
-  gboolean is_time =
-      g_str_has_prefix (event, "cpu-clock") || g_str_has_prefix (event, "task-clock");
-  g_autofree char *count_name = g_strconcat (event, has_period ? " samples" : " count", NULL);
-  guint32 leader = FIRESIDE_NONE;
-  guint32 count;
-
-  if (has_period)
-    leader = fireside_builder_add_metric (builder, event,
-                                          is_time ? FIRESIDE_UNIT_SECONDS : FIRESIDE_UNIT_COUNT,
-                                          is_time ? 9 : 0, FIRESIDE_EVIDENCE_STACKS);
-
-  count = fireside_builder_add_metric (builder, count_name, FIRESIDE_UNIT_COUNT, 0,
-                                       FIRESIDE_EVIDENCE_STACKS);
-  if (!has_period)
-    leader = count;
-
-  fireside_builder_share_samples (builder, count, leader);
-  fireside_builder_set_sample_metric (builder, leader, count);
-  fireside_builder_add_fact (builder, _ ("Event"), fireside_span (event));
-  return leader;
-}
-
 static guint32
 get_metric (Parser *parser, FiresideSpan event, gboolean has_period)
 {
   if (parser->metric == FIRESIDE_NONE || has_period != parser->event_has_period
       || !fireside_span_equal (event, (FiresideSpan){ parser->event->str, parser->event->len }))
     {
-      g_string_append_len (g_string_truncate (parser->event, 0), event.data, (gssize) event.length);
+      fireside_span_copy (event, parser->event);
       parser->event_has_period = has_period;
-      parser->metric = add_event (
+      parser->metric = fireside_add_perf_event (
           parser->builder,
           has_period && *parser->event->str == '\0' ? "period" : parser->event->str, has_period);
     }
@@ -518,9 +492,7 @@ read_header (Parser *parser, FiresideSpan line)
                        && !fireside_span_has_prefix (header.event, "PERF_RECORD_");
 
   if (fireside_span_has_prefix (header.payload, "PERF_RECORD_LOST"))
-    fireside_builder_add_note (parser->builder,
-                               _ ("perf lost samples while recording. A larger buffer (-m) or a "
-                                  "lower rate (-F) prevents that."));
+    fireside_note_lost_samples (parser->builder);
   return TRUE;
 }
 
@@ -634,7 +606,6 @@ read_perf_script (FiresideInput *input, GError **error)
   FiresideBuilder *builder = fireside_input_add_run (input);
   const FiresideHead *head = fireside_input_get_head (input);
   Layout layout = { 0 };
-  guint n_metrics;
 
   if (!find_anchor (head, &layout.anchor))
     return fireside_input_fail (input, error, _ ("No line is a sample of perf script"));
@@ -642,10 +613,7 @@ read_perf_script (FiresideInput *input, GError **error)
   find_fields (head->text, &layout);
   fireside_read_in_parallel (input, &format, &layout, &builder, 1);
 
-  /* With one event, its samples need no more of a name. */
-  n_metrics = fireside_builder_get_n_metrics (builder);
-  if (n_metrics > 0 && fireside_builder_get_metric (builder, 0)->sample_metric == n_metrics - 1)
-    fireside_builder_rename_metric (builder, n_metrics - 1, "samples");
+  fireside_finish_perf_events (builder);
   return TRUE;
 }
 

@@ -6,25 +6,14 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/pprof/fireside-pprof-schema.h"
+#include "formats/pprof/fireside-protobuf.h"
 #include "formats/writers/fireside-ledger.h"
 #include "formats/writers/fireside-writers.h"
 #include "model/fireside-string-pool.h"
 
 /* Higher levels take several times as long, for little gain. */
 #define GZIP_LEVEL 3
-
-/* clang-format off */
-enum { WIRE_VARINT = 0, WIRE_BYTES = 2 };
-enum { PROFILE_SAMPLE_TYPE = 1, PROFILE_SAMPLE, PROFILE_MAPPING, PROFILE_LOCATION, PROFILE_FUNCTION,
-       PROFILE_STRING, PROFILE_COMMENT = 13, PROFILE_DEFAULT_SAMPLE_TYPE };
-enum { TYPE_NAME = 1, TYPE_UNIT };
-enum { SAMPLE_LOCATIONS = 1, SAMPLE_VALUES, SAMPLE_LABEL };
-enum { LABEL_KEY = 1, LABEL_TEXT };
-enum { MAPPING_ID = 1, MAPPING_FILE = 5, MAPPING_HAS_FUNCTIONS = 7 };
-enum { LOCATION_ID = 1, LOCATION_MAPPING, LOCATION_LINE = 4 };
-enum { LINE_FUNCTION = 1, LINE_NUMBER };
-enum { FUNCTION_ID = 1, FUNCTION_NAME, FUNCTION_FILE = 4, FUNCTION_START_LINE };
-/* clang-format on */
 
 typedef struct
 {
@@ -52,14 +41,14 @@ put_varint (GString *message, guint64 value)
 static void
 put_number (GString *message, guint field, guint64 value)
 {
-  put_varint (message, field << 3 | WIRE_VARINT);
+  put_varint (message, field << 3 | FIRESIDE_WIRE_VARINT);
   put_varint (message, value);
 }
 
 static void
 put_bytes (GString *message, guint field, FiresideSpan bytes)
 {
-  put_varint (message, field << 3 | WIRE_BYTES);
+  put_varint (message, field << 3 | FIRESIDE_WIRE_BYTES);
   put_varint (message, bytes.length);
   g_string_append_len (message, bytes.data, (gssize) bytes.length);
 }
@@ -102,7 +91,7 @@ ensure_mapping (Writer *self, const char *module)
   /* The flag keeps pprof from looking for symbols in the binary. */
   mapping = g_string_new (NULL);
   put_number (mapping, MAPPING_ID, id);
-  put_number (mapping, MAPPING_FILE, file);
+  put_number (mapping, MAPPING_FILENAME, file);
   put_number (mapping, MAPPING_HAS_FUNCTIONS, TRUE);
   put_part (self->profile, PROFILE_MAPPING, mapping);
   return id;
@@ -122,7 +111,7 @@ ensure_function (Writer *self, guint32 entry, const char *file)
   message = g_string_new (NULL);
   put_number (message, FUNCTION_ID, id);
   put_number (message, FUNCTION_NAME, intern (self, function->name));
-  put_number (message, FUNCTION_FILE, intern (self, file));
+  put_number (message, FUNCTION_FILENAME, intern (self, file));
   if (g_strcmp0 (file, function->file) == 0)
     put_number (message, FUNCTION_START_LINE, function->line);
   put_part (self->profile, PROFILE_FUNCTION, message);
@@ -144,13 +133,13 @@ ensure_location (Writer *self, const FiresideStack *frame)
 
   line = g_string_new (NULL);
   put_number (
-      line, LINE_FUNCTION,
+      line, LINE_FUNCTION_ID,
       ensure_function (self, frame->function, place->file != NULL ? place->file : function->file));
-  put_number (line, LINE_NUMBER, place->line);
+  put_number (line, LINE_LINE, place->line);
 
   location = g_string_new (NULL);
   put_number (location, LOCATION_ID, id);
-  put_number (location, LOCATION_MAPPING, ensure_mapping (self, function->module));
+  put_number (location, LOCATION_MAPPING_ID, ensure_mapping (self, function->module));
   put_part (location, LOCATION_LINE, line);
   put_part (self->profile, PROFILE_LOCATION, location);
   return id;
@@ -187,8 +176,8 @@ put_sample_types (Writer *self, GPtrArray *notes)
                                              "was written in the unit %s."),
                                           column->metric->name, unit));
 
-      put_number (type, TYPE_NAME, intern (self, column->metric->name));
-      put_number (type, TYPE_UNIT, intern (self, unit));
+      put_number (type, VALUE_TYPE_TYPE, intern (self, column->metric->name));
+      put_number (type, VALUE_TYPE_UNIT, intern (self, unit));
       put_part (self->profile, PROFILE_SAMPLE_TYPE, type);
     }
 
@@ -217,16 +206,16 @@ put_samples (Writer *self)
             *location = ensure_location (self, &ledger->tree.stacks[frames[i]]);
           put_varint (part, *location);
         }
-      put_part (message, SAMPLE_LOCATIONS, part);
+      put_part (message, SAMPLE_LOCATION_ID, part);
 
       for (guint column = 0; column < ledger->columns->len; column++)
         put_varint (part, (guint64) fireside_ledger_get_weight (ledger, column, sample));
-      put_part (message, SAMPLE_VALUES, part);
+      put_part (message, SAMPLE_VALUE, part);
 
       if (thread != FIRESIDE_NONE)
         {
           put_number (part, LABEL_KEY, intern (self, "thread"));
-          put_number (part, LABEL_TEXT, ensure_thread_label (self, thread));
+          put_number (part, LABEL_STR, ensure_thread_label (self, thread));
           put_part (message, SAMPLE_LABEL, part);
         }
       put_part (self->profile, PROFILE_SAMPLE, message);
@@ -242,7 +231,7 @@ put_notes_and_strings (Writer *self)
   for (guint i = 0; i < n_notes; i++)
     put_number (self->profile, PROFILE_COMMENT, intern (self, notes[i]));
   for (guint32 i = 0; i < fireside_string_pool_get_count (self->strings); i++)
-    put_bytes (self->profile, PROFILE_STRING, fireside_string_pool_get (self->strings, i));
+    put_bytes (self->profile, PROFILE_STRING_TABLE, fireside_string_pool_get (self->strings, i));
 }
 
 static GBytes *

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-builder.h"
+
+/* Adds up the costs in a Callgrind file, and works out totals that count recursion once. Costs are
+ * arrays with one item for each metric that the builder had when they were passed, all of which are
+ * the graph's. It runs on the reader's thread. */
+typedef struct _FiresideCallgrindGraph FiresideCallgrindGraph;
+
+/* A function as the file names it. */
+typedef struct
+{
+  guint32 function;
+  gboolean is_deeper; /* "name'2": called while it was already running */
+} FiresideCallgrindNode;
+
+FiresideCallgrindGraph *fireside_callgrind_graph_new (FiresideBuilder *builder);
+void fireside_callgrind_graph_free (FiresideCallgrindGraph *self);
+
+/* Starts a block of the costs of @node. */
+void fireside_callgrind_graph_enter (FiresideCallgrindGraph *self, FiresideCallgrindNode node);
+
+/* @file is a location, or 0. */
+void fireside_callgrind_graph_add_cost (FiresideCallgrindGraph *self,
+                                        guint32 file,
+                                        guint32 line,
+                                        const FiresideCost *costs);
+void fireside_callgrind_graph_add_call (FiresideCallgrindGraph *self,
+                                        guint32 file,
+                                        guint32 line,
+                                        FiresideCallgrindNode callee,
+                                        gint64 n_calls,
+                                        const FiresideCost *costs);
+
+/* Call it before the builder gains a metric. */
+void fireside_callgrind_graph_leave (FiresideCallgrindGraph *self);
+
+/* Hands everything to the builder. */
+void fireside_callgrind_graph_finish (FiresideCallgrindGraph *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideCallgrindGraph, fireside_callgrind_graph_free)

@@ -1,0 +1,187 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/callgrind/fireside-callgrind-header.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-units.h"
+
+#define MAX_TERMS 256
+
+void
+fireside_callgrind_header_init (FiresideCallgrindHeader *self, FiresideBuilder *builder)
+{
+  *self = (FiresideCallgrindHeader){
+    .builder = builder,
+    .n_positions = 1,
+    .columns = g_array_new (FALSE, FALSE, sizeof (guint32)),
+    .terms = g_array_new (FALSE, FALSE, sizeof (FiresideCallgrindTerm)),
+    .stated_total = FIRESIDE_UNKNOWN,
+    .formulas = g_ptr_array_new_with_free_func (g_free),
+  };
+}
+
+void
+fireside_callgrind_header_clear (FiresideCallgrindHeader *self)
+{
+  g_array_unref (self->columns);
+  g_array_unref (self->terms);
+  g_ptr_array_unref (self->formulas);
+}
+
+/* "Time_(10ns)" from Xdebug 3, "Time" from Xdebug 2, "wall_time" from ruby-prof, or "ns". */
+static FiresideScale
+get_scale (FiresideCallgrindHeader *self, FiresideSpan event)
+{
+  const char *bracket = memchr (event.data, '(', event.length);
+
+  if (bracket != NULL && fireside_span_strip_suffix (&event, ")"))
+    return fireside_parse_unit (fireside_span_between (bracket + 1, fireside_span_end (event)));
+  if (fireside_span_is (event, "wall_time") || fireside_span_is (event, "process_time")
+      || (self->is_xdebug && fireside_span_is (event, "Time")))
+    return fireside_parse_unit (fireside_span ("us"));
+  if (fireside_span_is (event, "Memory") || fireside_span_is (event, "memory")
+      || fireside_span_is (event, "curB") || fireside_span_is (event, "totB")
+      || fireside_span_is (event, "totFdB"))
+    return fireside_parse_unit (fireside_span ("bytes"));
+  return fireside_parse_unit (event.length > 1 ? event : FIRESIDE_NO_SPAN);
+}
+
+static guint32
+add_event (FiresideCallgrindHeader *self, FiresideSpan event)
+{
+  g_autofree char *name = fireside_span_dup (event);
+  FiresideScale scale = get_scale (self, event);
+
+  return fireside_builder_add_metric (self->builder, name,
+                                      scale.factor == 1 ? scale.unit : FIRESIDE_UNIT_COUNT,
+                                      scale.decimals, FIRESIDE_EVIDENCE_ARCS);
+}
+
+static guint32
+find_event (FiresideCallgrindHeader *self, FiresideSpan name)
+{
+  for (guint32 i = 0; i < fireside_builder_get_n_metrics (self->builder); i++)
+    if (fireside_span_is (name, fireside_builder_get_metric (self->builder, i)->name))
+      return i;
+  return FIRESIDE_NONE;
+}
+
+/* "Cycles = Ir + 10 Bcm + 100 * DLmr : A long name". One with an unknown event is left out. */
+static void
+add_formula (FiresideCallgrindHeader *self, const char *formula)
+{
+  FiresideSpan rest = fireside_span (formula), name, sum, text;
+  guint first = self->terms->len;
+  guint32 target;
+
+  if (!fireside_span_next (&rest, ':', &sum) || !fireside_span_next (&sum, '=', &name)
+      || sum.length == 0 || find_event (self, fireside_span_trim (name)) != FIRESIDE_NONE)
+    return;
+
+  while (fireside_span_next (&sum, '+', &text))
+    {
+      FiresideCallgrindTerm term = { .factor = 1 };
+      const char *end = (text = fireside_span_trim (text)).data;
+
+      while (end < fireside_span_end (text) && g_ascii_isdigit (*end))
+        end++;
+      fireside_span_to_integer (fireside_span_between (text.data, end), &term.factor);
+      text = fireside_span_trim (fireside_span_between (end, fireside_span_end (text)));
+      fireside_span_strip_prefix (&text, "*");
+
+      term.source = find_event (self, fireside_span_trim (text));
+      if (term.source == FIRESIDE_NONE || self->terms->len == MAX_TERMS)
+        {
+          g_array_set_size (self->terms, first);
+          return;
+        }
+      g_array_append_val (self->terms, term);
+    }
+
+  target = add_event (self, fireside_span_trim (name));
+  for (guint i = first; i < self->terms->len; i++)
+    g_array_index (self->terms, FiresideCallgrindTerm, i).target = target;
+}
+
+static void
+add_formulas (FiresideCallgrindHeader *self)
+{
+  if (self->columns->len == 0)
+    return;
+
+  for (guint i = 0; i < self->formulas->len; i++)
+    add_formula (self, self->formulas->pdata[i]);
+  g_ptr_array_set_size (self->formulas, 0);
+}
+
+static void
+read_events (FiresideCallgrindHeader *self, FiresideSpan names)
+{
+  g_array_set_size (self->columns, 0);
+  while (names.length > 0 && fireside_builder_check (self->builder, NULL))
+    g_array_append_vals (self->columns,
+                         &(guint32){ add_event (self, fireside_span_take_word (&names)) }, 1);
+  self->has_ended = FALSE;
+}
+
+static void
+read_positions (FiresideCallgrindHeader *self, FiresideSpan names)
+{
+  self->line_position = FIRESIDE_NONE;
+  for (self->n_positions = 0;
+       names.length > 0 && self->n_positions < FIRESIDE_CALLGRIND_MAX_POSITIONS;
+       self->n_positions++)
+    if (fireside_span_is (fireside_span_take_word (&names), "line"))
+      self->line_position = self->n_positions;
+}
+
+static void
+read_totals (FiresideCallgrindHeader *self, FiresideSpan totals)
+{
+  gint64 total;
+
+  if (fireside_span_to_integer (fireside_span_take_word (&totals), &total))
+    self->stated_total = self->stated_total == FIRESIDE_UNKNOWN
+                             ? total
+                             : fireside_cost_add (self->stated_total, total);
+  self->has_ended = TRUE;
+}
+
+gboolean
+fireside_callgrind_header_read (FiresideCallgrindHeader *self, FiresideSpan line)
+{
+  gsize length = 0;
+  FiresideSpan key, value;
+
+  while (length < line.length && g_ascii_islower (line.data[length]))
+    length++;
+  if (length == 0 || length == line.length || line.data[length] != ':')
+    return FALSE;
+
+  key = (FiresideSpan){ line.data, length };
+  value =
+      fireside_span_trim (fireside_span_between (line.data + length + 1, fireside_span_end (line)));
+
+  if (fireside_span_is (key, "events"))
+    read_events (self, value);
+  else if (fireside_span_is (key, "event"))
+    g_ptr_array_add (self->formulas, fireside_span_dup (value));
+  else if (fireside_span_is (key, "positions"))
+    read_positions (self, value);
+  else if (fireside_span_is (key, "totals"))
+    read_totals (self, value);
+  else if (fireside_span_is (key, "version"))
+    fireside_span_to_cost (value, 0, &self->version);
+  else if (fireside_span_is (key, "cmd"))
+    fireside_builder_add_fact (self->builder, _ ("Command"), value);
+  else if (fireside_span_is (key, "creator"))
+    {
+      self->is_valgrind = fireside_span_has_prefix (value, "callgrind-");
+      self->is_xdebug = fireside_span_has_prefix (value, "xdebug");
+      fireside_builder_add_fact (self->builder, _ ("Written by"), value);
+    }
+
+  add_formulas (self);
+  return TRUE;
+}

@@ -1,0 +1,41 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-builder.h"
+
+/* The "key: value" lines of a Callgrind file, which each part may repeat. They say what the numbers
+ * of a cost line are. The fields may be read directly, on the reader's thread. */
+
+#define FIRESIDE_CALLGRIND_MAX_POSITIONS 3
+
+/* Adds @factor times one metric to another. */
+typedef struct
+{
+  guint32 target;
+  guint32 source;
+  gint64 factor;
+} FiresideCallgrindTerm;
+
+typedef struct
+{
+  FiresideBuilder *builder;
+  guint n_positions;
+  guint line_position; /* FIRESIDE_NONE if there are no lines */
+  GArray *columns;     /* the metric of each cost */
+  GArray *terms;       /* of the events that are formulas */
+  gboolean is_valgrind;
+  gboolean is_xdebug;
+  gint64 version;
+  FiresideCost stated_total; /* of the first event, from "totals:"; or unknown */
+  gboolean has_ended;        /* whether the latest part has its closing line */
+
+  /*< private >*/
+  GPtrArray *formulas;
+} FiresideCallgrindHeader;
+
+void fireside_callgrind_header_init (FiresideCallgrindHeader *self, FiresideBuilder *builder);
+void fireside_callgrind_header_clear (FiresideCallgrindHeader *self);
+
+/* Returns FALSE if @line is no header line. */
+gboolean fireside_callgrind_header_read (FiresideCallgrindHeader *self, FiresideSpan line);

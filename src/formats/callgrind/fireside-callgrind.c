@@ -1,0 +1,432 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The Callgrind format, as Valgrind's manual specifies it; also written by Cachegrind, Xdebug and
+ * ruby-prof. Lines set the current object, file and function, and the costs follow:
+ *
+ *   fn=(3) parse        16 20 3        cfn=(4) scan        calls=2 50        +1 400
+ *
+ * The line after "calls=" is the cost of those calls. The others are the function's own. */
+
+#include <glib/gi18n.h>
+
+#include "formats/callgrind/fireside-callgrind-graph.h"
+#include "formats/callgrind/fireside-callgrind-header.h"
+#include "formats/fireside-format.h"
+#include "formats/fireside-frame-name.h"
+#include "model/fireside-id-map.h"
+#include "model/fireside-string-pool.h"
+
+typedef enum
+{
+  OBJECTS,
+  FILES,
+  FUNCTIONS,
+  N_TABLES,
+} Table;
+
+/* Each is a name, or FIRESIDE_NONE. */
+typedef struct
+{
+  guint32 of[N_TABLES];
+} Place;
+
+/* What was last made of a name. */
+typedef struct
+{
+  guint32 location;
+  Place place;
+  FiresideCallgrindNode node;
+} Memo;
+
+typedef struct
+{
+  FiresideBuilder *builder;
+  FiresideCallgrindGraph *graph;
+  FiresideCallgrindHeader header;
+  FiresideStringPool *names;
+  GArray *memos;
+  FiresideIdMap ids[N_TABLES];
+
+  Place place;
+  guint32 inlined_file;
+  gboolean in_block;
+  Place callee;
+  gboolean in_call;
+  gint64 n_calls;
+  guint64 positions[FIRESIDE_CALLGRIND_MAX_POSITIONS];
+  GArray *costs;
+} Reader;
+
+static const Place nowhere = { { FIRESIDE_NONE, FIRESIDE_NONE, FIRESIDE_NONE } };
+
+static gboolean
+recognize (const FiresideHead *head)
+{
+  FiresideSpan text = head->text, line;
+  gboolean has_events = FALSE;
+
+  while (fireside_span_next (&text, '\n', &line))
+    {
+      line = fireside_span_trim (line);
+      if (fireside_span_is (line, "# callgrind format")
+          || (has_events && fireside_span_has_prefix (line, "fn=")))
+        return TRUE;
+      has_events |= fireside_span_has_prefix (line, "events:");
+    }
+  return FALSE;
+}
+
+/* Decimal or hexadecimal. Returns where it ends, or NULL. The line ends in a NUL. */
+static inline const char *
+read_number (const char *at, guint64 *number)
+{
+  const char *start = at;
+  guint64 value = 0;
+
+  if (at[0] == '0' && at[1] == 'x')
+    {
+      for (start = at += 2; g_ascii_isxdigit (*at); at++)
+        value = value << 4 | (guint) (*at <= '9' ? *at - '0' : (*at | 0x20) - 'a' + 10);
+      *number = value;
+      return at > start && at - start <= 16 ? at : NULL;
+    }
+
+  for (; *at >= '0' && *at <= '9'; at++)
+    value = value * 10 + (guint) (*at - '0');
+  *number = at - start < 20 ? value : G_MAXUINT64;
+  return at > start ? at : NULL;
+}
+
+static inline const char *
+skip_spaces (const char *at)
+{
+  while (*at == ' ' || *at == '\t')
+    at++;
+  return at;
+}
+
+/* "(12) name" defines an id, and "(12)" uses it. */
+static guint32
+read_name (Reader *self, Table table, FiresideSpan text)
+{
+  guint64 id = 0;
+  const char *end = text.data[0] == '(' ? read_number (text.data + 1, &id) : NULL;
+  gboolean has_id = end != NULL && *end == ')';
+  guint32 name;
+
+  text = fireside_span_trim (
+      fireside_span_between (has_id ? end + 1 : text.data, fireside_span_end (text)));
+  name = has_id && text.length == 0 ? fireside_id_map_get (&self->ids[table], id) : FIRESIDE_NONE;
+  if (name != FIRESIDE_NONE)
+    return name;
+
+  name = fireside_string_pool_add (self->names,
+                                   fireside_span_is (text, "???") ? FIRESIDE_NO_SPAN : text);
+  if (name == self->memos->len)
+    g_array_append_vals (self->memos, &(Memo){ FIRESIDE_NONE, nowhere }, 1);
+  if (has_id)
+    fireside_id_map_set (&self->ids[table], id, name);
+  return name;
+}
+
+static FiresideSpan
+get_name (Reader *self, guint32 name)
+{
+  return name != FIRESIDE_NONE ? fireside_string_pool_get (self->names, name) : FIRESIDE_NO_SPAN;
+}
+
+/* Valgrind appends "'2" for a recursive call, and then "'caller" if asked to. */
+static gboolean
+strip_context (FiresideSpan *name)
+{
+  const char *end = fireside_span_end (*name);
+  int depth = 0;
+
+  if (memchr (name->data, '\'', name->length) == NULL)
+    return FALSE;
+
+  for (const char *at = name->data + 1; at < end; at++)
+    {
+      if (*at == '\'' && (depth <= 0 || g_ascii_isdigit (at[1])))
+        {
+          name->length = (gsize) (at - name->data);
+          return g_ascii_isdigit (at[1]) && at[1] != '0';
+        }
+      depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    }
+  return FALSE;
+}
+
+static FiresideCallgrindNode
+get_node (Reader *self, Place place)
+{
+  Memo *memo = &g_array_index (self->memos, Memo, place.of[FUNCTIONS]);
+  FiresideFunctionInfo info;
+
+  if (memcmp (&memo->place, &place, sizeof place) == 0)
+    return memo->node;
+
+  info = (FiresideFunctionInfo){ get_name (self, place.of[FUNCTIONS]),
+                                 get_name (self, place.of[OBJECTS]),
+                                 get_name (self, place.of[FILES]) };
+  memo->place = place;
+  memo->node.is_deeper = self->header.is_valgrind && strip_context (&info.name);
+  info.kind = fireside_guess_kind (info.name, info.module);
+  memo->node.function = fireside_builder_add_function (self->builder, &info);
+  return memo->node;
+}
+
+static guint32
+get_location (Reader *self, guint32 file)
+{
+  Memo *memo = file != FIRESIDE_NONE ? &g_array_index (self->memos, Memo, file) : NULL;
+
+  if (memo != NULL && memo->location == FIRESIDE_NONE)
+    memo->location = fireside_builder_add_location (self->builder, get_name (self, file), 0);
+  return memo != NULL ? memo->location : 0;
+}
+
+/* "+3", "-2" and "*" go by the previous line. */
+static const char *
+read_positions (Reader *self, const char *at)
+{
+  for (guint i = 0; i < self->header.n_positions; i++)
+    {
+      char sign = *(at = skip_spaces (at));
+      guint64 number = 0;
+
+      at = sign == '*' ? at + 1 : read_number (at + (sign == '+' || sign == '-'), &number);
+      if (at == NULL)
+        return NULL;
+
+      if (sign == '-')
+        self->positions[i] -= number;
+      else if (sign == '+' || sign == '*')
+        self->positions[i] += number;
+      else
+        self->positions[i] = number;
+    }
+  return at;
+}
+
+/* Those that are missing at the end are zero. */
+static gboolean
+read_costs (Reader *self, const char *at, FiresideCost *costs)
+{
+  const GArray *terms = self->header.terms;
+
+  for (guint i = 0; i < self->header.columns->len && *(at = skip_spaces (at)) != '\0'; i++)
+    {
+      gboolean is_negative = *at == '-';
+      guint64 number;
+
+      at = read_number (at + is_negative, &number);
+      if (at == NULL || (guchar) *at > ' ')
+        return FALSE;
+
+      number = MIN (number, (guint64) FIRESIDE_COST_LIMIT);
+      costs[g_array_index (self->header.columns, guint32, i)] =
+          is_negative ? -(gint64) number : (gint64) number;
+    }
+
+  for (guint i = 0; i < terms->len; i++)
+    {
+      const FiresideCallgrindTerm *term = &g_array_index (terms, FiresideCallgrindTerm, i);
+      FiresideCost part;
+
+      if (__builtin_mul_overflow (costs[term->source], term->factor, &part)
+          || __builtin_add_overflow (costs[term->target], part, &costs[term->target]))
+        costs[term->target] = FIRESIDE_COST_LIMIT;
+    }
+  return TRUE;
+}
+
+static void
+add_call (Reader *self, guint32 file, guint32 line, const FiresideCost *costs)
+{
+  Place callee = self->callee;
+
+  /* These two last for one call. */
+  self->callee.of[OBJECTS] = self->callee.of[FILES] = FIRESIDE_NONE;
+  if (callee.of[OBJECTS] == FIRESIDE_NONE)
+    callee.of[OBJECTS] = self->place.of[OBJECTS];
+  if (callee.of[FILES] == FIRESIDE_NONE)
+    callee.of[FILES] = self->inlined_file;
+  fireside_callgrind_graph_add_call (self->graph, file, line, get_node (self, callee),
+                                     self->n_calls, costs);
+}
+
+static gboolean
+read_cost_line (Reader *self, const char *at)
+{
+  FiresideCost *costs = (FiresideCost *) (gpointer) self->costs->data;
+  gboolean in_call = self->in_call;
+  guint32 file = get_location (self, self->inlined_file);
+  guint32 line = 0;
+
+  self->in_call = FALSE;
+  if (self->costs->len == 0 || self->place.of[FUNCTIONS] == FIRESIDE_NONE
+      || (in_call && self->callee.of[FUNCTIONS] == FIRESIDE_NONE))
+    return FALSE;
+
+  memset (costs, 0, self->costs->len * sizeof *costs);
+  at = read_positions (self, at);
+  if (at == NULL || !read_costs (self, at, costs))
+    return FALSE;
+
+  if (!self->in_block)
+    fireside_callgrind_graph_enter (self->graph, get_node (self, self->place));
+  self->in_block = TRUE;
+
+  if (self->header.line_position != FIRESIDE_NONE)
+    line = fireside_to_line ((gint64) self->positions[self->header.line_position]);
+  if (in_call)
+    add_call (self, file, line, costs);
+  else
+    fireside_callgrind_graph_add_cost (self->graph, file, line, costs);
+  return TRUE;
+}
+
+static gboolean
+read_setting (Reader *self, FiresideSpan line)
+{
+  guint64 number = 0;
+
+  if (fireside_span_strip_prefix (&line, "calls="))
+    {
+      self->n_calls = read_number (skip_spaces (line.data), &number) != NULL && number <= G_MAXINT64
+                          ? (gint64) number
+                          : FIRESIDE_UNKNOWN;
+      self->in_call = TRUE;
+    }
+  else if (fireside_span_strip_prefix (&line, "fn="))
+    {
+      self->place.of[FUNCTIONS] = read_name (self, FUNCTIONS, line);
+      self->inlined_file = self->place.of[FILES];
+      self->in_block = self->in_call = FALSE;
+    }
+  else if (fireside_span_strip_prefix (&line, "cfn="))
+    self->callee.of[FUNCTIONS] = read_name (self, FUNCTIONS, line);
+  else if (fireside_span_strip_prefix (&line, "cfi=") || fireside_span_strip_prefix (&line, "cfl="))
+    self->callee.of[FILES] = read_name (self, FILES, line);
+  else if (fireside_span_strip_prefix (&line, "cob="))
+    self->callee.of[OBJECTS] = read_name (self, OBJECTS, line);
+  else if (fireside_span_strip_prefix (&line, "fi=") || fireside_span_strip_prefix (&line, "fe="))
+    self->inlined_file = read_name (self, FILES, line);
+  else if (fireside_span_strip_prefix (&line, "fl="))
+    self->inlined_file = self->place.of[FILES] = read_name (self, FILES, line);
+  else if (fireside_span_strip_prefix (&line, "ob="))
+    self->place.of[OBJECTS] = read_name (self, OBJECTS, line);
+  /* Jumps cost nothing, but may be the first to give a name its id. */
+  else if (fireside_span_strip_prefix (&line, "jfi="))
+    read_name (self, FILES, line);
+  else if (fireside_span_strip_prefix (&line, "jfn="))
+    read_name (self, FUNCTIONS, line);
+  else
+    return fireside_span_has_prefix (line, "jump=") || fireside_span_has_prefix (line, "jcnd=");
+  return TRUE;
+}
+
+static gboolean
+read_line (Reader *self, FiresideSpan line)
+{
+  char first;
+
+  line = fireside_span_between (skip_spaces (line.data), fireside_span_end (line));
+  first = *line.data;
+  if ((first >= '0' && first <= '9') || first == '+' || first == '-' || first == '*')
+    return read_cost_line (self, line.data);
+  if (first == '\0' || first == '#' || read_setting (self, line))
+    return TRUE;
+
+  /* Xdebug can append another run, which numbers its names afresh. */
+  if (first == '=')
+    {
+      for (Table table = OBJECTS; table < N_TABLES; table++)
+        fireside_id_map_clear (&self->ids[table]);
+      return TRUE;
+    }
+
+  fireside_callgrind_graph_leave (self->graph);
+  self->in_block = FALSE;
+  if (!fireside_callgrind_header_read (&self->header, line))
+    return FALSE;
+  g_array_set_size (self->costs, fireside_builder_get_n_metrics (self->builder));
+  return TRUE;
+}
+
+/* Valgrind and Xdebug end each part with its sum. */
+static void
+check_ending (Reader *self, gboolean ends_in_summary)
+{
+  const GArray *rows = fireside_builder_get_metric (self->builder, 0)->rows;
+  FiresideCost sum = 0;
+
+  for (guint i = 0; i < rows->len; i++)
+    sum = fireside_cost_add (sum, g_array_index (rows, FiresideRow, i).self);
+
+  if (self->in_call || (self->header.is_valgrind && !self->header.has_ended)
+      || (self->header.is_xdebug && !ends_in_summary))
+    fireside_builder_add_note (self->builder,
+                               _ ("The file is cut off. Only its first part was read."));
+  else if (self->header.stated_total != FIRESIDE_UNKNOWN && self->header.stated_total != sum)
+    fireside_builder_add_note (self->builder,
+                               _ ("The costs do not add up to the file’s own total of %lld."),
+                               (long long) self->header.stated_total);
+}
+
+static gboolean
+read_lines (Reader *self, FiresideInput *input, GError **error)
+{
+  gboolean ends_in_summary = FALSE;
+  FiresideSpan line;
+
+  while (self->header.version <= 1 && fireside_input_next_line (input, &line))
+    {
+      if (!read_line (self, line))
+        fireside_input_skip_line (input);
+      if (line.length > 0)
+        ends_in_summary = !self->in_block && fireside_span_has_prefix (line, "summary:");
+    }
+
+  if (self->header.version > 1)
+    return fireside_input_fail (
+        input, error, _ ("The Callgrind file has version %lld, and Fireside reads only version 1"),
+        (long long) self->header.version);
+
+  if (self->costs->len > 0)
+    {
+      fireside_callgrind_graph_finish (self->graph);
+      check_ending (self, ends_in_summary);
+    }
+  return TRUE;
+}
+
+static gboolean
+read_callgrind (FiresideInput *input, GError **error)
+{
+  FiresideBuilder *builder = fireside_input_add_run (input);
+  g_autoptr (FiresideCallgrindGraph) graph = fireside_callgrind_graph_new (builder);
+  g_autoptr (FiresideStringPool) names = fireside_string_pool_new ();
+  g_autoptr (GArray) memos = g_array_new (FALSE, FALSE, sizeof (Memo));
+  g_autoptr (GArray) costs = g_array_new (FALSE, FALSE, sizeof (FiresideCost));
+  Reader self = { builder,           graph,
+                  .names = names,    .memos = memos,
+                  .place = nowhere,  .inlined_file = FIRESIDE_NONE,
+                  .callee = nowhere, .costs = costs };
+  gboolean ok;
+
+  fireside_callgrind_header_init (&self.header, builder);
+  ok = read_lines (&self, input, error);
+  fireside_callgrind_header_clear (&self.header);
+  for (Table table = OBJECTS; table < N_TABLES; table++)
+    fireside_id_map_clear (&self.ids[table]);
+  return ok;
+}
+
+const FiresideFormat fireside_callgrind_format = {
+  .id = "callgrind",
+  .title = N_ ("Callgrind"),
+  .recognize = recognize,
+  .read = read_callgrind,
+};

@@ -1,0 +1,259 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/firefox/fireside-firefox-frames.h"
+
+#include "formats/firefox/fireside-samply-symbols.h"
+#include "formats/fireside-addresses.h"
+#include "formats/fireside-frame-name.h"
+#include "formats/fireside-links.h"
+
+/* Either a function and a location, or a site. */
+typedef struct
+{
+  guint32 function;
+  guint32 location;
+  guint32 site;
+} Frame;
+
+typedef struct
+{
+  FiresideBuilder *builder;
+  FiresideAddresses *addresses;
+  FiresideSamplySymbols *symbols;
+
+  /* While stacks are linked. */
+  const FirefoxScope *scope;
+  GArray *frames;
+} Linker;
+
+static gboolean
+parse_address (FiresideSpan name, guint64 *address)
+{
+  return fireside_span_strip_prefix (&name, "0x") && fireside_span_to_hex (name, address);
+}
+
+static FiresideSpan
+get_path (const FirefoxLibrary *library)
+{
+  return fireside_span (library->path != NULL ? library->path : library->name);
+}
+
+static Frame
+add_frame (Linker *self, FiresideFunctionInfo info, guint32 line)
+{
+  g_autofree char *path = NULL;
+
+  info.file = fireside_url_to_path (info.file, &path);
+  if (info.kind != FIRESIDE_KIND_JIT)
+    info.kind = fireside_span_is (info.name, "(root)")
+                    ? FIRESIDE_KIND_GROUP
+                    : fireside_guess_kind (info.name, info.module);
+  return (Frame){ fireside_builder_add_function (self->builder, &info),
+                  line > 0 ? fireside_builder_add_location (self->builder, info.file, line) : 0,
+                  FIRESIDE_NONE };
+}
+
+static guint32
+get_line (const FirefoxScope *scope, FirefoxTable table, FirefoxColumn column, guint32 row)
+{
+  return fireside_to_line (
+      fireside_cost_from_double (fireside_firefox_get (scope, table, column, row), 0));
+}
+
+/* "url:line" or "url:line:column", where the url may be a chain "a -> b". */
+static gboolean
+parse_script (FiresideSpan text, FiresideFunctionInfo *info)
+{
+  const char *arrow;
+
+  if (!fireside_split_file_line (text, &info->file, &info->line))
+    return FALSE;
+
+  fireside_split_file_line (info->file, &info->file, &info->line);
+  while ((arrow = fireside_span_find (info->file, " -> ")) != NULL)
+    info->file = fireside_span_between (arrow + 4, fireside_span_end (info->file));
+  info->kind = FIRESIDE_KIND_JIT;
+  return TRUE;
+}
+
+static const char *
+find_last (FiresideSpan text, const char *needle)
+{
+  return g_strrstr_len (text.data, (gssize) text.length, needle);
+}
+
+/* "name (in library) (file:line)", "name (url:line:column)[3]", "url:line", or just a label. */
+static FiresideFunctionInfo
+parse_location (FiresideSpan text)
+{
+  FiresideFunctionInfo info = { .name = text };
+  const char *mark = find_last (text, " (in ");
+  const char *end;
+
+  if (mark != NULL && (end = memchr (mark, ')', (gsize) (fireside_span_end (text) - mark))) != NULL)
+    return (FiresideFunctionInfo){ fireside_span_between (text.data, mark),
+                                   fireside_span_between (mark + 5, end) };
+
+  if (fireside_span_has_suffix (text, "]") && (end = find_last (text, ")[")) != NULL)
+    text = fireside_span_between (text.data, end + 1);
+
+  mark = find_last (text, " (");
+  if (mark != NULL && fireside_span_has_suffix (text, ")")
+      && parse_script (fireside_span_between (mark + 2, fireside_span_end (text) - 1), &info))
+    info.name = fireside_span_between (text.data, mark);
+  else if (memchr (text.data, ' ', text.length) == NULL)
+    parse_script (text, &info);
+  return info;
+}
+
+static Frame
+read_gecko_frame (Linker *self, const FirefoxScope *scope, guint32 row)
+{
+  FiresideFunctionInfo info =
+      parse_location (fireside_firefox_get_text (scope, FIREFOX_FRAMES, FIREFOX_LOCATION, row));
+  const GArray *libraries = fireside_firefox_get_libraries (scope);
+  guint64 address;
+
+  for (guint i = 0; i < libraries->len && parse_address (info.name, &address); i++)
+    {
+      const FirefoxLibrary *library = &g_array_index (libraries, FirefoxLibrary, i);
+
+      if ((double) address >= library->start && (double) address < library->end)
+        info.module = get_path (library);
+    }
+  return add_frame (self, info, get_line (scope, FIREFOX_FRAMES, FIREFOX_LINE, row));
+}
+
+static Frame
+add_address (Linker *self, const FirefoxLibrary *library, guint64 address)
+{
+  FiresideModuleInfo module = { get_path (library), fireside_span (library->code_id),
+                                .is_relative = TRUE };
+  const char *name =
+      fireside_samply_symbols_find (self->symbols, library->debug_name, library->code_id, address);
+
+  if (name != NULL)
+    return add_frame (self, (FiresideFunctionInfo){ fireside_span (name), module.path }, 0);
+  return (Frame){ .site = fireside_addresses_add (
+                      self->addresses, fireside_addresses_add_module (self->addresses, &module),
+                      address) };
+}
+
+static Frame
+read_processed_frame (Linker *self, const FirefoxScope *scope, guint32 row)
+{
+  const GArray *libraries = fireside_firefox_get_libraries (scope);
+  guint32 function = fireside_firefox_get_index (scope, FIREFOX_FRAMES, FIREFOX_FUNCTION, row);
+  guint32 resource =
+      fireside_firefox_get_index (scope, FIREFOX_FUNCTIONS, FIREFOX_RESOURCE, function);
+  guint32 library =
+      MIN (fireside_firefox_get_index (scope, FIREFOX_FRAMES, FIREFOX_LIBRARY, row),
+           fireside_firefox_get_index (scope, FIREFOX_RESOURCES, FIREFOX_LIBRARY, resource));
+  FiresideFunctionInfo info = {
+    .name = fireside_firefox_get_text (scope, FIREFOX_FUNCTIONS, FIREFOX_NAME, function),
+    .file = fireside_firefox_get_text (scope, FIREFOX_FUNCTIONS, FIREFOX_FILE, function),
+    .line = get_line (scope, FIREFOX_FUNCTIONS, FIREFOX_FIRST_LINE, function),
+  };
+  guint64 address;
+
+  if (function >= fireside_firefox_count (scope, FIREFOX_FUNCTIONS, FIREFOX_NAME))
+    return (Frame){ fireside_add_missing_function (self->builder), 0, FIRESIDE_NONE };
+
+  if (info.file.length == 0)
+    info.file = fireside_firefox_get_text (
+        scope, FIREFOX_SOURCES, FIREFOX_SOURCE_FILE,
+        fireside_firefox_get_index (scope, FIREFOX_FUNCTIONS, FIREFOX_SOURCE, function));
+
+  if (fireside_firefox_get (scope, FIREFOX_FUNCTIONS, FIREFOX_IS_JS, function) == 1)
+    info.kind = FIRESIDE_KIND_JIT;
+  else if (library >= libraries->len)
+    info.module = fireside_firefox_get_text (scope, FIREFOX_RESOURCES, FIREFOX_NAME, resource);
+  else if (parse_address (info.name, &address)
+           && (double) address
+                  == fireside_firefox_get (scope, FIREFOX_FRAMES, FIREFOX_ADDRESS, row))
+    return add_address (self, &g_array_index (libraries, FirefoxLibrary, library), address);
+  else
+    info.module = get_path (&g_array_index (libraries, FirefoxLibrary, library));
+  return add_frame (self, info, get_line (scope, FIREFOX_FRAMES, FIREFOX_LINE, row));
+}
+
+static GArray *
+read_frames (Linker *self, const FirefoxScope *scope)
+{
+  GArray *frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  guint32 n_processed = fireside_firefox_count (scope, FIREFOX_FRAMES, FIREFOX_FUNCTION);
+  guint32 n_frames =
+      MAX (n_processed, fireside_firefox_count (scope, FIREFOX_FRAMES, FIREFOX_LOCATION));
+
+  for (guint32 row = 0; scope->columns[FIREFOX_STACKS][FIREFOX_FRAME] != NULL && row < n_frames;
+       row++)
+    {
+      Frame frame = n_processed > 0 ? read_processed_frame (self, scope, row)
+                                    : read_gecko_frame (self, scope, row);
+
+      g_array_append_val (frames, frame);
+    }
+  return frames;
+}
+
+static guint32
+push_row (gpointer data, guint32 stack, guint32 row)
+{
+  Linker *self = data;
+  guint32 index = fireside_firefox_get_index (self->scope, FIREFOX_STACKS, FIREFOX_FRAME, row);
+  const Frame *frame =
+      index < self->frames->len ? &g_array_index (self->frames, Frame, index) : NULL;
+
+  if (frame == NULL)
+    return fireside_builder_push (self->builder, stack,
+                                  fireside_add_missing_function (self->builder), 0);
+  if (frame->site != FIRESIDE_NONE)
+    return fireside_addresses_push (self->addresses, stack, frame->site);
+  return fireside_builder_push (self->builder, stack, frame->function, frame->location);
+}
+
+static guint32 *
+link_scope (Linker *self)
+{
+  const GArray *rows = self->scope->columns[FIREFOX_STACKS][FIREFOX_FRAME];
+  guint32 n_rows = rows != NULL ? rows->len : 0;
+  g_autofree guint32 *parents = g_new (guint32, n_rows);
+
+  for (guint32 row = 0; row < n_rows; row++)
+    {
+      guint32 offset =
+          fireside_firefox_get_index (self->scope, FIREFOX_STACKS, FIREFOX_PREFIX_OFFSET, row);
+
+      if (offset == FIRESIDE_NONE)
+        parents[row] =
+            fireside_firefox_get_index (self->scope, FIREFOX_STACKS, FIREFOX_PREFIX, row);
+      else if (offset == 0)
+        parents[row] = FIRESIDE_NONE;
+      else
+        parents[row] = offset <= row ? row - offset : n_rows;
+    }
+  return fireside_link_stacks (self->builder, parents, n_rows, push_row, self);
+}
+
+GPtrArray *
+fireside_firefox_link_stacks (FiresideInput *input, FiresideBuilder *builder, GPtrArray *scopes)
+{
+  g_autoptr (FiresideAddresses) addresses =
+      fireside_addresses_new (input, builder, FIRESIDE_UNNAMED_BY_ADDRESS);
+  g_autoptr (FiresideSamplySymbols) symbols = fireside_samply_symbols_new (input);
+  g_autoptr (GPtrArray) frames = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  GPtrArray *stacks = g_ptr_array_new_with_free_func (g_free);
+  Linker self = { builder, addresses, symbols };
+
+  for (guint i = 0; i < scopes->len; i++)
+    g_ptr_array_add (frames, read_frames (&self, scopes->pdata[i]));
+  fireside_addresses_resolve (addresses);
+
+  for (guint i = 0; i < scopes->len; i++)
+    {
+      self.scope = scopes->pdata[i];
+      self.frames = frames->pdata[i];
+      g_ptr_array_add (stacks, link_scope (&self));
+    }
+  return stacks;
+}

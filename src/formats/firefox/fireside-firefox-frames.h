@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/firefox/fireside-firefox-tables.h"
+
+/* Makes functions and stacks of the frames of a Firefox Profiler file. samply leaves frames as
+ * addresses, and may put their names in a file beside it. It runs on the reader's thread. */
+
+/* Returns, for each of @scopes, the builder's stack for each row of its own table of stacks. */
+GPtrArray *fireside_firefox_link_stacks (FiresideInput *input,
+                                         FiresideBuilder *builder,
+                                         GPtrArray *scopes);

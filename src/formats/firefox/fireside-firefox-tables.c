@@ -1,0 +1,380 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/firefox/fireside-firefox-tables.h"
+
+/* Gecko's rows have about ten cells. */
+#define MAX_CELLS 24
+
+static const char *const table_keys[FIREFOX_N_TABLES] = {
+  "samples",    "jsAllocations", "nativeAllocations", "stackTable",
+  "frameTable", "funcTable",     "resourceTable",     "sources",
+};
+
+static const char *const column_keys[FIREFOX_N_COLUMNS] = {
+  "stack",  "time",         "timeDeltas", "weight",     "duration", "threadCPUDelta", "frame",
+  "prefix", "prefixOffset", "location",   "func",       "line",     "address",        "lib",
+  "name",   "resource",     "isJS",       "lineNumber", "fileName", "source",         "filename",
+};
+
+/* An object that is open, or an array of them. Processes nest, and some are JSON within a string.
+ */
+typedef struct
+{
+  FiresideJsonReader *json;
+  gboolean owns_json;
+  FirefoxScope *scope;
+  enum
+  {
+    IN_OBJECT,
+    IN_THREADS,
+    IN_PROCESSES
+  } place;
+} Level;
+
+typedef struct
+{
+  GStringChunk *texts;
+  GPtrArray *scopes;
+  GArray *levels;
+} Reader;
+
+static guint
+find_key (FiresideSpan key, const char *const *keys, guint n_keys)
+{
+  guint index = 0;
+
+  while (index < n_keys && !fireside_span_is (key, keys[index]))
+    index++;
+  return index;
+}
+
+static void
+free_scope (gpointer data)
+{
+  FirefoxScope *scope = data;
+
+  for (guint table = 0; table < FIREFOX_N_TABLES; table++)
+    for (guint column = 0; column < FIREFOX_N_COLUMNS; column++)
+      g_clear_pointer (&scope->columns[table][column], g_array_unref);
+  g_ptr_array_unref (scope->strings);
+  g_array_unref (scope->libraries);
+  g_free (scope);
+}
+
+static FirefoxScope *
+add_scope (Reader *self, FirefoxScope *process)
+{
+  FirefoxScope *scope = g_new0 (FirefoxScope, 1);
+
+  scope->process = process;
+  scope->strings = g_ptr_array_new ();
+  scope->libraries = g_array_new (FALSE, FALSE, sizeof (FirefoxLibrary));
+  scope->pid = scope->tid = scope->gecko_version = scope->processed_version = FIRESIDE_UNKNOWN;
+  g_ptr_array_add (self->scopes, scope);
+  return scope;
+}
+
+static double
+read_cell (FiresideJsonReader *json)
+{
+  if (fireside_json_peek (json) == FIRESIDE_JSON_TRUE)
+    return fireside_json_read_boolean (json);
+  return fireside_json_read_double (json);
+}
+
+static GArray *
+read_column (FiresideJsonReader *json)
+{
+  GArray *column = g_array_new (FALSE, FALSE, sizeof (double));
+
+  fireside_json_foreach_item (json)
+    g_array_append_vals (column, &(double){ read_cell (json) }, 1);
+  return column;
+}
+
+/* Rows may be short. Each column of @cells is made when a row first reaches it. */
+static void
+read_rows (FiresideJsonReader *json, GArray **cells)
+{
+  guint n_rows = 0;
+
+  fireside_json_foreach_item (json)
+    {
+      double row[MAX_CELLS];
+      guint n_cells = 0;
+
+      fireside_json_foreach_item (json)
+        if (n_cells < MAX_CELLS)
+          row[n_cells++] = read_cell (json);
+        else
+          fireside_json_skip (json);
+
+      for (guint i = 0;
+           !fireside_json_is_broken (json) && i < MAX_CELLS && (i < n_cells || cells[i] != NULL);
+           i++)
+        {
+          if (cells[i] == NULL)
+            cells[i] = g_array_new (FALSE, FALSE, sizeof (double));
+          while (cells[i]->len < n_rows)
+            g_array_append_vals (cells[i], &(double){ NAN }, 1);
+          g_array_append_vals (cells[i], &(double){ i < n_cells ? row[i] : NAN }, 1);
+        }
+      n_rows++;
+    }
+}
+
+static void
+read_schema (FiresideJsonReader *json, guint32 *positions)
+{
+  fireside_json_foreach_key (json, key)
+    {
+      guint column = find_key (key, column_keys, FIREFOX_N_COLUMNS);
+      guint32 position = fireside_json_read_index (json);
+
+      if (column < FIREFOX_N_COLUMNS)
+        positions[column] = position;
+    }
+}
+
+static void
+read_table (Reader *self, FiresideJsonReader *json, FirefoxScope *scope, FirefoxTable table)
+{
+  GArray **columns = scope->columns[table];
+  GArray *cells[MAX_CELLS] = { NULL };
+  guint32 positions[FIREFOX_N_COLUMNS];
+
+  memset (positions, 0xff, sizeof positions);
+  fireside_json_foreach_key (json, key)
+    {
+      guint column = find_key (key, column_keys, FIREFOX_N_COLUMNS);
+
+      if (column < FIREFOX_N_COLUMNS && columns[column] == NULL)
+        columns[column] = read_column (json);
+      else if (fireside_span_is (key, "schema"))
+        read_schema (json, positions);
+      else if (fireside_span_is (key, "data") && cells[0] == NULL)
+        read_rows (json, cells);
+      else if (fireside_span_is (key, "weightType") && table == FIREFOX_SAMPLES)
+        scope->weight_type = fireside_json_keep_text (json, self->texts);
+      else
+        fireside_json_skip (json);
+    }
+
+  for (guint column = 0; column < FIREFOX_N_COLUMNS; column++)
+    if (columns[column] == NULL && positions[column] < MAX_CELLS)
+      columns[column] = g_steal_pointer (&cells[positions[column]]);
+  for (guint i = 0; i < MAX_CELLS; i++)
+    g_clear_pointer (&cells[i], g_array_unref);
+}
+
+static void
+read_library (Reader *self, FiresideJsonReader *json, GArray *libraries)
+{
+  FirefoxLibrary library = { 0 };
+
+  fireside_json_foreach_key (json, key)
+    if (fireside_span_is (key, "name"))
+      library.name = fireside_json_keep_text (json, self->texts);
+    else if (fireside_span_is (key, "path"))
+      library.path = fireside_json_keep_text (json, self->texts);
+    else if (fireside_span_is (key, "debugName"))
+      library.debug_name = fireside_json_keep_text (json, self->texts);
+    else if (fireside_span_is (key, "codeId"))
+      library.code_id = fireside_json_keep_text (json, self->texts);
+    else if (fireside_span_is (key, "start"))
+      library.start = fireside_json_read_double (json);
+    else if (fireside_span_is (key, "end"))
+      library.end = fireside_json_read_double (json);
+    else
+      fireside_json_skip (json);
+  g_array_append_val (libraries, library);
+}
+
+static void
+read_libraries (Reader *self, FiresideJsonReader *json, GArray *libraries)
+{
+  g_autoptr (FiresideJsonReader) inner = NULL;
+
+  if (fireside_json_peek (json) == FIRESIDE_JSON_STRING)
+    json = inner = fireside_json_reader_new_for_text (fireside_json_read_text (json));
+  fireside_json_foreach_item (json)
+    read_library (self, json, libraries);
+}
+
+static void
+read_meta (Reader *self, FiresideJsonReader *json, FirefoxScope *scope)
+{
+  g_autoptr (GString) unit = g_string_new (NULL);
+
+  fireside_json_foreach_key (json, key)
+    if (fireside_span_is (key, "interval"))
+      scope->interval = fireside_json_read_double (json);
+    else if (fireside_span_is (key, "startTime"))
+      scope->start_time = fireside_json_read_double (json);
+    else if (fireside_span_is (key, "version"))
+      scope->gecko_version = fireside_json_read_integer (json);
+    else if (fireside_span_is (key, "preprocessedProfileVersion"))
+      scope->processed_version = fireside_json_read_integer (json);
+    else if (fireside_span_is (key, "product"))
+      scope->product = fireside_json_keep_text (json, self->texts);
+    else if (fireside_span_is (key, "sampleUnits"))
+      fireside_json_copy_member (json, "threadCPUDelta", unit);
+    else
+      fireside_json_skip (json);
+  scope->cpu_unit = g_string_chunk_insert (self->texts, unit->str);
+}
+
+static void
+read_value (Reader *self, FiresideJsonReader *json, FirefoxScope *scope, FiresideSpan key)
+{
+  guint table = find_key (key, table_keys, FIREFOX_N_TABLES);
+
+  if (table < FIREFOX_N_TABLES)
+    read_table (self, json, scope, table);
+  else if (fireside_span_is (key, "stringArray") || fireside_span_is (key, "stringTable"))
+    fireside_json_foreach_item (json)
+      g_ptr_array_add (scope->strings, (gpointer) fireside_json_keep_text (json, self->texts));
+  else if (fireside_span_is (key, "libs"))
+    read_libraries (self, json, scope->libraries);
+  else if (fireside_span_is (key, "meta"))
+    read_meta (self, json, scope);
+  else if (fireside_span_is (key, "name"))
+    scope->name = fireside_json_keep_text (json, self->texts);
+  else if (fireside_span_is (key, "processName"))
+    scope->process_name = fireside_json_keep_text (json, self->texts);
+  else if (fireside_span_is (key, "pid"))
+    scope->pid = fireside_json_read_integer (json);
+  else if (fireside_span_is (key, "tid"))
+    scope->tid = fireside_json_read_integer (json);
+  else
+    fireside_json_skip (json);
+}
+
+/* Enters the next value, if it is of the kind that @level expects. */
+static void
+enter (Reader *self, Level level)
+{
+  if (level.place == IN_OBJECT ? fireside_json_enter_object (level.json)
+                               : fireside_json_enter_array (level.json))
+    g_array_append_val (self->levels, level);
+  else if (level.owns_json)
+    fireside_json_reader_free (level.json);
+}
+
+static void
+read_key (Reader *self, Level level, FiresideSpan key)
+{
+  if (level.scope->process == NULL
+      && (fireside_span_is (key, "shared") || fireside_span_is (key, "profile")))
+    enter (self, (Level){ level.json, FALSE, level.scope, IN_OBJECT });
+  else if (level.scope->process == NULL && fireside_span_is (key, "threads"))
+    enter (self, (Level){ level.json, FALSE, level.scope, IN_THREADS });
+  else if (fireside_span_is (key, "processes"))
+    enter (self, (Level){ level.json, FALSE, level.scope, IN_PROCESSES });
+  else
+    read_value (self, level.json, level.scope, key);
+}
+
+static void
+read_item (Reader *self, Level level)
+{
+  FiresideJsonType type = fireside_json_peek (level.json);
+
+  if (type == FIRESIDE_JSON_STRING)
+    enter (self, (Level){ fireside_json_reader_new_for_text (fireside_json_read_text (level.json)),
+                          TRUE, add_scope (self, NULL), IN_OBJECT });
+  else if (type == FIRESIDE_JSON_OBJECT)
+    enter (self,
+           (Level){ level.json, FALSE,
+                    add_scope (self, level.place == IN_THREADS ? level.scope : NULL), IN_OBJECT });
+  else
+    fireside_json_skip (level.json);
+}
+
+GPtrArray *
+fireside_firefox_read_scopes (FiresideJsonReader *json, GStringChunk *texts)
+{
+  g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
+  Reader self = { texts, g_ptr_array_new_with_free_func (free_scope), levels };
+
+  enter (&self, (Level){ json, FALSE, add_scope (&self, NULL), IN_OBJECT });
+  while (levels->len > 0)
+    {
+      Level level = g_array_index (levels, Level, levels->len - 1);
+      FiresideSpan key;
+
+      if (level.place == IN_OBJECT && fireside_json_next_key (level.json, &key))
+        {
+          read_key (&self, level, key);
+        }
+      else if (level.place != IN_OBJECT && fireside_json_next_item (level.json))
+        {
+          read_item (&self, level);
+        }
+      else
+        {
+          if (level.owns_json)
+            fireside_json_reader_free (level.json);
+          g_array_set_size (levels, levels->len - 1);
+        }
+    }
+  return self.scopes;
+}
+
+static const GArray *
+find_column (const FirefoxScope *scope, FirefoxTable table, FirefoxColumn column)
+{
+  const GArray *own = scope->columns[table][column];
+
+  return own != NULL || scope->process == NULL ? own : scope->process->columns[table][column];
+}
+
+guint32
+fireside_firefox_count (const FirefoxScope *scope, FirefoxTable table, FirefoxColumn column)
+{
+  const GArray *cells = find_column (scope, table, column);
+
+  return cells != NULL ? cells->len : 0;
+}
+
+double
+fireside_firefox_get (const FirefoxScope *scope,
+                      FirefoxTable table,
+                      FirefoxColumn column,
+                      guint32 row)
+{
+  const GArray *cells = find_column (scope, table, column);
+
+  return cells != NULL && row < cells->len ? g_array_index (cells, double, row) : NAN;
+}
+
+guint32
+fireside_firefox_get_index (const FirefoxScope *scope,
+                            FirefoxTable table,
+                            FirefoxColumn column,
+                            guint32 row)
+{
+  double index = fireside_firefox_get (scope, table, column, row);
+
+  return index >= 0 ? (guint32) MIN (index, FIRESIDE_NONE - 1) : FIRESIDE_NONE;
+}
+
+FiresideSpan
+fireside_firefox_get_text (const FirefoxScope *scope,
+                           FirefoxTable table,
+                           FirefoxColumn column,
+                           guint32 row)
+{
+  guint32 index = fireside_firefox_get_index (scope, table, column, row);
+  const GPtrArray *strings =
+      scope->strings->len > 0 || scope->process == NULL ? scope->strings : scope->process->strings;
+
+  return fireside_span (index < strings->len ? strings->pdata[index] : NULL);
+}
+
+const GArray *
+fireside_firefox_get_libraries (const FirefoxScope *scope)
+{
+  return scope->libraries->len > 0 || scope->process == NULL ? scope->libraries
+                                                             : scope->process->libraries;
+}

@@ -1,0 +1,113 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-json-reader.h"
+
+/* The parts of a Firefox Profiler file that Fireside uses, in one shape for the gecko and the
+ * processed layout. Tables refer to each other in any order, so they are all read first. The fields
+ * may be read directly, on the reader's thread. */
+
+/* The three tables of samples have the same columns. */
+typedef enum
+{
+  FIREFOX_SAMPLES,
+  FIREFOX_JS_ALLOCATIONS,
+  FIREFOX_NATIVE_ALLOCATIONS,
+  FIREFOX_STACKS,
+  FIREFOX_FRAMES,
+  FIREFOX_FUNCTIONS,
+  FIREFOX_RESOURCES,
+  FIREFOX_SOURCES,
+  FIREFOX_N_TABLES,
+} FirefoxTable;
+
+typedef enum
+{
+  FIREFOX_STACK,
+  FIREFOX_TIME,
+  FIREFOX_TIME_DELTA,
+  FIREFOX_WEIGHT,
+  FIREFOX_DURATION,
+  FIREFOX_CPU_DELTA,
+  FIREFOX_FRAME,
+  FIREFOX_PREFIX,
+  FIREFOX_PREFIX_OFFSET,
+  FIREFOX_LOCATION,
+  FIREFOX_FUNCTION,
+  FIREFOX_LINE,
+  FIREFOX_ADDRESS,
+  FIREFOX_LIBRARY,
+  FIREFOX_NAME,
+  FIREFOX_RESOURCE,
+  FIREFOX_IS_JS,
+  FIREFOX_FIRST_LINE,
+  FIREFOX_FILE,
+  FIREFOX_SOURCE,
+  FIREFOX_SOURCE_FILE,
+  FIREFOX_N_COLUMNS,
+} FirefoxColumn;
+
+typedef struct
+{
+  const char *name;
+  const char *path;
+  const char *debug_name;
+  const char *code_id;
+  double start;
+  double end;
+} FirefoxLibrary;
+
+/* A process or one of its threads. What a thread lacks, its process may share. */
+typedef struct _FirefoxScope FirefoxScope;
+struct _FirefoxScope
+{
+  FirefoxScope *process;                                /* NULL for a process */
+  GArray *columns[FIREFOX_N_TABLES][FIREFOX_N_COLUMNS]; /* double, NaN for null; or NULL */
+  GPtrArray *strings;
+  GArray *libraries;
+
+  /* Of a thread. */
+  const char *name;
+  const char *process_name;
+  const char *weight_type;
+  gint64 pid;
+  gint64 tid;
+
+  /* Of a process. */
+  const char *product;
+  const char *cpu_unit;
+  double interval; /* in milliseconds, as all times are */
+  double start_time;
+  gint64 gecko_version;
+  gint64 processed_version;
+};
+
+/* Returns all scopes, the outermost process first. Their texts are kept in @texts. */
+GPtrArray *fireside_firefox_read_scopes (FiresideJsonReader *json, GStringChunk *texts);
+
+/* The length of a column of @scope or else of its process. */
+guint32 fireside_firefox_count (const FirefoxScope *scope,
+                                FirefoxTable table,
+                                FirefoxColumn column);
+
+/* NaN if it is null or not there. */
+double fireside_firefox_get (const FirefoxScope *scope,
+                             FirefoxTable table,
+                             FirefoxColumn column,
+                             guint32 row);
+
+/* The same as a row of another table, or FIRESIDE_NONE. */
+guint32 fireside_firefox_get_index (const FirefoxScope *scope,
+                                    FirefoxTable table,
+                                    FirefoxColumn column,
+                                    guint32 row);
+
+/* The same as a string, or empty. */
+FiresideSpan fireside_firefox_get_text (const FirefoxScope *scope,
+                                        FirefoxTable table,
+                                        FirefoxColumn column,
+                                        guint32 row);
+
+/* Never NULL. */
+const GArray *fireside_firefox_get_libraries (const FirefoxScope *scope);

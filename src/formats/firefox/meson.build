@@ -1,0 +1,6 @@
+formats_sources += files(
+  'fireside-firefox-frames.c',
+  'fireside-firefox-tables.c',
+  'fireside-firefox.c',
+  'fireside-samply-symbols.c',
+)

@@ -1,0 +1,14 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-input.h"
+
+/* What people take for a profile, but Fireside does not read. Each message names the thing and,
+ * where there is one, the way to something that it does read. Any thread may call. */
+
+/* NULL if the file is nothing of the kind. */
+const char *fireside_explain_foreign_file (const FiresideHead *head);
+
+/* This blocks. */
+const char *fireside_explain_folder (GFile *folder);

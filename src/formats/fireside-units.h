@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-span.h"
+
+/* What one of a file's own units is worth: @factor steps of a metric with @decimals. */
+typedef struct
+{
+  FiresideUnit unit;
+  guint decimals;
+  gint64 factor;
+} FiresideScale;
+
+/* By a word such as "ms" or "kilobytes". Any other is a count. Any thread may call. */
+FiresideScale fireside_parse_unit (FiresideSpan word);

@@ -1,0 +1,1 @@
+formats_sources += files('fireside-jfr-chunk.c', 'fireside-jfr.c')

@@ -1,0 +1,289 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/pprof/fireside-pprof-tables.h"
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-addresses.h"
+#include "formats/fireside-frame-name.h"
+#include "formats/fireside-links.h"
+#include "formats/pprof/fireside-protobuf.h"
+#include "model/fireside-id-map.h"
+
+/* Messages that start with their id. */
+typedef struct
+{
+  GArray *messages; /* FiresideSpan */
+  FiresideIdMap ids;
+} Table;
+
+typedef struct
+{
+  guint32 function;
+  guint32 location;
+  gboolean is_dropped;
+} Frame;
+
+typedef struct
+{
+  guint32 first_frame; /* innermost first */
+  guint32 n_frames;
+  guint32 site; /* for one without frames */
+} Location;
+
+/* A location of the previous sample, and the stack up to there. */
+typedef struct
+{
+  guint64 id;
+  guint32 stack;
+} Step;
+
+struct _FiresidePprofTables
+{
+  FiresideBuilder *builder;
+  FiresideAddresses *addresses;
+  GArray *strings;
+  Table mappings;
+  Table functions;
+  Table location_messages;
+  GArray *locations;
+  GArray *frames;
+  GRegex *drop;
+  GRegex *keep;
+  GArray *steps;
+};
+
+FiresideSpan
+fireside_pprof_tables_get_string (FiresidePprofTables *self, guint64 index)
+{
+  return index < self->strings->len ? g_array_index (self->strings, FiresideSpan, index)
+                                    : FIRESIDE_NO_SPAN;
+}
+
+static void
+add_message (Table *table, FiresideSpan message)
+{
+  guint64 values[2];
+
+  fireside_protobuf_read_numbers (message, values, G_N_ELEMENTS (values));
+  fireside_id_map_set (&table->ids, values[1], table->messages->len);
+  g_array_append_val (table->messages, message);
+}
+
+/* A message that is not there reads as all zero. */
+static gboolean
+look_up (const Table *table, guint64 id, guint64 *values, guint n_values)
+{
+  guint32 index = fireside_id_map_get (&table->ids, id);
+
+  fireside_protobuf_read_numbers (index != FIRESIDE_NONE
+                                      ? g_array_index (table->messages, FiresideSpan, index)
+                                      : FIRESIDE_NO_SPAN,
+                                  values, n_values);
+  return index != FIRESIDE_NONE;
+}
+
+static GRegex *
+compile (FiresidePprofTables *self, guint64 index)
+{
+  FiresideSpan pattern = fireside_pprof_tables_get_string (self, index);
+  g_autofree char *valid = g_utf8_make_valid (pattern.data, (gssize) pattern.length);
+  g_autofree char *whole = g_strdup_printf ("(*LIMIT_MATCH=10000)^(%s)$", valid);
+  GRegex *regex = pattern.length > 0 ? g_regex_new (whole, 0, 0, NULL) : NULL;
+
+  if (pattern.length > 0 && regex == NULL)
+    fireside_builder_add_note (
+        self->builder,
+        _ ("The profile’s rule for dropping frames makes no sense, and was ignored."));
+  return regex;
+}
+
+/* pprof matches a name without its arguments. */
+static gboolean
+is_dropped (FiresidePprofTables *self, FiresideSpan name)
+{
+  g_autofree char *text = NULL;
+
+  if (self->drop == NULL)
+    return FALSE;
+
+  fireside_span_strip_prefix (&name, ".");
+  text = g_utf8_make_valid (name.data, (gssize) name.length);
+  for (char *at = strchr (text, '('); at != NULL; at = strchr (at + 1, '('))
+    if (!g_str_has_prefix (at, "(anonymous namespace)")
+        && !fireside_span_has_suffix (fireside_span_between (text, at), "operator"))
+      {
+        *at = '\0';
+        break;
+      }
+  return g_regex_match (self->drop, text, 0, NULL)
+         && (self->keep == NULL || !g_regex_match (self->keep, text, 0, NULL));
+}
+
+static Frame
+read_line (FiresidePprofTables *self, FiresideSpan message, FiresideSpan module)
+{
+  guint64 line[N_LINE_FIELDS], function[N_FUNCTION_FIELDS];
+  FiresideFunctionInfo info = { .module = module };
+  guint32 number;
+
+  fireside_protobuf_read_numbers (message, line, N_LINE_FIELDS);
+  if (!look_up (&self->functions, line[LINE_FUNCTION_ID], function, N_FUNCTION_FIELDS))
+    return (Frame){ fireside_add_missing_function (self->builder) };
+
+  info.name = fireside_pprof_tables_get_string (self, function[FUNCTION_NAME]);
+  if (info.name.length == 0)
+    info.name = fireside_pprof_tables_get_string (self, function[FUNCTION_SYSTEM_NAME]);
+  info.file = fireside_pprof_tables_get_string (self, function[FUNCTION_FILENAME]);
+  info.line = fireside_to_line ((gint64) function[FUNCTION_START_LINE]);
+  info.kind = fireside_guess_kind (info.name, module);
+  number = fireside_to_line ((gint64) line[LINE_LINE]);
+
+  return (Frame){
+    fireside_builder_add_function (self->builder, &info),
+    number > 0 ? fireside_builder_add_location (self->builder, info.file, number) : 0,
+    is_dropped (self, info.name),
+  };
+}
+
+static Location
+read_location (FiresidePprofTables *self, FiresideSpan bytes)
+{
+  guint64 values[N_LOCATION_FIELDS], mapping[N_MAPPING_FIELDS];
+  Location location = { self->frames->len, 0, FIRESIDE_NONE };
+  FiresideCursor message = fireside_cursor (bytes);
+  FiresideModuleInfo module = { 0 };
+  FiresideProtoField field;
+
+  fireside_protobuf_read_numbers (bytes, values, N_LOCATION_FIELDS);
+  look_up (&self->mappings, values[LOCATION_MAPPING_ID], mapping, N_MAPPING_FIELDS);
+  module.path = fireside_pprof_tables_get_string (self, mapping[MAPPING_FILENAME]);
+  module.build_id = fireside_pprof_tables_get_string (self, mapping[MAPPING_BUILD_ID]);
+
+  while (fireside_protobuf_next (&message, &field))
+    if (field.number == LOCATION_LINE)
+      {
+        Frame frame = read_line (self, field.bytes, module.path);
+
+        g_array_append_val (self->frames, frame);
+        location.n_frames++;
+      }
+
+  if (location.n_frames == 0)
+    location.site = fireside_addresses_add (
+        self->addresses, fireside_addresses_add_module (self->addresses, &module),
+        values[LOCATION_ADDRESS] - mapping[MAPPING_MEMORY_START] + mapping[MAPPING_FILE_OFFSET]);
+  return location;
+}
+
+FiresidePprofTables *
+fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, FiresideSpan profile)
+{
+  FiresidePprofTables *self = g_new0 (FiresidePprofTables, 1);
+  FiresideCursor message = fireside_cursor (profile);
+  guint64 values[N_PROFILE_FIELDS];
+  FiresideProtoField field;
+
+  self->builder = builder;
+  self->addresses = fireside_addresses_new (input, builder, FIRESIDE_UNNAMED_BY_ADDRESS);
+  self->strings = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
+  self->mappings.messages = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
+  self->functions.messages = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
+  self->location_messages.messages = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
+  self->locations = g_array_new (FALSE, FALSE, sizeof (Location));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  self->steps = g_array_new (FALSE, FALSE, sizeof (Step));
+
+  while (fireside_protobuf_next (&message, &field))
+    if (field.number == PROFILE_STRING_TABLE)
+      g_array_append_val (self->strings, field.bytes);
+    else if (field.number == PROFILE_MAPPING)
+      add_message (&self->mappings, field.bytes);
+    else if (field.number == PROFILE_FUNCTION)
+      add_message (&self->functions, field.bytes);
+    else if (field.number == PROFILE_LOCATION)
+      add_message (&self->location_messages, field.bytes);
+
+  fireside_protobuf_read_numbers (profile, values, N_PROFILE_FIELDS);
+  self->drop = compile (self, values[PROFILE_DROP_FRAMES]);
+  self->keep = compile (self, values[PROFILE_KEEP_FRAMES]);
+
+  for (guint i = 0; i < self->location_messages.messages->len; i++)
+    {
+      Location location =
+          read_location (self, g_array_index (self->location_messages.messages, FiresideSpan, i));
+
+      g_array_append_val (self->locations, location);
+    }
+  fireside_addresses_resolve (self->addresses);
+  return self;
+}
+
+void
+fireside_pprof_tables_free (FiresidePprofTables *self)
+{
+  Table *tables[] = { &self->mappings, &self->functions, &self->location_messages };
+
+  for (guint i = 0; i < G_N_ELEMENTS (tables); i++)
+    {
+      g_array_unref (tables[i]->messages);
+      fireside_id_map_clear (&tables[i]->ids);
+    }
+  fireside_addresses_free (self->addresses);
+  g_array_unref (self->strings);
+  g_array_unref (self->locations);
+  g_array_unref (self->frames);
+  g_array_unref (self->steps);
+  g_clear_pointer (&self->drop, g_regex_unref);
+  g_clear_pointer (&self->keep, g_regex_unref);
+  g_free (self);
+}
+
+/* Returns FALSE where the stack is to be cut. Dropped frames at its root do not cut it. */
+static gboolean
+push_location (FiresidePprofTables *self, guint64 id, guint32 *stack, gboolean *may_cut)
+{
+  guint32 index = fireside_id_map_get (&self->location_messages.ids, id);
+  const Location *location;
+
+  if (index == FIRESIDE_NONE)
+    {
+      *stack = fireside_builder_push (self->builder, *stack,
+                                      fireside_add_missing_function (self->builder), 0);
+      return TRUE;
+    }
+
+  location = &g_array_index (self->locations, Location, index);
+  if (location->n_frames == 0)
+    {
+      *stack = fireside_addresses_push (self->addresses, *stack, location->site);
+      *may_cut = TRUE;
+    }
+
+  for (guint32 i = location->n_frames; i-- > 0;)
+    {
+      const Frame *frame = &g_array_index (self->frames, Frame, location->first_frame + i);
+
+      if (frame->is_dropped && *may_cut)
+        return FALSE;
+      *may_cut |= !frame->is_dropped;
+      *stack = fireside_builder_push (self->builder, *stack, frame->function, frame->location);
+    }
+  return TRUE;
+}
+
+guint32
+fireside_pprof_tables_get_stack (FiresidePprofTables *self, const guint64 *ids, guint n_ids)
+{
+  guint n_shared = self->drop == NULL ? MIN (n_ids, self->steps->len) : 0;
+  Step *steps = (Step *) (gpointer) g_array_set_size (self->steps, n_ids)->data;
+  guint32 stack = FIRESIDE_ROOT;
+  gboolean may_cut = FALSE;
+  guint depth = 0;
+
+  for (; depth < n_shared && steps[depth].id == ids[n_ids - 1 - depth]; depth++)
+    stack = steps[depth].stack;
+  for (; depth < n_ids && push_location (self, ids[n_ids - 1 - depth], &stack, &may_cut); depth++)
+    steps[depth] = (Step){ ids[n_ids - 1 - depth], stack };
+  return stack;
+}

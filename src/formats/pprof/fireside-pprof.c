@@ -1,0 +1,280 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* pprof's profile.proto. It has no magic number, and anything may be used before it is defined, so
+ * the message is held whole and walked once for its tables and once for its samples. */
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-format.h"
+#include "formats/fireside-units.h"
+#include "formats/pprof/fireside-pprof-tables.h"
+#include "formats/pprof/fireside-protobuf.h"
+
+/* How many sound fields must precede a cut for the bytes to be taken for a profile. */
+#define MIN_FIELDS_BEFORE_CUT 4
+
+typedef struct
+{
+  FiresideBuilder *builder;
+  FiresidePprofTables *tables;
+  GArray *factors; /* gint64, one per metric */
+
+  /* The sample being read. */
+  GArray *ids;
+  GArray *values;
+  GString *labels;
+  FiresideThread thread;
+  FiresideSpan thread_name;
+} Reader;
+
+static gboolean
+is_message (guint64 number)
+{
+  return number <= PROFILE_FUNCTION || number == PROFILE_PERIOD_TYPE;
+}
+
+static gboolean
+is_sound (const FiresideProtoField *field)
+{
+  FiresideCursor inner = fireside_cursor (field->bytes);
+  FiresideProtoField part;
+
+  if (field->number == 0 || field->number >= (guint64) 2 * N_PROFILE_FIELDS)
+    return FALSE;
+  if (field->number == PROFILE_COMMENT || field->number >= N_PROFILE_FIELDS)
+    return TRUE;
+  if (!is_message (field->number))
+    return field->type
+           == (field->number == PROFILE_STRING_TABLE ? FIRESIDE_WIRE_BYTES : FIRESIDE_WIRE_VARINT);
+
+  while (fireside_protobuf_next (&inner, &part))
+    if (part.number == 0 || part.number >= N_PROFILE_FIELDS
+        || (field->number == PROFILE_SAMPLE_TYPE && part.type != FIRESIDE_WIRE_VARINT))
+      return FALSE;
+  return field->type == FIRESIDE_WIRE_BYTES && !inner.failed;
+}
+
+static gboolean
+recognize (const FiresideHead *head)
+{
+  FiresideCursor message = fireside_cursor (head->bytes);
+  guint n_fields = 0, n_types = 0, n_strings = 0, n_messages = 0;
+  FiresideProtoField field;
+
+  for (; fireside_protobuf_next (&message, &field); n_fields++)
+    {
+      if (!is_sound (&field)
+          || (field.number == PROFILE_STRING_TABLE && n_strings++ == 0 && field.value > 0))
+        return FALSE;
+      n_types += field.number == PROFILE_SAMPLE_TYPE;
+      n_messages += is_message (field.number) && field.value > 0;
+    }
+
+  if (head->is_everything && !message.failed && n_types > 0 && n_strings > 0)
+    return TRUE;
+  return n_fields >= MIN_FIELDS_BEFORE_CUT && n_messages + n_strings >= 2;
+}
+
+static FiresideSpan
+get_string (Reader *self, guint64 index)
+{
+  return fireside_pprof_tables_get_string (self->tables, index);
+}
+
+static void
+add_metric (Reader *self, FiresideSpan message)
+{
+  guint64 type[N_VALUE_TYPE_FIELDS];
+  guint index = self->factors->len;
+  g_autofree char *name = NULL;
+  g_autofree char *numbered = NULL;
+  FiresideScale scale;
+
+  fireside_protobuf_read_numbers (message, type, N_VALUE_TYPE_FIELDS);
+  scale = fireside_parse_unit (get_string (self, type[VALUE_TYPE_UNIT]));
+  name = fireside_span_dup (get_string (self, type[VALUE_TYPE_TYPE]));
+
+  /* Each column is a metric, even where names repeat. */
+  for (guint n = index + 1;
+       fireside_builder_add_metric (self->builder, numbered != NULL ? numbered : name, scale.unit,
+                                    scale.decimals, FIRESIDE_EVIDENCE_STACKS)
+       != index;
+       n++)
+    {
+      g_free (numbered);
+      numbered = g_strdup_printf ("%.100s %u", name, n);
+    }
+
+  fireside_builder_share_samples (self->builder, index, 0);
+  g_array_append_val (self->factors, scale.factor);
+}
+
+/* Numbers, such as the size of each allocation, would split the samples without end. */
+static void
+read_label (Reader *self, FiresideSpan message)
+{
+  guint64 label[N_LABEL_FIELDS];
+  FiresideSpan key, text;
+
+  fireside_protobuf_read_numbers (message, label, N_LABEL_FIELDS);
+  key = get_string (self, label[LABEL_KEY]);
+  text = get_string (self, label[LABEL_STR]);
+
+  if (text.length == 0 && fireside_span_is (key, "pid"))
+    self->thread.pid = (gint64) label[LABEL_NUM];
+  else if (text.length == 0
+           && (fireside_span_is (key, "tid") || fireside_span_is (key, "thread id")))
+    self->thread.tid = (gint64) label[LABEL_NUM];
+  else if (fireside_span_is (key, "thread") || fireside_span_is (key, "thread name"))
+    self->thread_name = text;
+  else if (text.length > 0 && self->labels->len <= FIRESIDE_MAX_NAME_LENGTH)
+    g_string_append_printf (self->labels, "%s%.*s=%.*s", self->labels->len > 0 ? "\n" : "",
+                            (int) key.length, key.data, (int) text.length, text.data);
+}
+
+static guint32
+get_thread (Reader *self)
+{
+  if (self->labels->len == 0 && self->thread_name.length == 0
+      && self->thread.pid == FIRESIDE_UNKNOWN && self->thread.tid == FIRESIDE_UNKNOWN)
+    return FIRESIDE_NONE;
+  return fireside_builder_add_labelled_thread (self->builder, self->thread_name, self->thread.pid,
+                                               self->thread.tid, fireside_span_of (self->labels));
+}
+
+static void
+read_sample (Reader *self, FiresideSpan bytes)
+{
+  FiresideCursor message = fireside_cursor (bytes);
+  FiresideSample sample = { .time = FIRESIDE_UNKNOWN };
+  FiresideProtoField field;
+  FiresideCost *costs;
+
+  g_array_set_size (self->ids, 0);
+  g_array_set_size (self->values, 0);
+  g_string_truncate (self->labels, 0);
+  self->thread = (FiresideThread){ NULL, FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN };
+  self->thread_name = FIRESIDE_NO_SPAN;
+
+  while (fireside_protobuf_next (&message, &field))
+    if (field.number == SAMPLE_LOCATION_ID)
+      fireside_protobuf_append_numbers (&field, self->ids);
+    else if (field.number == SAMPLE_VALUE)
+      fireside_protobuf_append_numbers (&field, self->values);
+    else if (field.number == SAMPLE_LABEL)
+      read_label (self, field.bytes);
+
+  if (message.failed || self->values->len != self->factors->len)
+    {
+      fireside_builder_add_note (self->builder, _ ("Some samples are damaged, and were left out."));
+      return;
+    }
+
+  costs = (FiresideCost *) (gpointer) self->values->data;
+  for (guint i = 0; i < self->factors->len; i++)
+    if (__builtin_mul_overflow (costs[i], g_array_index (self->factors, gint64, i), &costs[i]))
+      costs[i] = FIRESIDE_COST_LIMIT;
+
+  sample.stack = fireside_pprof_tables_get_stack (
+      self->tables, (const guint64 *) (gpointer) self->ids->data, self->ids->len);
+  sample.thread = get_thread (self);
+  fireside_builder_add_sample (self->builder, 0, sample, costs);
+}
+
+/* A CPU profile has a count and then a time. A difference of two has neither. */
+static void
+find_sample_count (Reader *self)
+{
+  const FiresideMetric *first = fireside_builder_get_metric (self->builder, 0);
+
+  if (self->factors->len > 2 || first->unit != FIRESIDE_UNIT_COUNT
+      || (!g_str_equal (first->name, "samples") && !g_str_equal (first->name, "sample")))
+    return;
+  for (guint i = 0; i < first->samples->len; i++)
+    if (fireside_metric_get_weight (first, i) < 0)
+      return;
+  fireside_builder_set_sample_metric (self->builder, self->factors->len - 1, 0);
+}
+
+static void
+describe (Reader *self, FiresideSpan profile, const GArray *comments)
+{
+  guint64 values[N_PROFILE_FIELDS];
+  g_autoptr (GDateTime) time = NULL;
+  g_autofree char *date = NULL;
+
+  fireside_protobuf_read_numbers (profile, values, N_PROFILE_FIELDS);
+  fireside_builder_set_default_metric (self->builder, self->factors->len - 1);
+  for (guint i = 0; i < self->factors->len; i++)
+    if (fireside_span_is (get_string (self, values[PROFILE_DEFAULT_SAMPLE_TYPE]),
+                          fireside_builder_get_metric (self->builder, i)->name))
+      fireside_builder_set_default_metric (self->builder, i);
+
+  if ((gint64) values[PROFILE_TIME_NANOS] > 0)
+    time = g_date_time_new_from_unix_utc ((gint64) (values[PROFILE_TIME_NANOS] / 1000000000));
+  date = time != NULL ? g_date_time_format (time, "%F %T UTC") : NULL;
+  fireside_builder_add_fact (self->builder, _ ("Recorded"), fireside_span (date));
+
+  for (guint i = 0; i < comments->len; i++)
+    fireside_builder_add_fact (self->builder, _ ("Comment"),
+                               get_string (self, g_array_index (comments, guint64, i)));
+  find_sample_count (self);
+}
+
+static gboolean
+read_profile (Reader *self, FiresideInput *input, FiresideSpan profile, GError **error)
+{
+  g_autoptr (GArray) comments = g_array_new (FALSE, FALSE, sizeof (guint64));
+  FiresideCursor message = fireside_cursor (profile);
+  FiresideProtoField field;
+  guint n_samples = 0;
+
+  while (fireside_protobuf_next (&message, &field))
+    if (field.number == PROFILE_SAMPLE_TYPE && fireside_input_check (input, NULL))
+      add_metric (self, field.bytes);
+    else if (field.number == PROFILE_COMMENT)
+      fireside_protobuf_append_numbers (&field, comments);
+
+  /* The strings are usually last, and without them not even the units are known. */
+  if (self->factors->len == 0 || get_string (self, 1).length + get_string (self, 2).length == 0)
+    return fireside_input_fail (
+        input, error, _ ("The profile is cut off or damaged before the names of its metrics"));
+  if (message.failed)
+    fireside_builder_add_note (self->builder,
+                               _ ("The file is cut off. Only its first part was read."));
+
+  for (message = fireside_cursor (profile); fireside_protobuf_next (&message, &field);)
+    if (field.number == PROFILE_SAMPLE)
+      {
+        if (n_samples++ % 4096 == 0 && !fireside_input_check (input, error))
+          return FALSE;
+        read_sample (self, field.bytes);
+      }
+
+  describe (self, profile, comments);
+  return TRUE;
+}
+
+static gboolean
+read_pprof (FiresideInput *input, GError **error)
+{
+  g_autoptr (GString) bytes = g_string_new (NULL);
+  g_autoptr (GString) labels = g_string_new (NULL);
+  g_autoptr (GArray) factors = g_array_new (FALSE, FALSE, sizeof (gint64));
+  g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (FiresidePprofTables) tables = NULL;
+  FiresideBuilder *builder = fireside_input_add_run (input);
+
+  fireside_input_append (input, bytes, G_MAXUINT64);
+  tables = fireside_pprof_tables_new (input, builder, fireside_span_of (bytes));
+  return read_profile (&(Reader){ builder, tables, factors, ids, values, labels }, input,
+                       fireside_span_of (bytes), error);
+}
+
+const FiresideFormat fireside_pprof_format = {
+  .id = "pprof",
+  .title = N_ ("pprof"),
+  .recognize = recognize,
+  .read = read_pprof,
+};

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-addresses.h"
+#include "formats/fireside-cursor.h"
+
+/* What a Sysprof capture tells about its addresses. All of it may come after the samples, so frames
+ * are collected first and named at the end. It runs on the reader's thread. */
+typedef struct _FiresideSysprofNames FiresideSysprofNames;
+
+typedef struct
+{
+  guint64 address;
+  gint32 pid;
+  guint16 is_kernel;
+  guint16 is_return; /* it points just past a call */
+} FiresideSysprofFrame;
+
+FiresideSysprofNames *fireside_sysprof_names_new (FiresideInput *input, FiresideBuilder *builder);
+void fireside_sysprof_names_free (FiresideSysprofNames *self);
+
+/* These take the part of a frame of the capture that follows its header. */
+void fireside_sysprof_names_read_map (FiresideSysprofNames *self,
+                                      FiresideCursor body,
+                                      gint32 pid,
+                                      gint64 time);
+void fireside_sysprof_names_read_jit_map (FiresideSysprofNames *self, FiresideCursor body);
+void fireside_sysprof_names_read_chunk (FiresideSysprofNames *self, FiresideCursor body);
+
+void fireside_sysprof_names_add_fork (FiresideSysprofNames *self, gint32 parent, gint32 child);
+
+/* Returns the same number whenever it is given the same frame. */
+guint32 fireside_sysprof_names_add_frame (FiresideSysprofNames *self,
+                                          FiresideSysprofFrame frame,
+                                          gint64 time);
+
+void fireside_sysprof_names_resolve (FiresideSysprofNames *self, gboolean big_endian);
+
+/* A FiresidePushFunc, for a frame. */
+guint32 fireside_sysprof_names_push (gpointer names, guint32 stack, guint32 frame);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideSysprofNames, fireside_sysprof_names_free)

@@ -1,0 +1,1 @@
+formats_sources += files('fireside-sysprof-names.c', 'fireside-sysprof.c')

@@ -1,0 +1,39 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* V8's .cpuprofile and .heapprofile, as node, Deno and browsers write them. */
+
+#include <glib/gi18n.h>
+
+#include "formats/fireside-format.h"
+#include "formats/v8/fireside-v8.h"
+
+static gboolean
+recognize (const FiresideHead *head)
+{
+  return fireside_head_has_json_key (head, "callFrame")
+         || fireside_head_has_json_key (head, "timeDeltas")
+         || fireside_head_has_json_key (head, "selfSize")
+         || fireside_head_has_json_key (head, "hitCount");
+}
+
+static gboolean
+read_cpuprofile (FiresideInput *input, GError **error)
+{
+  FiresideBuilder *builder = fireside_input_add_run (input);
+  g_autoptr (FiresideJsonReader) json = fireside_json_reader_new (input);
+  g_autoptr (FiresideV8Decoder) decoder = fireside_v8_decoder_new (json, builder);
+  g_autoptr (FiresideV8Profile) profile = fireside_v8_profile_new ();
+  gint64 start, end;
+
+  fireside_v8_decoder_read (decoder, profile);
+  fireside_v8_profile_build (profile, builder, FIRESIDE_NONE,
+                             fireside_v8_profile_get_times (profile, &start, &end));
+  return fireside_json_finish (json, builder, error);
+}
+
+const FiresideFormat fireside_cpuprofile_format = {
+  .id = "cpuprofile",
+  .title = N_ ("V8 profile"),
+  .recognize = recognize,
+  .read = read_cpuprofile,
+};

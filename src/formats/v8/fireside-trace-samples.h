@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-json-reader.h"
+#include "formats/v8/fireside-trace-threads.h"
+
+/* The "samples" and "stackFrames" of a Chrome trace, as Hermes writes them. Either may come first.
+ * It runs on the reader's thread. */
+typedef struct _FiresideTraceSamples FiresideTraceSamples;
+
+FiresideTraceSamples *fireside_trace_samples_new (FiresideBuilder *builder,
+                                                  FiresideTraceThreads *threads);
+void fireside_trace_samples_free (FiresideTraceSamples *self);
+
+void fireside_trace_samples_read (FiresideTraceSamples *self, FiresideJsonReader *json);
+void fireside_trace_samples_read_frames (FiresideTraceSamples *self, FiresideJsonReader *json);
+
+/* Adds a metric, if there are samples. */
+void fireside_trace_samples_build (FiresideTraceSamples *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideTraceSamples, fireside_trace_samples_free)

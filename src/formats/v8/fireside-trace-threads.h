@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-builder.h"
+#include "model/fireside-id-map.h"
+#include "model/fireside-string-pool.h"
+
+/* The threads of a Chrome trace and their spans. Names and spans come in any order, so nothing
+ * reaches the builder before the end. Times are in nanoseconds. It runs on the reader's thread. */
+typedef struct _FiresideTraceThreads FiresideTraceThreads;
+
+FiresideTraceThreads *fireside_trace_threads_new (FiresideBuilder *builder);
+void fireside_trace_threads_free (FiresideTraceThreads *self);
+
+/* Ids need not be numbers. Returns the number by which the other calls know the thread. */
+guint32 fireside_trace_threads_find (FiresideTraceThreads *self,
+                                     FiresideSpan pid,
+                                     FiresideSpan tid);
+
+void fireside_trace_threads_name (FiresideTraceThreads *self, guint32 thread, const char *name);
+void fireside_trace_threads_name_process (FiresideTraceThreads *self,
+                                          const char *pid,
+                                          const char *name);
+
+/* @duration is unknown if the span never finished. */
+void fireside_trace_threads_add_span (
+    FiresideTraceThreads *self, guint32 thread, guint32 function, gint64 start, gint64 duration);
+
+/* The beginning of @function; or, for FIRESIDE_NONE, the end of the innermost span. */
+void fireside_trace_threads_add_mark (
+    FiresideTraceThreads *self, guint32 thread, guint32 function, gint64 time, gboolean is_async);
+
+/* The builder's id for @thread. */
+guint32 fireside_trace_threads_build (FiresideTraceThreads *self, guint32 thread);
+
+/* Adds the metric "duration", if there are spans. Only LLVM's asynchronous ones are calls. */
+void fireside_trace_threads_build_spans (FiresideTraceThreads *self, gboolean with_async);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideTraceThreads, fireside_trace_threads_free)

@@ -1,0 +1,288 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/fireside-frame-name.h"
+#include "formats/v8/fireside-v8-private.h"
+#include "model/fireside-id-map.h"
+
+/* What has been read of a node whose object is still open. */
+typedef struct
+{
+  guint32 node;
+  gboolean in_children;
+  GString *name;
+  GString *url;
+  gint64 line;
+  gint64 column;
+  GArray *ticks; /* FiresideLineCost */
+} Open;
+
+struct _FiresideV8Decoder
+{
+  FiresideJsonReader *json;
+  FiresideBuilder *builder;
+  GArray *open; /* by depth; those past the current one are kept for their buffers */
+
+  /* By the first function of a name on a line: the others, by their column, and how many. */
+  FiresideIdMap by_column;
+  FiresideIdMap n_on_line;
+};
+
+static void
+clear_open (gpointer data)
+{
+  Open *open = data;
+
+  g_string_free (open->name, TRUE);
+  g_string_free (open->url, TRUE);
+  g_array_unref (open->ticks);
+}
+
+FiresideV8Decoder *
+fireside_v8_decoder_new (FiresideJsonReader *json, FiresideBuilder *builder)
+{
+  FiresideV8Decoder *self = g_new0 (FiresideV8Decoder, 1);
+
+  self->json = json;
+  self->builder = builder;
+  self->open = g_array_new (FALSE, FALSE, sizeof (Open));
+  g_array_set_clear_func (self->open, clear_open);
+  return self;
+}
+
+void
+fireside_v8_decoder_free (FiresideV8Decoder *self)
+{
+  g_array_unref (self->open);
+  fireside_id_map_clear (&self->by_column);
+  fireside_id_map_clear (&self->n_on_line);
+  g_free (self);
+}
+
+/* A column tells functions apart, but moves with every edit. So the second function of a name on
+ * its line is merely variant 1. */
+static guint32
+add_at_column (FiresideV8Decoder *self, FiresideFunctionInfo *info, gint64 column)
+{
+  guint32 first = fireside_builder_add_function (self->builder, info);
+  guint64 key = fireside_id_pair (first, (guint32) column);
+  guint32 function = fireside_id_map_get (&self->by_column, key);
+
+  if (function == FIRESIDE_NONE)
+    {
+      info->variant = fireside_id_map_get (&self->n_on_line, first) + 1;
+      function = fireside_builder_add_function (self->builder, info);
+      fireside_id_map_set (&self->n_on_line, first, info->variant);
+      fireside_id_map_set (&self->by_column, key, function);
+    }
+  return function;
+}
+
+static void
+close_node (FiresideV8Decoder *self, FiresideV8Profile *profile, const Open *open)
+{
+  FiresideV8Node *node = &g_array_index (profile->nodes, FiresideV8Node, open->node);
+  g_autofree char *path = NULL;
+  FiresideFunctionInfo info = {
+    .name = fireside_span (open->name->len > 0 ? open->name->str : "(anonymous)"),
+    .file = fireside_url_to_path (fireside_span_of (open->url), &path),
+    .line = fireside_to_line (fireside_cost_add (
+        open->line, profile->is_nested && node->hits != FIRESIDE_UNKNOWN ? 0 : 1)),
+    .kind = open->url->len > 0 ? FIRESIDE_KIND_JIT : FIRESIDE_KIND_NATIVE,
+  };
+
+  if (fireside_span_is (info.name, "(root)"))
+    return;
+  if (fireside_json_is_broken (self->json) && open->name->len == 0)
+    info = (FiresideFunctionInfo){ FIRESIDE_NO_SPAN };
+  if (fireside_span_is (info.name, "(idle)") || fireside_span_is (info.name, "(program)"))
+    info.kind = FIRESIDE_KIND_GROUP;
+
+  node->function = add_at_column (self, &info, open->column);
+  for (guint i = 0; i < open->ticks->len && info.file.length > 0; i++)
+    {
+      FiresideLineCost ticks = g_array_index (open->ticks, FiresideLineCost, i);
+
+      ticks.function = node->function;
+      ticks.file = fireside_builder_add_location (self->builder, info.file, 0);
+      g_array_append_val (profile->lines, ticks);
+    }
+}
+
+static Open *
+open_node (FiresideV8Decoder *self, FiresideV8Profile *profile, guint depth)
+{
+  FiresideV8Node node = {
+    FIRESIDE_UNKNOWN,
+    FIRESIDE_UNKNOWN,
+    FIRESIDE_UNKNOWN,
+    FIRESIDE_UNKNOWN,
+    depth > 0 ? g_array_index (self->open, Open, depth - 1).node : FIRESIDE_NONE,
+    FIRESIDE_NONE,
+  };
+  Open *open;
+
+  if (depth == self->open->len)
+    g_array_append_vals (self->open,
+                         &(Open){ .name = g_string_new (NULL),
+                                  .url = g_string_new (NULL),
+                                  .ticks = g_array_new (FALSE, FALSE, sizeof (FiresideLineCost)) },
+                         1);
+
+  open = &g_array_index (self->open, Open, depth);
+  *open = (Open){
+    profile->nodes->len, FALSE, g_string_truncate (open->name, 0), g_string_truncate (open->url, 0),
+    FIRESIDE_UNKNOWN,    0,     g_array_set_size (open->ticks, 0)
+  };
+  g_array_append_val (profile->nodes, node);
+  return open;
+}
+
+static void
+read_frame_key (FiresideJsonReader *json, Open *open, FiresideSpan key)
+{
+  if (fireside_span_is (key, "functionName"))
+    fireside_json_copy_text (json, open->name);
+  else if (fireside_span_is (key, "url"))
+    fireside_json_copy_text (json, open->url);
+  else if (fireside_span_is (key, "lineNumber"))
+    open->line = fireside_json_read_integer (json);
+  else if (fireside_span_is (key, "columnNumber"))
+    open->column = fireside_json_read_integer (json);
+  else
+    fireside_json_skip (json);
+}
+
+static void
+read_ticks (FiresideJsonReader *json, GArray *lines)
+{
+  FiresideLineCost ticks = { 0 };
+
+  fireside_json_foreach_key (json, key)
+    if (fireside_span_is (key, "line"))
+      ticks.line = fireside_to_line (fireside_json_read_integer (json));
+    else if (fireside_span_is (key, "ticks"))
+      ticks.cost = fireside_json_read_integer (json);
+    else
+      fireside_json_skip (json);
+
+  if (ticks.line > 0 && ticks.cost > 0)
+    g_array_append_val (lines, ticks);
+}
+
+static void
+read_node_key (FiresideJsonReader *json, FiresideV8Node *node, Open *open, FiresideSpan key)
+{
+  if (fireside_span_is (key, "id"))
+    node->id = fireside_json_read_integer (json);
+  else if (fireside_span_is (key, "callFrame"))
+    fireside_json_foreach_key (json, inner)
+      read_frame_key (json, open, inner);
+  else if (fireside_span_is (key, "hitCount"))
+    node->hits = fireside_json_read_integer (json);
+  else if (fireside_span_is (key, "children"))
+    open->in_children = fireside_json_enter_array (json);
+  else if (fireside_span_is (key, "parent"))
+    node->parent_id = fireside_json_read_integer (json);
+  else if (fireside_span_is (key, "selfSize"))
+    node->bytes = fireside_json_read_integer (json);
+  else if (fireside_span_is (key, "positionTicks"))
+    fireside_json_foreach_item (json)
+      read_ticks (json, open->ticks);
+  else
+    read_frame_key (json, open, key);
+}
+
+/* Children are ids in the current layout, and whole nodes in the others. */
+static void
+read_node (FiresideV8Decoder *self, FiresideV8Profile *profile)
+{
+  FiresideJsonReader *json = self->json;
+  guint depth = 0;
+
+  if (fireside_json_enter_object (json))
+    open_node (self, profile, depth++);
+
+  while (depth > 0)
+    {
+      Open *open = &g_array_index (self->open, Open, depth - 1);
+      FiresideSpan key;
+
+      if (open->in_children && !fireside_json_next_item (json))
+        {
+          open->in_children = FALSE;
+        }
+      else if (open->in_children && fireside_json_peek (json) == FIRESIDE_JSON_OBJECT)
+        {
+          fireside_json_enter_object (json);
+          open_node (self, profile, depth++);
+        }
+      else if (open->in_children)
+        {
+          g_array_append_vals (profile->links,
+                               &(FiresideV8Link){ open->node, fireside_json_read_integer (json) },
+                               1);
+        }
+      else if (fireside_json_next_key (json, &key))
+        {
+          read_node_key (json, &g_array_index (profile->nodes, FiresideV8Node, open->node), open,
+                         key);
+        }
+      else
+        {
+          close_node (self, profile, open);
+          depth--;
+        }
+    }
+}
+
+/* A heap's samples are objects, which repeat what its tree says. */
+static void
+read_numbers (FiresideJsonReader *json, guint decimals, GArray *numbers)
+{
+  fireside_json_foreach_item (json)
+    if (fireside_json_peek (json) == FIRESIDE_JSON_OBJECT)
+      fireside_json_skip (json);
+    else
+      g_array_append_vals (numbers, &(gint64){ fireside_json_read_cost (json, decimals) }, 1);
+}
+
+static void
+read_key (FiresideV8Decoder *self, FiresideV8Profile *profile, FiresideSpan key)
+{
+  FiresideJsonReader *json = self->json;
+
+  if (fireside_span_is (key, "nodes"))
+    {
+      fireside_json_foreach_item (json)
+        read_node (self, profile);
+    }
+  else if (fireside_span_is (key, "head"))
+    {
+      profile->is_nested = TRUE;
+      read_node (self, profile);
+    }
+  else if (fireside_span_is (key, "samples"))
+    read_numbers (json, 0, profile->samples);
+  else if (fireside_span_is (key, "timeDeltas"))
+    read_numbers (json, 3, profile->deltas);
+  else if (fireside_span_is (key, "timestamps"))
+    read_numbers (json, 3, profile->timestamps);
+  else if (fireside_span_is (key, "startTime"))
+    profile->start = fireside_json_read_cost (json, 3);
+  else if (fireside_span_is (key, "endTime"))
+    profile->end = fireside_json_read_cost (json, 3);
+  else
+    fireside_json_skip (json);
+}
+
+void
+fireside_v8_decoder_read (FiresideV8Decoder *self, FiresideV8Profile *profile)
+{
+  /* Traces wrap a profile once more, and so does the inspector's protocol. */
+  fireside_json_foreach_key (self->json, key)
+    if (fireside_span_is (key, "cpuProfile") || fireside_span_is (key, "profile"))
+      fireside_json_foreach_key (self->json, inner)
+        read_key (self, profile, inner);
+    else
+      read_key (self, profile, key);
+}

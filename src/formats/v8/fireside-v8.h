@@ -1,0 +1,42 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-json-reader.h"
+
+/* V8's tree of nodes and its samples, in any of their layouts: a .cpuprofile or .heapprofile, or
+ * the pieces of one in a trace. All of it runs on the reader's thread. */
+
+/* The functions of all profiles in one file. */
+typedef struct _FiresideV8Decoder FiresideV8Decoder;
+
+/* One thread's profile as it is being read. */
+typedef struct _FiresideV8Profile FiresideV8Profile;
+
+/* Both must outlive it. */
+FiresideV8Decoder *fireside_v8_decoder_new (FiresideJsonReader *json, FiresideBuilder *builder);
+void fireside_v8_decoder_free (FiresideV8Decoder *self);
+
+/* Reads an object, and adds the parts of a profile that it holds to @profile. */
+void fireside_v8_decoder_read (FiresideV8Decoder *self, FiresideV8Profile *profile);
+
+FiresideV8Profile *fireside_v8_profile_new (void);
+void fireside_v8_profile_free (FiresideV8Profile *self);
+
+/* Moves all of @piece to the end of @self; or nowhere, if that is NULL. */
+void fireside_v8_profile_take (FiresideV8Profile *self, FiresideV8Profile *piece);
+
+/* In nanoseconds. Returns FALSE unless every sample has a time. */
+gboolean fireside_v8_profile_get_times (const FiresideV8Profile *self, gint64 *start, gint64 *end);
+
+gboolean fireside_v8_profile_has_samples (const FiresideV8Profile *self);
+
+/* Adds the metrics "samples" and, if @timed, "wall"; or "bytes" for a heap. All profiles of one
+ * builder must agree on @timed. */
+void fireside_v8_profile_build (const FiresideV8Profile *self,
+                                FiresideBuilder *builder,
+                                guint32 thread,
+                                gboolean timed);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideV8Decoder, fireside_v8_decoder_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideV8Profile, fireside_v8_profile_free)

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-span.h"
+
+/* Names by address. One thread fills and sorts it; after that any thread may look up. */
+typedef struct _FiresideSymbolTable FiresideSymbolTable;
+
+typedef struct
+{
+  guint64 start;
+  guint64 end; /* just past it */
+  const char *name;
+  const char *module; /* or NULL */
+  int rank;           /* of several at one address, the highest stands, and then the latest */
+} FiresideSymbol;
+
+FiresideSymbolTable *fireside_symbol_table_new (void);
+void fireside_symbol_table_free (FiresideSymbolTable *self);
+
+/* A copy of @text that lives as long as the table, or NULL if that is empty. */
+const char *fireside_symbol_table_keep (FiresideSymbolTable *self, FiresideSpan text);
+
+/* The texts must outlive the table. A symbol that ends where it starts reaches to the next. */
+void fireside_symbol_table_add (FiresideSymbolTable *self, const FiresideSymbol *symbol);
+
+/* Adds the code in the text of /proc/kallsyms. */
+void fireside_symbol_table_add_kallsyms (FiresideSymbolTable *self, FiresideSpan text);
+
+void fireside_symbol_table_sort (FiresideSymbolTable *self);
+
+/* The symbol that holds @address, or NULL. */
+const FiresideSymbol *fireside_symbol_table_find (const FiresideSymbolTable *self, guint64 address);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideSymbolTable, fireside_symbol_table_free)
