@@ -38,6 +38,7 @@ suites = {
   ],
   'formats': [
     'caliper',
+    'callgrind',
     'flamegraph-svg',
     'flamegraph-text',
     'folded',
@@ -46,7 +47,10 @@ suites = {
     'maqao',
     'opreport',
     'parallel',
+    'perf-report',
     'perf-script',
+    'pstats',
+    'stack-readers',
   ],
   'render': ['name', 'number', 'picture', 'verdict'],
   'document': ['camera', 'document', 'lineup'],
@@ -66,7 +70,7 @@ endforeach
 # The exit status decides for these, and 77 skips. .ci/count-tests counts each TAP line that a
 # program prints as a case, whatever its protocol, and a program that prints none as one case.
 script_options = {'env': test_env, 'protocol': 'exitcode', 'timeout': 120}
-foreach name : ['cli', 'convert', 'diff', 'export']
+foreach name : ['cli', 'convert', 'diff', 'export', 'recordings']
   test(
     name,
     find_program('python3'),

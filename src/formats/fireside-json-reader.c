@@ -1,154 +1,27 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* yajl pushes tokens to callbacks. They are queued for one block of input at a time. */
-
 #include "formats/fireside-json-reader.h"
 
 #include <glib/gi18n.h>
-#include <yajl/yajl_parse.h>
 
-#define BLOCK_SIZE (1 << 16)
-
-/* Formats that nest their stacks use two levels for each frame. */
-#define MAX_NESTING (2 * FIRESIDE_MAX_DEPTH + 100)
-
-typedef struct
-{
-  const char *text;
-  guint32 length;
-  FiresideJsonType type;
-} Token;
-
-typedef enum
-{
-  READING,
-  COMPLETE,
-  FOLLOWED_BY_TEXT,
-  CUT_OFF,
-  DAMAGED,
-} State;
+/* How much of a head is searched for a key. */
+#define NEAR_START (1 << 20)
 
 struct _FiresideJsonReader
 {
-  const Token *next;
-  Token *end;
-  Token *tokens;
-  gsize max_tokens;
-
-  FiresideInput *input; /* NULL if the block is all there is */
-  yajl_handle parser;
-  GString *block;
-  GStringChunk *copies; /* of texts that are not in the block as they stand */
-  gsize block_size;
-  guint depth;
-  gint64 offset; /* of the next block, or of the damage */
-  gboolean has_begun;
-  State state;
+  FiresideJsonTokens tokens;
+  FiresideJsonTokenizer *tokenizer;
+  FiresideInput *input;
   gboolean is_broken;
 };
-
-static inline int
-add_token (FiresideJsonReader *self, FiresideJsonType type, const char *text, size_t length)
-{
-  if (G_UNLIKELY (self->end == self->tokens + self->max_tokens))
-    {
-      self->tokens = g_renew (Token, self->tokens, self->max_tokens * 2);
-      self->end = self->tokens + self->max_tokens;
-      self->max_tokens *= 2;
-    }
-
-  /* yajl decodes escapes, and joins a token that spans blocks, in a buffer that it then reuses. */
-  if (length > 0 && G_UNLIKELY ((guintptr) text - (guintptr) self->block->str >= self->block->len))
-    text = g_string_chunk_insert_len (self->copies, text, (gssize) length);
-
-  *self->end++ = (Token){ text, (guint32) length, type };
-  return TRUE;
-}
-
-static int
-null_cb (void *self)
-{
-  return add_token (self, FIRESIDE_JSON_NULL, "", 0);
-}
-
-static int
-boolean_cb (void *self, int value)
-{
-  return add_token (self, value ? FIRESIDE_JSON_TRUE : FIRESIDE_JSON_FALSE, "", 0);
-}
-
-static int
-number_cb (void *self, const char *text, size_t length)
-{
-  return add_token (self, FIRESIDE_JSON_NUMBER, text, length);
-}
-
-static int
-string_cb (void *self, const unsigned char *text, size_t length)
-{
-  return add_token (self, FIRESIDE_JSON_STRING, length > 0 ? (const char *) text : "", length);
-}
-
-static void
-refuse (FiresideJsonReader *self, const char *message)
-{
-  if (self->input != NULL)
-    fireside_input_stop (self->input,
-                         g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT, message));
-}
-
-static int
-open_container (FiresideJsonReader *self, FiresideJsonType type)
-{
-  self->has_begun = TRUE;
-  if (++self->depth <= MAX_NESTING)
-    return add_token (self, type, "", 0);
-
-  refuse (self, _ ("The JSON is nested deeper than a stack at the limit of 100,000 frames needs"));
-  return FALSE;
-}
-
-static int
-object_cb (void *self)
-{
-  return open_container (self, FIRESIDE_JSON_OBJECT);
-}
-
-static int
-array_cb (void *self)
-{
-  return open_container (self, FIRESIDE_JSON_ARRAY);
-}
-
-static int
-close_cb (void *data)
-{
-  FiresideJsonReader *self = data;
-
-  self->depth--;
-  return add_token (self, FIRESIDE_JSON_END, "", 0);
-}
 
 static FiresideJsonReader *
 reader_new (FiresideInput *input, FiresideSpan text)
 {
-  /* Numbers come as text, since yajl's own conversion follows the locale. */
-  static const yajl_callbacks callbacks = {
-    null_cb,   boolean_cb, NULL,     NULL,     number_cb, string_cb,
-    object_cb, string_cb,  close_cb, array_cb, close_cb,
-  };
   FiresideJsonReader *self = g_new0 (FiresideJsonReader, 1);
 
   self->input = input;
-  self->block = g_string_new_len (text.data, (gssize) text.length);
-  self->block_size = BLOCK_SIZE;
-  self->copies = g_string_chunk_new (BLOCK_SIZE);
-  self->max_tokens = 1024;
-  self->next = self->end = self->tokens = g_new (Token, self->max_tokens);
-
-  /* The builder repairs the few names that are kept. */
-  self->parser = yajl_alloc (&callbacks, NULL, self);
-  yajl_config (self->parser, yajl_dont_validate_strings, 1);
+  self->tokenizer = fireside_json_tokenizer_new (input, text);
   return self;
 }
 
@@ -167,84 +40,37 @@ fireside_json_reader_new_for_text (FiresideSpan text)
 void
 fireside_json_reader_free (FiresideJsonReader *self)
 {
-  yajl_free (self->parser);
-  g_string_free (self->block, TRUE);
-  g_string_chunk_free (self->copies);
-  g_free (self->tokens);
+  fireside_json_tokenizer_free (self->tokenizer);
   g_free (self);
-}
-
-static void
-parse_block (FiresideJsonReader *self)
-{
-  gboolean is_last = self->input == NULL;
-  gboolean is_whole;
-
-  if (self->input != NULL)
-    {
-      g_string_set_size (self->block, self->block_size);
-      g_string_truncate (self->block,
-                         fireside_input_read (self->input, self->block->str, self->block_size));
-      is_last = self->block->len < self->block_size;
-    }
-
-  if (yajl_parse (self->parser, (const guchar *) self->block->str, self->block->len)
-      != yajl_status_ok)
-    {
-      self->state = self->has_begun && self->depth == 0 ? FOLLOWED_BY_TEXT : DAMAGED;
-      self->offset += (gint64) yajl_get_bytes_consumed (self->parser);
-      return;
-    }
-
-  /* yajl is not told of the end, for it would then pass on the stump of a number as if it were
-   * whole. */
-  is_whole = self->has_begun && self->depth == 0;
-  self->offset += (gint64) self->block->len;
-  if (is_last)
-    self->state = is_whole ? COMPLETE : CUT_OFF;
 }
 
 static G_NO_INLINE gboolean
 refill (FiresideJsonReader *self)
 {
-  g_string_chunk_clear (self->copies);
-  self->end = self->tokens;
+  while (self->tokens.next == self->tokens.end && self->tokens.ending == FIRESIDE_JSON_GOES_ON)
+    self->tokens = fireside_json_tokenizer_next (self->tokenizer);
 
-  /* yajl scans an open token again with each block, so the blocks must grow for as long as it is.
-   */
-  for (self->block_size = BLOCK_SIZE; self->end == self->tokens && self->state == READING;
-       self->block_size *= 2)
-    {
-      if (self->block_size > G_MAXINT32 / 4)
-        {
-          refuse (self, _ ("A value in the JSON is longer than the limit of 500 MB"));
-          self->state = DAMAGED;
-        }
-      else
-        {
-          parse_block (self);
-        }
-    }
-
-  self->next = self->tokens;
-  self->is_broken |= self->end == self->tokens && self->state >= CUT_OFF;
-  return self->end != self->tokens;
+  self->is_broken |=
+      self->tokens.next == self->tokens.end && self->tokens.ending >= FIRESIDE_JSON_CUT_OFF;
+  return self->tokens.next != self->tokens.end;
 }
 
-static inline const Token *
+static inline const FiresideJsonToken *
 peek_token (FiresideJsonReader *self)
 {
-  static const Token end = { "", 0, FIRESIDE_JSON_END };
+  static const FiresideJsonToken end = { "", 0, FIRESIDE_JSON_END };
 
-  return G_LIKELY (self->next != self->end) || refill (self) ? self->next : &end;
+  return G_LIKELY (self->tokens.next != self->tokens.end) || refill (self) ? self->tokens.next
+                                                                           : &end;
 }
 
-static inline const Token *
+static inline const FiresideJsonToken *
 take_token (FiresideJsonReader *self)
 {
-  const Token *token = peek_token (self);
+  const FiresideJsonToken *token = peek_token (self);
 
-  self->next += self->next != self->end;
+  if (self->tokens.next != self->tokens.end)
+    self->tokens.next++;
   return token;
 }
 
@@ -281,7 +107,7 @@ enter (FiresideJsonReader *self, FiresideJsonType type)
       return FALSE;
     }
 
-  self->next++;
+  self->tokens.next++;
   return TRUE;
 }
 
@@ -300,7 +126,7 @@ fireside_json_enter_array (FiresideJsonReader *self)
 gboolean
 fireside_json_next_key (FiresideJsonReader *self, FiresideSpan *key)
 {
-  const Token *token = take_token (self);
+  const FiresideJsonToken *token = take_token (self);
 
   *key = (FiresideSpan){ token->text, token->length };
   return token->type != FIRESIDE_JSON_END;
@@ -319,7 +145,7 @@ fireside_json_next_item (FiresideJsonReader *self)
 FiresideSpan
 fireside_json_read_text (FiresideJsonReader *self)
 {
-  const Token *token = peek_token (self);
+  const FiresideJsonToken *token = peek_token (self);
 
   if (token->type != FIRESIDE_JSON_STRING && token->type != FIRESIDE_JSON_NUMBER)
     {
@@ -327,7 +153,7 @@ fireside_json_read_text (FiresideJsonReader *self)
       return FIRESIDE_NO_SPAN;
     }
 
-  self->next++;
+  self->tokens.next++;
   return (FiresideSpan){ token->text, token->length };
 }
 
@@ -417,23 +243,23 @@ fireside_json_finish (FiresideJsonReader *self, FiresideBuilder *builder, GError
   gboolean is_empty = fireside_builder_get_n_metrics (builder) == 0;
 
   fireside_json_peek (self);
-  if (is_empty && self->state == CUT_OFF)
+  if (is_empty && self->tokens.ending == FIRESIDE_JSON_CUT_OFF)
     return fireside_input_fail (self->input, error,
                                 _ ("The file is cut off before its first figures"));
-  if (is_empty && self->state == DAMAGED)
+  if (is_empty && self->tokens.ending == FIRESIDE_JSON_DAMAGED)
     return fireside_input_fail (self->input, error, _ ("The JSON is damaged at byte %lld"),
-                                (long long) self->offset);
+                                (long long) self->tokens.offset);
 
-  if (self->state == CUT_OFF)
+  if (self->tokens.ending == FIRESIDE_JSON_CUT_OFF)
     fireside_builder_add_note (builder, _ ("The file is cut off. Only its first part was read."));
-  else if (self->state == DAMAGED)
+  else if (self->tokens.ending == FIRESIDE_JSON_DAMAGED)
     fireside_builder_add_note (
         builder, _ ("The JSON is damaged at byte %lld. Only what comes before that was read."),
-        (long long) self->offset);
-  else if (self->state == FOLLOWED_BY_TEXT)
+        (long long) self->tokens.offset);
+  else if (self->tokens.ending == FIRESIDE_JSON_FOLLOWED_BY_TEXT)
     fireside_builder_add_note (builder,
                                _ ("More text follows the JSON at byte %lld, and was not read."),
-                               (long long) self->offset);
+                               (long long) self->tokens.offset);
   return TRUE;
 }
 
@@ -456,7 +282,7 @@ gboolean
 fireside_head_has_json_key (const FiresideHead *head, const char *key)
 {
   g_autofree char *quoted = NULL;
-  FiresideSpan rest = head->bytes;
+  FiresideSpan rest = { head->bytes.data, MIN (head->bytes.length, NEAR_START) };
   const char *found;
 
   if (!fireside_head_is_json (head))

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "formats/fireside-input.h"
+#include "formats/fireside-json-tokens.h"
 
 /* Pulls JSON from an input one value at a time, with no tree:
  *
@@ -16,18 +16,6 @@
  * type reads as unknown. At damage, or where the text is cut off, every loop simply ends. A span is
  * valid until the next call. It runs on the reader's thread. */
 typedef struct _FiresideJsonReader FiresideJsonReader;
-
-typedef enum
-{
-  FIRESIDE_JSON_END, /* of the object, the array, or the usable text */
-  FIRESIDE_JSON_OBJECT,
-  FIRESIDE_JSON_ARRAY,
-  FIRESIDE_JSON_STRING,
-  FIRESIDE_JSON_NUMBER,
-  FIRESIDE_JSON_TRUE,
-  FIRESIDE_JSON_FALSE,
-  FIRESIDE_JSON_NULL,
-} FiresideJsonType;
 
 FiresideJsonReader *fireside_json_reader_new (FiresideInput *input);
 
@@ -86,7 +74,7 @@ gboolean fireside_json_finish (FiresideJsonReader *self, FiresideBuilder *builde
 /* Whether @head starts a JSON object or array. */
 gboolean fireside_head_is_json (const FiresideHead *head);
 
-/* Whether it is JSON with @key somewhere in it, at any depth. */
+/* Whether it is JSON with @key near its start, at any depth. */
 gboolean fireside_head_has_json_key (const FiresideHead *head, const char *key);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideJsonReader, fireside_json_reader_free)

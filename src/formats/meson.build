@@ -8,6 +8,7 @@ formats_sources = files(
   'fireside-frame-name.c',
   'fireside-input.c',
   'fireside-json-reader.c',
+  'fireside-json-tokens.c',
   'fireside-links.c',
   'fireside-loader.c',
   'fireside-parallel.c',

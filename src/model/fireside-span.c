@@ -44,7 +44,7 @@ append_digit (gint64 *value, char digit)
 }
 
 gboolean
-fireside_span_to_integer (FiresideSpan span, gint64 *value)
+fireside_span_to_integer_slowly (FiresideSpan span, gint64 *value)
 {
   gboolean negative = strip_minus (&span);
   gint64 magnitude = 0;

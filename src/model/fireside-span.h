@@ -159,7 +159,26 @@ FiresideSpan fireside_span_take_last_word (FiresideSpan *rest);
 /* The parsers accept the whole span or nothing, and refuse what would overflow. */
 
 /* Decimal digits with an optional sign. */
-gboolean fireside_span_to_integer (FiresideSpan span, gint64 *value);
+gboolean fireside_span_to_integer_slowly (FiresideSpan span, gint64 *value);
+
+/* The same, with the usual case inlined. */
+static inline gboolean
+fireside_span_to_integer (FiresideSpan span, gint64 *value)
+{
+  gint64 number = 0;
+
+  if (span.length == 0 || span.length > 18)
+    return fireside_span_to_integer_slowly (span, value);
+
+  for (gsize i = 0; i < span.length; i++)
+    {
+      if (span.data[i] < '0' || span.data[i] > '9')
+        return i == 0 && fireside_span_to_integer_slowly (span, value);
+      number = number * 10 + (span.data[i] - '0');
+    }
+  *value = number;
+  return TRUE;
+}
 
 /* Hexadecimal digits, without "0x". */
 gboolean fireside_span_to_hex (FiresideSpan span, guint64 *value);

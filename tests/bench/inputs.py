@@ -1,7 +1,10 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """The benchmark's inputs. A maker yields the records of one file, given a scale: 1 is full size."""
 
+import gzip
 import itertools
+import json
+import math
 import random
 import subprocess
 import tempfile
@@ -13,6 +16,9 @@ PERF_SCRIPT_BYTES = 750_000_000
 FOLDED_BYTES = 350_000_000
 TREE_NODES = 1_000_000
 COMPARED_NODES = 500_000
+CPUPROFILE_NODES = 680_000
+SPEEDSCOPE_SAMPLES = 170_000
+PPROF_STACKS = 103_000
 FUNCTIONS = 20_000
 
 Stack = tuple[int, ...]  # indices of functions, root first
@@ -173,7 +179,88 @@ def compared_tree(skipped: int, scale: float) -> list[bytes]:
     return sorted(fold(up_to_nodes(round(COMPARED_NODES * scale), stacks)))
 
 
+def cpuprofile(scale: float) -> Iterator[bytes]:
+    names = [name.decode() for name in function_names()]
+    ids = {(0, -1): 1}
+    children: dict[int, list[int]] = {1: []}
+    samples = []
+    for stack in up_to_nodes(round(CPUPROFILE_NODES * scale), wander(30)):
+        node = 1
+        for function in stack:
+            parent, node = node, ids.setdefault((node, function), len(ids) + 1)
+            if node not in children:
+                children[node] = []
+                children[parent].append(node)
+        samples.append(node)
+
+    def frame(i: int) -> dict[str, object]:
+        place = {"scriptId": "1", "url": f"file:///app/{i % 90}.js", "lineNumber": i}
+        return {"functionName": names[i] if i >= 0 else "(root)", **place, "columnNumber": 9}
+
+    nodes = [
+        {"id": node, "callFrame": frame(function), "hitCount": 0, "children": children[node]}
+        for (_, function), node in ids.items()
+    ]
+    times = {"startTime": 0, "endTime": 1000 * len(samples), "timeDeltas": [1000] * len(samples)}
+    yield json.dumps({"nodes": nodes, "samples": samples, **times}, separators=(",", ":")).encode()
+
+
+def speedscope(scale: float) -> Iterator[bytes]:
+    samples = list(itertools.islice(wander(40), round(SPEEDSCOPE_SAMPLES * scale)))
+    times = {"unit": "milliseconds", "startValue": 0, "endValue": len(samples)}
+    profile = {"type": "sampled", "name": "main", **times, "samples": samples}
+    document = {
+        "$schema": "https://www.speedscope.app/file-format-schema.json",
+        "shared": {"frames": [{"name": name.decode()} for name in function_names()]},
+        "profiles": [{**profile, "weights": [1] * len(samples)}],
+    }
+    yield json.dumps(document, separators=(",", ":")).encode()
+
+
+def pprof(scale: float) -> Iterator[bytes]:
+    def varint(number: int) -> bytes:
+        return (
+            bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
+        )
+
+    def field(key: int, value: bytes) -> bytes:
+        return varint(key << 3 | 2) + varint(len(value)) + value
+
+    ids = [varint(i + 1) for i in range(FUNCTIONS)]
+    stacks = dict.fromkeys(itertools.islice(wander(40), round(20 * PPROF_STACKS * scale)))
+    chosen = random.Random(5).sample(list(stacks), round(PPROF_STACKS * scale))
+    parts = [field(1, b"\x08\x01\x10\x02")]
+    parts += [field(2, field(1, b"".join(ids[i] for i in s[::-1])) + b"\x10\x01") for s in chosen]
+    for i, id in enumerate(ids):
+        parts.append(field(4, b"\x08" + id + field(4, b"\x08" + id + b"\x10\x07")))
+        parts.append(field(5, b"\x08" + id + b"\x10" + varint(i + 3)))
+    parts += [field(6, text) for text in [b"", b"samples", b"count", *function_names()]]
+    yield gzip.compress(b"".join(parts), 6)
+
+
+def recorded_callgrind(scale: float) -> Iterator[bytes]:
+    """The C++ compiler at work. Its size goes by how many callers are told apart."""
+    callgrind = "valgrind -q --tool=callgrind --dump-instr=yes --callgrind-out-file=out".split()
+    compiler = subprocess.check_output(["g++", "-print-prog-name=cc1plus"], text=True).strip()
+    source = (
+        "#include <map>\n#include <string>\nint f() { return std::map<std::string, int>()[{}]; }"
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run(
+            "g++ -E -x c++ - -o work.ii".split(), input=source.encode(), cwd=folder, check=True
+        )
+        callers = f"--separate-callers={max(0, round(3 + 3 * math.log10(scale)))}"
+        subprocess.run(
+            [*callgrind, callers, compiler, "-quiet", "-O2", "work.ii"], cwd=folder, check=True
+        )
+        yield Path(folder, "out").read_bytes()
+
+
 INPUTS = [
+    Input("generated.cpuprofile", "cpuprofile", cpuprofile),
+    Input("generated.speedscope.json", "speedscope", speedscope),
+    Input("generated.pprof", "pprof", pprof),
+    Input("callgrind.out.compiler", "callgrind", recorded_callgrind, needs=("valgrind", "g++")),
     Input("recorded.perf", "perf-script", recorded_perf_script, needs=("perf", "javac")),
     Input("generated.perf", "perf-script", generated_perf_script),
     Input("sorted.folded", "folded", sorted_folded),

@@ -3,6 +3,7 @@
 #include "formats/fireside-frame-name.h"
 #include "formats/v8/fireside-v8-private.h"
 #include "model/fireside-id-map.h"
+#include "model/fireside-string-pool.h"
 
 /* What has been read of a node whose object is still open. */
 typedef struct
@@ -22,8 +23,12 @@ struct _FiresideV8Decoder
   FiresideBuilder *builder;
   GArray *open; /* by depth; those past the current one are kept for their buffers */
 
-  /* By the first function of a name on a line: the others, by their column, and how many. */
-  FiresideIdMap by_column;
+  /* Each distinct call frame is described once. */
+  GString *key;
+  FiresideStringPool *frames;
+  GArray *functions;
+
+  /* By the first function of a name on a line: how many others it has. */
   FiresideIdMap n_on_line;
 };
 
@@ -45,6 +50,9 @@ fireside_v8_decoder_new (FiresideJsonReader *json, FiresideBuilder *builder)
   self->json = json;
   self->builder = builder;
   self->open = g_array_new (FALSE, FALSE, sizeof (Open));
+  self->key = g_string_new (NULL);
+  self->frames = fireside_string_pool_new ();
+  self->functions = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_array_set_clear_func (self->open, clear_open);
   return self;
 }
@@ -53,57 +61,77 @@ void
 fireside_v8_decoder_free (FiresideV8Decoder *self)
 {
   g_array_unref (self->open);
-  fireside_id_map_clear (&self->by_column);
+  g_string_free (self->key, TRUE);
+  fireside_string_pool_free (self->frames);
+  g_array_unref (self->functions);
   fireside_id_map_clear (&self->n_on_line);
   g_free (self);
 }
 
-/* A column tells functions apart, but moves with every edit. So the second function of a name on
- * its line is merely variant 1. */
 static guint32
-add_at_column (FiresideV8Decoder *self, FiresideFunctionInfo *info, gint64 column)
+add_function (FiresideV8Decoder *self, const Open *open)
 {
-  guint32 first = fireside_builder_add_function (self->builder, info);
-  guint64 key = fireside_id_pair (first, (guint32) column);
-  guint32 function = fireside_id_map_get (&self->by_column, key);
-
-  if (function == FIRESIDE_NONE)
-    {
-      info->variant = fireside_id_map_get (&self->n_on_line, first) + 1;
-      function = fireside_builder_add_function (self->builder, info);
-      fireside_id_map_set (&self->n_on_line, first, info->variant);
-      fireside_id_map_set (&self->by_column, key, function);
-    }
-  return function;
-}
-
-static void
-close_node (FiresideV8Decoder *self, FiresideV8Profile *profile, const Open *open)
-{
-  FiresideV8Node *node = &g_array_index (profile->nodes, FiresideV8Node, open->node);
   g_autofree char *path = NULL;
   FiresideFunctionInfo info = {
     .name = fireside_span (open->name->len > 0 ? open->name->str : "(anonymous)"),
     .file = fireside_url_to_path (fireside_span_of (open->url), &path),
-    .line = fireside_to_line (fireside_cost_add (
-        open->line, profile->is_nested && node->hits != FIRESIDE_UNKNOWN ? 0 : 1)),
+    .line = fireside_to_line (open->line),
     .kind = open->url->len > 0 ? FIRESIDE_KIND_JIT : FIRESIDE_KIND_NATIVE,
   };
+  guint32 first;
 
   if (fireside_span_is (info.name, "(root)"))
-    return;
-  if (fireside_json_is_broken (self->json) && open->name->len == 0)
-    info = (FiresideFunctionInfo){ FIRESIDE_NO_SPAN };
+    return FIRESIDE_NONE;
   if (fireside_span_is (info.name, "(idle)") || fireside_span_is (info.name, "(program)"))
     info.kind = FIRESIDE_KIND_GROUP;
 
-  node->function = add_at_column (self, &info, open->column);
-  for (guint i = 0; i < open->ticks->len && info.file.length > 0; i++)
+  /* A column tells functions apart, but moves with every edit. So the second function of a name on
+   * its line is merely variant 1. */
+  first = fireside_builder_add_function (self->builder, &info);
+  info.variant = fireside_id_map_get (&self->n_on_line, first) + 1;
+  fireside_id_map_set (&self->n_on_line, first, info.variant);
+  return fireside_builder_add_function (self->builder, &info);
+}
+
+static guint32
+get_function (FiresideV8Decoder *self, const Open *open)
+{
+  gint64 place[] = { open->line, open->column, (gint64) open->name->len };
+  guint32 frame;
+
+  fireside_span_copy ((FiresideSpan){ (const char *) place, sizeof place }, self->key);
+  g_string_append_len (self->key, open->name->str, (gssize) open->name->len);
+  g_string_append_len (self->key, open->url->str, (gssize) open->url->len);
+  frame = fireside_string_pool_add (self->frames, fireside_span_of (self->key));
+  if (frame == self->functions->len)
+    g_array_append_vals (self->functions, &(guint32){ add_function (self, open) }, 1);
+  return g_array_index (self->functions, guint32, frame);
+}
+
+static void
+close_node (FiresideV8Decoder *self, FiresideV8Profile *profile, Open *open)
+{
+  FiresideV8Node *node = &g_array_index (profile->nodes, FiresideV8Node, open->node);
+  g_autofree char *path = NULL;
+  guint32 file = 0;
+
+  /* Only the old layout counts lines from 1. */
+  if (!profile->is_nested || node->hits == FIRESIDE_UNKNOWN)
+    open->line = fireside_cost_add (open->line, 1);
+  if (fireside_json_is_broken (self->json) && open->name->len == 0)
+    g_string_assign (open->name, "[unknown]");
+
+  node->function = get_function (self, open);
+  if (open->ticks->len > 0 && node->function != FIRESIDE_NONE)
+    file = fireside_builder_add_location (
+        self->builder, fireside_url_to_path (fireside_span_of (open->url), &path), 0);
+
+  for (guint i = 0; file != 0 && i < open->ticks->len; i++)
     {
       FiresideLineCost ticks = g_array_index (open->ticks, FiresideLineCost, i);
 
       ticks.function = node->function;
-      ticks.file = fireside_builder_add_location (self->builder, info.file, 0);
+      ticks.file = file;
       g_array_append_val (profile->lines, ticks);
     }
 }
