@@ -2,7 +2,9 @@
 
 #include "ui/fireside-application.h"
 
+#include <gio/gunixinputstream.h>
 #include <glib/gi18n.h>
+#include <unistd.h>
 
 #include "formats/fireside-files.h"
 #include "render/fireside-name.h"
@@ -18,6 +20,10 @@ struct _FiresideApplication
   AdwApplication parent_instance;
 
   int status;
+
+  /* Those of this process's own command line, until that is handled. */
+  GVariantDict *own_options;
+  GPtrArray *own_documents;
 };
 
 G_DEFINE_FINAL_TYPE (FiresideApplication, fireside_application, ADW_TYPE_APPLICATION)
@@ -77,26 +83,28 @@ quit_after_draw_cb (FiresideApplication *self)
                            G_CALLBACK (after_paint_cb), self, G_CONNECT_SWAPPED);
 }
 
+/* A NULL @command_line is this process's own. */
 static FiresideOrigin *
 get_origin (GApplicationCommandLine *command_line, const char *argument)
 {
-  g_autoptr (GInputStream) stream =
-      g_str_equal (argument, "-") ? g_application_command_line_get_stdin (command_line) : NULL;
+  g_autoptr (GInputStream) stream = NULL;
   g_autoptr (GFile) file = NULL;
 
+  if (g_str_equal (argument, "-"))
+    stream = command_line != NULL ? g_application_command_line_get_stdin (command_line)
+                                  : g_unix_input_stream_new (STDIN_FILENO, FALSE);
   if (stream != NULL)
     return fireside_origin_new_for_stream (stream, _ ("Standard input"));
 
-  file =
-      fireside_file_new_for_argument (argument, g_application_command_line_get_cwd (command_line));
+  file = fireside_file_new_for_argument (
+      argument, command_line != NULL ? g_application_command_line_get_cwd (command_line) : NULL);
   return fireside_origin_new_for_file (file);
 }
 
 /* Documents are made before the window, so that they load while it is being built. */
 static GPtrArray *
-start_documents (GApplicationCommandLine *command_line)
+start_documents (GVariantDict *options, GApplicationCommandLine *command_line)
 {
-  GVariantDict *options = g_application_command_line_get_options_dict (command_line);
   GPtrArray *documents = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree const char **arguments = NULL;
@@ -120,7 +128,9 @@ fireside_application_command_line (GApplication *application, GApplicationComman
 {
   FiresideApplication *self = FIRESIDE_APPLICATION (application);
   GVariantDict *options = g_application_command_line_get_options_dict (command_line);
-  g_autoptr (GPtrArray) documents = start_documents (command_line);
+  g_autoptr (GPtrArray) documents = g_application_command_line_get_is_remote (command_line)
+                                        ? start_documents (options, command_line)
+                                        : g_steal_pointer (&self->own_documents);
   FiresideWindow *window = get_window (self);
   const char *word = NULL;
   FiresideView view;
@@ -202,6 +212,7 @@ fireside_application_handle_local_options (GApplication *application, GVariantDi
   if (g_variant_dict_contains (options, "quit-after-draw") || names_a_pipe (options))
     g_application_set_flags (application,
                              g_application_get_flags (application) | G_APPLICATION_NON_UNIQUE);
+  FIRESIDE_APPLICATION (application)->own_options = g_variant_dict_ref (options);
   return -1;
 }
 
@@ -291,6 +302,13 @@ fireside_application_startup (GApplication *application)
     { "tab.zoom-reset", { "<Control>0" } },
   };
 
+  FiresideApplication *self = FIRESIDE_APPLICATION (application);
+  g_autoptr (GVariantDict) options = g_steal_pointer (&self->own_options);
+
+  /* Only now is it known that no other instance will open the files. GTK takes a while to start. */
+  if (options != NULL)
+    self->own_documents = start_documents (options, NULL);
+
   G_APPLICATION_CLASS (fireside_application_parent_class)->startup (application);
 
   g_set_application_name (_ ("Fireside"));
@@ -306,6 +324,7 @@ fireside_application_startup (GApplication *application)
 static void
 fireside_application_shutdown (GApplication *application)
 {
+  g_clear_pointer (&FIRESIDE_APPLICATION (application)->own_documents, g_ptr_array_unref);
   fireside_forget_drag ();
   g_settings_sync ();
 

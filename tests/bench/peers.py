@@ -57,7 +57,7 @@ def watch(command: list[str], home: str) -> tuple[float, float]:
             if seconds - used > INTERVAL / 5:
                 busy = time.perf_counter() - INTERVAL
             used, peak = seconds, max(peak, megabytes)
-        finally:
+    finally:
         os.killpg(viewer.pid, signal.SIGKILL)
         if viewer.wait() != -signal.SIGKILL:
             sys.exit(f"{command[0]} quit")
