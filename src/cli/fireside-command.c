@@ -18,6 +18,7 @@ fireside_command_clear (FiresideCommand *self)
   g_clear_pointer (&self->query, fireside_query_free);
   g_clear_pointer (&self->format, g_free);
   g_clear_pointer (&self->run, g_free);
+  g_clear_pointer (&self->symfs, g_free);
   g_clear_pointer (&self->mode, g_free);
   g_clear_pointer (&self->base, g_strfreev);
   g_clear_pointer (&self->new, g_strfreev);
@@ -194,6 +195,8 @@ fireside_command_parse (FiresideCommand *self,
       N_ ("Which of the file’s runs, counting from 0; by default the last"), N_ ("NAME|INDEX") },
     { "format", 0, 0, G_OPTION_ARG_FILENAME, &self->format,
       N_ ("Read the input as this format instead of recognising it"), N_ ("ID") },
+    { "symfs", 0, 0, G_OPTION_ARG_FILENAME, &self->symfs,
+      N_ ("A folder with the binaries of the machine that recorded"), N_ ("DIR") },
     { "version", 0, G_OPTION_FLAG_NO_ARG, G_OPTION_ARG_CALLBACK, version_cb,
       N_ ("Print the version"), NULL },
     { G_OPTION_REMAINING, 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->arguments, NULL, NULL },
@@ -216,6 +219,10 @@ fireside_command_parse (FiresideCommand *self,
 
   if (!g_option_context_parse (context, &self->argc, &self->argv, error))
     return FALSE;
+
+  if (self->symfs != NULL && !g_file_test (self->symfs, G_FILE_TEST_IS_DIR))
+    return fireside_usage_error (error, _ ("--symfs needs a folder, and “%s” is none"),
+                                 self->symfs);
 
   self->n_arguments = self->arguments != NULL ? g_strv_length (self->arguments) : 0;
   if (self->n_arguments < min_arguments || self->n_arguments > max_arguments)
@@ -252,7 +259,7 @@ fireside_command_load (FiresideCommand *self, const char *argument, GError **err
 {
   gboolean is_stdin = g_str_equal (argument, "-");
   GFile *file = fireside_file_new_for_argument (is_stdin ? "/dev/stdin" : argument, NULL);
-  FiresideLoadOptions options = { 0 };
+  FiresideLoadOptions options = { .symfs = self->symfs };
   GPtrArray *runs;
 
   g_ptr_array_add (self->inputs, file);

@@ -28,6 +28,7 @@ typedef struct
   /*< private >*/
   char *format;
   char *run;
+  char *symfs;
   char *mode;
   char **base;
   char **new;

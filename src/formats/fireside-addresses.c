@@ -4,36 +4,53 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/fireside-catalog.h"
 #include "formats/fireside-frame-name.h"
+#include "formats/fireside-workers.h"
 #include "model/fireside-id-map.h"
 #include "model/fireside-string-pool.h"
 
+#define MAX_MODULES_IN_NOTE 4
+
 typedef struct
 {
-  char *path;
-  FiresideIdMap sites;
+  FiresideModule *module;
+  FiresideIdMap site_of_address;
+  GArray *addresses;
+  GArray *sites; /* of each of those */
+
+  GArray *named; /* FiresideNamedFrame */
+  FiresideModuleStatus status;
+  guint n_unnamed;
 } Module;
 
 typedef struct
 {
-  guint64 address;
-  guint32 module;
-  guint32 function;
+  guint32 first_frame;
+  guint32 n_frames;
 } Site;
 
 struct _FiresideAddresses
 {
+  FiresideContext context;
   FiresideBuilder *builder;
   FiresideUnnamed unnamed;
-  FiresideStringPool *paths;
+  FiresideStringPool *keys;
   GArray *modules;
   GArray *sites;
+  GArray *frames; /* FiresideStack */
 };
 
 static void
 clear_module (gpointer data)
 {
-  fireside_id_map_clear (&((Module *) data)->sites);
+  Module *module = data;
+
+  fireside_module_free (module->module);
+  fireside_id_map_clear (&module->site_of_address);
+  g_array_unref (module->addresses);
+  g_array_unref (module->sites);
+  g_array_unref (module->named);
 }
 
 FiresideAddresses *
@@ -41,9 +58,13 @@ fireside_addresses_new (FiresideInput *input, FiresideBuilder *builder, Fireside
 {
   FiresideAddresses *self = g_new0 (FiresideAddresses, 1);
 
-  *self = (FiresideAddresses){ builder, unnamed, fireside_string_pool_new (),
-                               g_array_new (FALSE, TRUE, sizeof (Module)),
-                               g_array_new (FALSE, FALSE, sizeof (Site)) };
+  self->context = *fireside_input_get_context (input);
+  self->builder = builder;
+  self->unnamed = unnamed;
+  self->keys = fireside_string_pool_new ();
+  self->modules = g_array_new (FALSE, FALSE, sizeof (Module));
+  self->sites = g_array_new (FALSE, TRUE, sizeof (Site));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (FiresideStack));
   g_array_set_clear_func (self->modules, clear_module);
   return self;
 }
@@ -51,57 +72,229 @@ fireside_addresses_new (FiresideInput *input, FiresideBuilder *builder, Fireside
 void
 fireside_addresses_free (FiresideAddresses *self)
 {
-  fireside_string_pool_free (self->paths);
+  fireside_string_pool_free (self->keys);
   g_array_unref (self->modules);
   g_array_unref (self->sites);
+  g_array_unref (self->frames);
   g_free (self);
 }
 
 guint32
 fireside_addresses_add_module (FiresideAddresses *self, const FiresideModuleInfo *info)
 {
-  guint32 module = fireside_string_pool_add (self->paths, info->path);
+  FiresideModuleInfo dated = *info;
+  guint64 identity[] = { info->type, info->path.length, info->build_id.length > 0 ? 0 : info->inode,
+                         info->build_id.length > 0 ? 0 : info->generation, info->anchor_address };
+  g_autoptr (GString) key = g_string_new_len ((const char *) identity, sizeof identity);
+  guint32 index;
 
-  g_array_set_size (self->modules, fireside_string_pool_get_count (self->paths));
-  return module;
+  g_string_append_len (key, info->path.data, (gssize) info->path.length);
+  g_string_append_len (key, info->build_id.data, (gssize) info->build_id.length);
+  index = fireside_string_pool_add (self->keys, fireside_span_of (key));
+  dated.recorded = self->context.modified;
+
+  if (index == self->modules->len)
+    {
+      Module module = {
+        .module = fireside_module_new (&dated, self->context.symfs),
+        .addresses = g_array_new (FALSE, FALSE, sizeof (guint64)),
+        .sites = g_array_new (FALSE, FALSE, sizeof (guint32)),
+        .named = g_array_new (FALSE, FALSE, sizeof (FiresideNamedFrame)),
+      };
+
+      g_array_append_val (self->modules, module);
+    }
+  return index;
+}
+
+FiresideModule *
+fireside_addresses_get_module (FiresideAddresses *self, guint32 module)
+{
+  return g_array_index (self->modules, Module, module).module;
 }
 
 guint32
 fireside_addresses_add (FiresideAddresses *self, guint32 module, guint64 address)
 {
-  FiresideIdMap *sites = &g_array_index (self->modules, Module, module).sites;
+  Module *owner = &g_array_index (self->modules, Module, module);
+  guint32 site = fireside_id_map_get (&owner->site_of_address, address);
 
-  if (fireside_id_map_get (sites, address) == FIRESIDE_NONE)
+  if (site == FIRESIDE_NONE)
     {
-      fireside_id_map_set (sites, address, self->sites->len);
-      g_array_append_vals (self->sites, &(Site){ address, module }, 1);
+      site = self->sites->len;
+      g_array_set_size (self->sites, site + 1);
+      fireside_id_map_set (&owner->site_of_address, address, site);
+      g_array_append_val (owner->addresses, address);
+      g_array_append_val (owner->sites, site);
     }
-  return fireside_id_map_get (sites, address);
+  return site;
+}
+
+static void
+name_module (gpointer data, guint index, guint worker)
+{
+  FiresideAddresses *self = data;
+  Module *module = &g_array_index (self->modules, Module, index);
+
+  if (module->addresses->len > 0 && !g_cancellable_is_cancelled (self->context.cancellable))
+    module->status =
+        fireside_module_name (module->module, (const guint64 *) (gpointer) module->addresses->data,
+                              module->addresses->len, module->named);
+}
+
+static void
+add_frame (FiresideAddresses *self,
+           Module *module,
+           guint32 address,
+           const FiresideFunctionInfo *info,
+           guint32 location)
+{
+  Site *site = &g_array_index (self->sites, Site, g_array_index (module->sites, guint32, address));
+
+  if (site->n_frames++ == 0)
+    site->first_frame = self->frames->len;
+  g_array_append_vals (
+      self->frames,
+      &(FiresideStack){ .function = fireside_builder_add_function (self->builder, info),
+                        .location = location },
+      1);
+}
+
+static void
+add_frames (FiresideAddresses *self, Module *module)
+{
+  FiresideSpan path = fireside_module_get_info (module->module)->path;
+
+  for (guint i = 0; i < module->named->len; i++)
+    {
+      const FiresideNamedFrame *frame = &g_array_index (module->named, FiresideNamedFrame, i);
+      FiresideFunctionInfo info = { fireside_span (frame->name),
+                                    frame->module != NULL ? fireside_span (frame->module) : path };
+
+      info.kind = fireside_guess_kind (info.name, info.module);
+      add_frame (self, module, frame->address, &info,
+                 frame->line > 0 ? fireside_builder_add_location (
+                     self->builder, fireside_span (frame->file), frame->line)
+                                 : 0);
+    }
+
+  for (guint32 i = 0; i < module->addresses->len; i++)
+    {
+      char name[sizeof "0x0123456789abcdef"] = "";
+
+      if (g_array_index (self->sites, Site, g_array_index (module->sites, guint32, i)).n_frames > 0)
+        continue;
+      if (self->unnamed == FIRESIDE_UNNAMED_BY_ADDRESS)
+        g_snprintf (name, sizeof name, "0x%" G_GINT64_MODIFIER "x",
+                    g_array_index (module->addresses, guint64, i));
+      add_frame (
+          self, module, i,
+          &(FiresideFunctionInfo){ fireside_span (name), path, .kind = FIRESIDE_KIND_UNKNOWN }, 0);
+      module->n_unnamed++;
+    }
+}
+
+static int
+compare_unnamed (gconstpointer a, gconstpointer b)
+{
+  guint left = (*(const Module *const *) a)->n_unnamed;
+  guint right = (*(const Module *const *) b)->n_unnamed;
+
+  return (left < right) - (left > right);
+}
+
+/* The names of the modules of that type and status with unnamed addresses, or NULL. */
+static char *
+list_modules (FiresideAddresses *self, FiresideModuleType type, FiresideModuleStatus status)
+{
+  g_autoptr (GPtrArray) modules = g_ptr_array_new ();
+  GString *names;
+
+  for (guint i = 0; i < self->modules->len; i++)
+    {
+      Module *module = &g_array_index (self->modules, Module, i);
+      const FiresideModuleInfo *info = fireside_module_get_info (module->module);
+
+      /* No package has symbols for the inside of the vdso. */
+      if (module->n_unnamed > 0 && module->status == status
+          && (info->type == FIRESIDE_MODULE_RELATIVE ? FIRESIDE_MODULE_FILE : info->type) == type
+          && info->path.length > 0 && !fireside_span_is (info->path, "[vdso]"))
+        g_ptr_array_add (modules, module);
+    }
+  if (modules->len == 0)
+    return NULL;
+
+  g_ptr_array_sort (modules, compare_unnamed);
+  names = g_string_new (NULL);
+  for (guint i = 0; i < MIN (modules->len, MAX_MODULES_IN_NOTE); i++)
+    g_string_append_printf (
+        names, "%s%.200s", i > 0 ? ", " : "",
+        fireside_path_get_name (
+            fireside_module_get_info (((Module *) modules->pdata[i])->module)->path.data));
+  g_string_append (names, modules->len > MAX_MODULES_IN_NOTE ? ", …" : "");
+  return g_string_free (names, FALSE);
+}
+
+static void
+add_notes (FiresideAddresses *self)
+{
+  g_autofree char *missing = list_modules (self, FIRESIDE_MODULE_FILE, FIRESIDE_MODULE_MISSING);
+  g_autofree char *rebuilt = list_modules (self, FIRESIDE_MODULE_FILE, FIRESIDE_MODULE_DIFFERS);
+  g_autofree char *stripped = list_modules (self, FIRESIDE_MODULE_FILE, FIRESIDE_MODULE_FOUND);
+  g_autofree char *kernel = list_modules (self, FIRESIDE_MODULE_KERNEL, FIRESIDE_MODULE_MISSING);
+  g_autofree char *jit = list_modules (self, FIRESIDE_MODULE_JIT, FIRESIDE_MODULE_MISSING);
+
+  if (missing != NULL)
+    fireside_builder_add_note (self->builder,
+                               _ ("Functions have no names where the recorded binary was not "
+                                  "found: %s. Point Fireside at a folder that has it (--symfs)."),
+                               missing);
+  if (rebuilt != NULL)
+    fireside_builder_add_note (
+        self->builder,
+        _ ("Functions have no names where the binary has changed since the recording: %s. Record "
+           "again, or point Fireside at a folder with the old one (--symfs)."),
+        rebuilt);
+  if (stripped != NULL)
+    fireside_builder_add_note (self->builder,
+                               _ ("Some functions have no symbols: %s. Install the debug symbols, "
+                                  "or build without stripping."),
+                               stripped);
+  if (kernel != NULL)
+    fireside_builder_add_note (
+        self->builder, _ ("The kernel’s functions have no names. They need the recorded kernel’s "
+                          "/proc/kallsyms, readable with its addresses (kernel.kptr_restrict=0)."));
+  if (jit != NULL)
+    fireside_builder_add_note (self->builder,
+                               _ ("JIT code has no names without %s. Have the runtime write it, as "
+                                  "“node --perf-basic-prof” does."),
+                               jit);
+
+  if (missing != NULL || rebuilt != NULL || stripped != NULL || kernel != NULL || jit != NULL)
+    fireside_builder_ask_for_binaries (self->builder);
 }
 
 void
 fireside_addresses_resolve (FiresideAddresses *self)
 {
-  for (guint i = 0; i < self->sites->len; i++)
-    {
-      Site *site = &g_array_index (self->sites, Site, i);
-      g_autofree char *name = self->unnamed == FIRESIDE_UNNAMED_BY_ADDRESS
-                                  ? g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", site->address)
-                                  : NULL;
-
-      site->function = fireside_builder_add_function (
-          self->builder,
-          &(FiresideFunctionInfo){ fireside_span (name),
-                                   fireside_string_pool_get (self->paths, site->module),
-                                   .kind = FIRESIDE_KIND_UNKNOWN });
-    }
+  fireside_work_in_parallel (self->modules->len, self->context.n_threads, name_module, self);
+  for (guint i = 0; i < self->modules->len; i++)
+    add_frames (self, &g_array_index (self->modules, Module, i));
+  add_notes (self);
 }
 
 guint32
 fireside_addresses_push (gpointer addresses, guint32 stack, guint32 site)
 {
   FiresideAddresses *self = addresses;
+  Site named = g_array_index (self->sites, Site, site);
 
-  return fireside_builder_push (self->builder, stack,
-                                g_array_index (self->sites, Site, site).function, 0);
+  for (guint32 i = 0; i < named.n_frames; i++)
+    {
+      const FiresideStack *frame =
+          &g_array_index (self->frames, FiresideStack, named.first_frame + i);
+
+      stack = fireside_builder_push (self->builder, stack, frame->function, frame->location);
+    }
+  return stack;
 }

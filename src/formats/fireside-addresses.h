@@ -25,6 +25,9 @@ void fireside_addresses_free (FiresideAddresses *self);
 guint32 fireside_addresses_add_module (FiresideAddresses *self, const FiresideModuleInfo *info);
 guint32 fireside_addresses_add (FiresideAddresses *self, guint32 module, guint64 address);
 
+/* Any thread may call this while nothing is added. */
+FiresideModule *fireside_addresses_get_module (FiresideAddresses *self, guint32 module);
+
 /* Adds the sites' functions to the builder, and a note on what stays unnamed. */
 void fireside_addresses_resolve (FiresideAddresses *self);
 

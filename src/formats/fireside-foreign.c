@@ -30,8 +30,7 @@ static const struct
     N_ ("This is gprof’s raw data. Open the output of “gprof PROGRAM gmon.out”.") },
   { MAGIC ("gmon\0\0\0\1"), NULL,
     N_ ("This is gprof’s raw data. Open the output of “gprof PROGRAM gmon.out”.") },
-  { MAGIC ("PERFILE2"), NULL,
-    N_ ("This is perf’s raw data. Open the output of “perf script -i FILE”.") },
+
   { MAGIC ("DAE\n"), NULL, oprofile_advice },
   { MAGIC ("JAVA PROFILE 1.0"), NULL,
     N_ ("This is a Java heap dump, which holds objects and no costs. For allocations, record with "
@@ -71,6 +70,8 @@ static const struct
   { "samples/current", oprofile_advice },
   { "current/{root}", oprofile_advice },
   { "{root}", oprofile_advice },
+  { "data.0", N_ ("This is a recording of “perf record --threads”. Open the output of “perf script "
+                  "-i FOLDER”.") },
   { "form.template", instruments_advice },
   { "instrument_data", instruments_advice },
   { "corespace", instruments_advice },

@@ -25,8 +25,10 @@ typedef struct
 typedef struct
 {
   GCancellable *cancellable;
-  guint n_threads; /* how many a reader may keep busy */
-  GFile *file;     /* where the content came from, or NULL */
+  guint n_threads;   /* how many a reader may keep busy */
+  GFile *file;       /* where the content came from, or NULL */
+  gint64 modified;   /* when that last changed, in seconds since 1970; or 0 */
+  const char *symfs; /* a folder with the binaries of another machine, or NULL */
 } FiresideContext;
 
 /* Takes @source. What @context points to must outlive the input. */

@@ -38,6 +38,7 @@ recognize (const FiresideHead *head, GError **error)
 static GPtrArray *
 load (GInputStream *stream,
       GFile *file,
+      gint64 modified,
       const char *name,
       const FiresideLoadOptions *options,
       GCancellable *cancellable,
@@ -53,7 +54,8 @@ load (GInputStream *stream,
   if (source == NULL)
     return NULL;
 
-  input = fireside_input_new (source, &(FiresideContext){ cancellable, n_threads, file });
+  input = fireside_input_new (
+      source, &(FiresideContext){ cancellable, n_threads, file, modified, options->symfs });
   if (format == NULL)
     format = recognize (fireside_input_get_head (input), error);
   if (format == NULL)
@@ -80,7 +82,7 @@ fireside_load_stream (GInputStream *stream,
                       GCancellable *cancellable,
                       GError **error)
 {
-  return load (stream, NULL, name, options, cancellable, error);
+  return load (stream, NULL, 0, name, options, cancellable, error);
 }
 
 char *
@@ -115,6 +117,7 @@ fireside_load_file (GFile *file,
 {
   g_autoptr (GError) failure = NULL;
   g_autoptr (GFileInputStream) stream = NULL;
+  g_autoptr (GFileInfo) info = NULL;
   g_autofree char *name = NULL;
 
   g_return_val_if_fail (options != NULL, NULL);
@@ -127,15 +130,18 @@ fireside_load_file (GFile *file,
       return NULL;
     }
 
+  info = g_file_input_stream_query_info (
+      stream, G_FILE_ATTRIBUTE_STANDARD_SIZE "," G_FILE_ATTRIBUTE_TIME_MODIFIED, cancellable, NULL);
+  if (info == NULL)
+    info = g_file_info_new ();
   if (options->progress != NULL)
-    {
-      g_autoptr (GFileInfo) info = g_file_input_stream_query_info (
-          stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, cancellable, NULL);
+    options->progress->size =
+        (goffset) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE);
 
-      if (info != NULL)
-        options->progress->size =
-            (goffset) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE);
-    }
-
-  return load (G_INPUT_STREAM (stream), file, name, options, cancellable, error);
+  /* A pipe has no size, and its date is not that of a recording. */
+  if (g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE) == 0)
+    return load (G_INPUT_STREAM (stream), NULL, 0, name, options, cancellable, error);
+  return load (G_INPUT_STREAM (stream), file,
+               (gint64) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED),
+               name, options, cancellable, error);
 }

@@ -13,6 +13,7 @@ typedef struct
   const FiresideFormat *format; /* NULL to recognise it by content */
   guint n_threads;              /* 0 to suit the machine */
   FiresideProgress *progress;   /* kept up to date, if given */
+  const char *symfs;            /* a folder with the binaries of another machine, or NULL */
 } FiresideLoadOptions;
 
 GPtrArray *fireside_load_file (GFile *file,

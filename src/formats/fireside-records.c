@@ -49,3 +49,11 @@ fireside_records_take (FiresideRecords *self, guint64 size)
   self->position += bytes.length;
   return bytes;
 }
+
+gboolean
+fireside_records_skip (FiresideRecords *self, guint64 size)
+{
+  for (gsize length = 1; size > 0 && length > 0; size -= length)
+    length = fireside_records_take (self, MIN (size, BLOCK_SIZE)).length;
+  return size == 0;
+}

@@ -14,4 +14,7 @@ void fireside_records_free (FiresideRecords *self);
 FiresideSpan fireside_records_peek (FiresideRecords *self, guint64 size);
 FiresideSpan fireside_records_take (FiresideRecords *self, guint64 size);
 
+/* Returns whether there were that many. */
+gboolean fireside_records_skip (FiresideRecords *self, guint64 size);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideRecords, fireside_records_free)

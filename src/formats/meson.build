@@ -21,6 +21,7 @@ formats_sources = files(
   'fireside-tidy.c',
   'fireside-timeline.c',
   'fireside-units.c',
+  'fireside-workers.c',
   'fireside-xml.c',
 )
 
@@ -32,6 +33,7 @@ subdir('gprof')
 subdir('jfr')
 subdir('maqao')
 subdir('opreport')
+subdir('perf-data')
 subdir('perf-report')
 subdir('perf-script')
 subdir('pprof')
@@ -42,7 +44,7 @@ subdir('writers')
 formats_lib = static_library(
   'fireside-formats',
   formats_sources,
-  dependencies: [analysis_dep, symbols_dep, archive_dep, xml_dep, yajl_dep],
+  dependencies: [analysis_dep, symbols_dep, archive_dep, xml_dep, yajl_dep, zstd_dep],
 )
 
 formats_dep = declare_dependency(link_with: formats_lib, dependencies: analysis_dep)

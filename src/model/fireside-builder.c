@@ -107,6 +107,12 @@ fireside_builder_add_note (FiresideBuilder *self, const char *format, ...)
     g_ptr_array_add (self->profile->notes, (gpointer) note);
 }
 
+void
+fireside_builder_ask_for_binaries (FiresideBuilder *self)
+{
+  self->profile->lacks_binaries = TRUE;
+}
+
 guint32
 fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo *info)
 {

@@ -47,6 +47,9 @@ void fireside_builder_add_fact (FiresideBuilder *self, const char *label, Firesi
 void fireside_builder_add_note (FiresideBuilder *self, const char *format, ...)
     G_GNUC_PRINTF (2, 3);
 
+/* Says that binaries which were not found would give more functions their names. */
+void fireside_builder_ask_for_binaries (FiresideBuilder *self);
+
 /* These return the same id whenever they are given the same thing. Ids count up from 0. */
 
 guint32 fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo *info);

@@ -26,6 +26,7 @@ struct _FiresideProfile
   FiresideStackTree tree;
 
   guint default_metric;
+  gboolean lacks_binaries;
   gint64 first_time;
   gint64 last_time;
 };

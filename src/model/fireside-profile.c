@@ -193,3 +193,9 @@ fireside_evidence_to_string (FiresideEvidence evidence)
 
   return words[evidence];
 }
+
+gboolean
+fireside_profile_lacks_binaries (FiresideProfile *self)
+{
+  return self->lacks_binaries;
+}

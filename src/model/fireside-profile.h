@@ -189,6 +189,9 @@ const FiresideFact *fireside_profile_get_facts (FiresideProfile *self, guint *n_
 /* What was skipped, cut or lost, as translated sentences. */
 const char *const *fireside_profile_get_notes (FiresideProfile *self, guint *n_notes);
 
+/* Whether loading it again with a folder of binaries could name more of its functions. */
+gboolean fireside_profile_lacks_binaries (FiresideProfile *self);
+
 /* The metric called @name, or NULL. With a NULL @name, the default one. Failing a metric of that
  * name, "samples" means the count behind the default metric, or weights of no stated kind. */
 const FiresideMetric *fireside_profile_find_metric (FiresideProfile *self, const char *name);

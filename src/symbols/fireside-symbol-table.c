@@ -64,8 +64,10 @@ fireside_symbol_table_add_kallsyms (FiresideSymbolTable *self, FiresideSpan text
           || !fireside_span_to_hex (address, &symbol.start) || symbol.start == 0)
         continue;
 
-      symbol.end = symbol.start;
+      symbol.end = symbol.start + MIN (MAX_KERNEL_SYMBOL_SIZE, G_MAXUINT64 - symbol.start);
+      symbol.is_open_ended = TRUE;
       symbol.name = fireside_symbol_table_keep (self, name);
+
       symbol.module = fireside_symbol_table_keep (self, line);
       fireside_symbol_table_add (self, &symbol);
     }
@@ -98,8 +100,8 @@ fireside_symbol_table_sort (FiresideSymbolTable *self)
     {
       if (i + 1 < self->symbols->len && symbols[i + 1].start > symbols[i].start)
         next = symbols[i + 1].start;
-      if (symbols[i].end == symbols[i].start)
-        symbols[i].end += MIN (next - symbols[i].start, MAX_KERNEL_SYMBOL_SIZE);
+      if (symbols[i].is_open_ended)
+        symbols[i].end = MIN (symbols[i].end, next);
     }
 }
 

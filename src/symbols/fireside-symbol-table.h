@@ -12,8 +12,9 @@ typedef struct
   guint64 start;
   guint64 end; /* just past it */
   const char *name;
-  const char *module; /* or NULL */
-  int rank;           /* of several at one address, the highest stands, and then the latest */
+  const char *module;     /* or NULL */
+  int rank;               /* of several at one address, the highest stands, and then the latest */
+  gboolean is_open_ended; /* it ends at the next one, if that comes sooner */
 } FiresideSymbol;
 
 FiresideSymbolTable *fireside_symbol_table_new (void);
@@ -22,7 +23,7 @@ void fireside_symbol_table_free (FiresideSymbolTable *self);
 /* A copy of @text that lives as long as the table, or NULL if that is empty. */
 const char *fireside_symbol_table_keep (FiresideSymbolTable *self, FiresideSpan text);
 
-/* The texts must outlive the table. A symbol that ends where it starts reaches to the next. */
+/* The texts must outlive the table.  */
 void fireside_symbol_table_add (FiresideSymbolTable *self, const FiresideSymbol *symbol);
 
 /* Adds the code in the text of /proc/kallsyms. */

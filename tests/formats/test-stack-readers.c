@@ -19,8 +19,9 @@ static const Case cases[] = {
     "[no stack] 1\nmain;write;entry_SYSCALL_64_after_hwframe;vfs_write 4000\n" },
   { "stack-counts/bpftrace.txt", "@calls", "main;geo::sort(int) 7\n" },
   { "stack-counts/offcputime.txt", NULL, "nanosleep;do_nanosleep;schedule 0.0015\n" },
-  { "pprof/heap.pb", "objects", "main 5\nmain;main;inlined 3\nmain;main;inlined;0x120 1\n" },
-  { "pprof/heap.pb", NULL, "main 8192\nmain;main;inlined -1024\nmain;main;inlined;0x120 2048\n" },
+  { "pprof/heap.pb", "objects", "main 5\nmain;main;inlined 3\nmain;main;inlined;0x120 1\n", 1 },
+  { "pprof/heap.pb", NULL, "main 8192\nmain;main;inlined -1024\nmain;main;inlined;0x120 2048\n",
+    1 },
   { "speedscope/sampled.json", NULL,
     "<module> 0.01\n<module>;größe;work 0.004\n<module>;work 0.0035\n[no stack] 0.0005\n" },
   { "speedscope/evented.json", NULL, "main 3\nmain;work 5\nwork 1\n" },
@@ -34,13 +35,17 @@ static const Case cases[] = {
   { "chrome-trace/frames.json", NULL, "[root] 1\n[root];work 2\n" },
   { "firefox/gecko.json", NULL,
     "0x1010;Run(int) 1\n0x1010;Run(int);on (load) 1\n[no stack] 1\npaint 1\n" },
-  { "firefox/samply.json", NULL, "main 40\nmain;0x99 1\nmain;work 1\n" },
-  { "firefox/samply.json", "cpu", "main 2e-05\nmain;0x99 0.0003\n" },
+  { "firefox/samply.json", NULL, "main 40\nmain;0x99 1\nmain;work 1\n", 1 },
+  { "firefox/samply.json", "cpu", "main 2e-05\nmain;0x99 0.0003\n", 1 },
   { "jfr/two-chunks.jfr", NULL,
     "[truncated];demo.Shop$Cart.größe 2\ndemo.Shop$Cart.main;demo.Shop$Cart.größe 4\n", 1 },
   { "jfr/two-chunks.jfr", "allocated", "demo.Shop$Cart.main;demo.Shop$Cart.größe 8192\n", 1 },
-  { "sysprof/shop.syscap", NULL, "main;[unknown];script 1\nmain;work 1\nmain;work;read 1\n" },
-  { "sysprof/shop.syscap", "allocated", "main 64\n" },
+  /* These two as perf script lists them. */
+  { "perf-data/compressed.data", NULL, "[unknown];[unknown];[unknown];[unknown];[unknown] 0.016\n",
+    1 },
+  { "perf-data/piped.data", "samples", "[unknown];[unknown];[unknown];[unknown];[unknown] 3\n", 1 },
+  { "sysprof/shop.syscap", NULL, "main;[unknown];script 1\nmain;work 1\nmain;work;read 1\n", 1 },
+  { "sysprof/shop.syscap", "allocated", "main 64\n", 1 },
 };
 
 /* By its path, so that what lies beside it counts. */
@@ -116,6 +121,7 @@ test_threads (void)
     { "firefox/samply.json", "shop (7)" },
     { "jfr/two-chunks.jfr", "worker (77)" },
     { "sysprof/shop.syscap", "shop (8)" },
+    { "perf-data/compressed.data", "shop (16201)" },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (labels); i++)

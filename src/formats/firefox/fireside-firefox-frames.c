@@ -128,7 +128,7 @@ static Frame
 add_address (Linker *self, const FirefoxLibrary *library, guint64 address)
 {
   FiresideModuleInfo module = { get_path (library), fireside_span (library->code_id),
-                                .is_relative = TRUE };
+                                FIRESIDE_MODULE_RELATIVE };
   const char *name =
       fireside_samply_symbols_find (self->symbols, library->debug_name, library->code_id, address);
 

@@ -3,6 +3,7 @@
 #include "formats/sysprof/fireside-sysprof-names.h"
 
 #include "formats/fireside-frame-name.h"
+#include "symbols/fireside-symbol-table.h"
 
 #define PATH_SIZE 256
 #define MAX_ANCESTORS 16

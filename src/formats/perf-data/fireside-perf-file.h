@@ -1,0 +1,60 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-cursor.h"
+#include "model/fireside-builder.h"
+#include "model/fireside-id-map.h"
+
+/* What a perf.data file says about itself: its events, and its "features". A file has them in
+ * sections, and a pipe as records. The fields may be read directly, on the reader's thread. */
+
+/* From struct perf_event_attr. */
+typedef struct
+{
+  guint32 type;
+  guint64 config;
+  guint64 period; /* 0 if it is a frequency that is given */
+  guint64 sample_type;
+  guint64 read_format;
+  guint64 branch_sample_type;
+  guint64 user_registers;
+  gboolean has_ids_in_all;
+  char *name;
+} FiresidePerfEvent;
+
+typedef struct
+{
+  FiresideBuilder *builder;
+  gboolean big_endian;
+  GArray *events;
+  FiresideIdMap event_of_id;
+  GHashTable *build_ids; /* by path */
+  char *machine;
+  gboolean is_from_this_host;
+  gboolean is_from_this_release;
+} FiresidePerfFile;
+
+void fireside_perf_file_init (FiresidePerfFile *self,
+                              FiresideBuilder *builder,
+                              gboolean big_endian);
+void fireside_perf_file_clear (FiresidePerfFile *self);
+
+/* @ids are those by which records name the event. */
+void fireside_perf_file_add_event (FiresidePerfFile *self,
+                                   FiresideCursor attributes,
+                                   FiresideCursor ids);
+
+void fireside_perf_file_read_feature (FiresidePerfFile *self,
+                                      guint64 feature,
+                                      FiresideCursor section);
+
+/* These take what follows a record's header. */
+void fireside_perf_file_read_build_id (FiresidePerfFile *self, guint misc, FiresideCursor body);
+void fireside_perf_file_read_update (FiresidePerfFile *self, FiresideCursor body);
+
+static inline FiresidePerfEvent *
+fireside_perf_file_get_event (const FiresidePerfFile *self, guint32 event)
+{
+  return &g_array_index (self->events, FiresidePerfEvent, event);
+}

@@ -1,0 +1,425 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/perf-data/fireside-perf-replay.h"
+
+#include <glib/gi18n.h>
+#include <linux/perf_event.h>
+
+#include "formats/fireside-links.h"
+#include "formats/fireside-perf-event.h"
+#include "formats/fireside-workers.h"
+#include "formats/perf-data/fireside-perf-unwinder.h"
+
+#define CACHE_SIZE (1 << 14)
+#define MAX_BATCH 4096
+#define SAMPLES_PER_TURN 64
+
+/* The user half follows in a record of its own. */
+#define CONTEXT_USER_DEFERRED ((guint64) -640)
+
+/* A sample on its way. Its user half, if that had to be unwound, is in a worker's array. */
+typedef struct
+{
+  FiresidePerfSample sample;
+  const FiresidePerfRecord *record;
+  const FiresidePerfSpace *space;
+  FiresideMachine machine;
+  gboolean needs_unwinding;
+  FiresideUnwindResult result;
+  guint worker;
+  guint first_address;
+  guint n_addresses;
+} Job;
+
+typedef struct
+{
+  FiresidePerfUnwinder *unwinder;
+  GArray *addresses;
+} Worker;
+
+typedef struct
+{
+  FiresideSample sample; /* with a stack of the draft */
+  FiresideCost period;
+  guint32 event;
+} Sample;
+
+typedef struct
+{
+  guint64 address;
+  guint32 version; /* of the space */
+  guint32 site;
+} Memo;
+
+struct _FiresidePerfReplay
+{
+  FiresideInput *input;
+  FiresidePerfFile *header;
+  FiresideAddresses *addresses;
+  FiresidePerfTasks *tasks;
+  guint32 nowhere; /* the module of what is not mapped */
+  Worker *workers;
+  guint n_workers;
+
+  GArray *jobs;
+
+  GArray *sites; /* of one sample, leaf first */
+  Memo cache[CACHE_SIZE];
+  FiresideStackTree draft;
+  GArray *samples;
+
+  FiresideIdMap counter_of_id;
+  GArray *counters;
+  guint n_unwound;
+  guint n_out_of_stack;
+};
+
+FiresidePerfReplay *
+fireside_perf_replay_new (FiresideInput *input, FiresidePerfFile *header)
+{
+  FiresidePerfReplay *self = g_new0 (FiresidePerfReplay, 1);
+
+  self->input = input;
+  self->header = header;
+  self->addresses = fireside_addresses_new (input, header->builder, FIRESIDE_UNNAMED_BY_MODULE);
+  self->tasks = fireside_perf_tasks_new (header, self->addresses);
+  self->nowhere =
+      fireside_addresses_add_module (self->addresses, &(FiresideModuleInfo){ FIRESIDE_NO_SPAN });
+  self->jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+  self->sites = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->samples = g_array_new (FALSE, FALSE, sizeof (Sample));
+  self->counters = g_array_new (FALSE, TRUE, sizeof (guint64));
+  fireside_stack_tree_init (&self->draft);
+
+  self->n_workers = fireside_input_get_context (input)->n_threads;
+  self->workers = g_new0 (Worker, self->n_workers);
+  for (guint i = 0; i < self->n_workers; i++)
+    self->workers[i] = (Worker){ fireside_perf_unwinder_new (self->addresses),
+                                 g_array_new (FALSE, FALSE, sizeof (guint64)) };
+  return self;
+}
+
+void
+fireside_perf_replay_free (FiresidePerfReplay *self)
+{
+  for (guint i = 0; i < self->n_workers; i++)
+    {
+      fireside_perf_unwinder_free (self->workers[i].unwinder);
+      g_array_unref (self->workers[i].addresses);
+    }
+  g_free (self->workers);
+  fireside_perf_tasks_free (self->tasks);
+  fireside_addresses_free (self->addresses);
+  g_array_unref (self->jobs);
+  g_array_unref (self->sites);
+  g_array_unref (self->samples);
+  g_array_unref (self->counters);
+  fireside_id_map_clear (&self->counter_of_id);
+  fireside_stack_tree_clear (&self->draft);
+  g_free (self);
+}
+
+static guint32
+find_site (FiresidePerfReplay *self,
+           const FiresidePerfSpace *space,
+           guint64 context,
+           guint64 address)
+{
+  const FiresidePerfMap *map =
+      context == PERF_CONTEXT_USER ? fireside_perf_space_find (space, address) : NULL;
+
+  if (context == PERF_CONTEXT_KERNEL)
+    return fireside_addresses_add (self->addresses, fireside_perf_tasks_get_kernel (self->tasks),
+                                   address);
+  if (map == NULL)
+    return fireside_addresses_add (self->addresses, self->nowhere, 0);
+  return fireside_addresses_add (self->addresses, map->module, address - map->bias);
+}
+
+static inline guint32
+get_site (FiresidePerfReplay *self,
+          const FiresidePerfSpace *space,
+          guint64 context,
+          guint64 address)
+{
+  guint32 version = context == PERF_CONTEXT_USER ? space->version : (guint32) context;
+  Memo *memo = &self->cache[fireside_hash_add (version, address) % CACHE_SIZE];
+
+  if (G_UNLIKELY (memo->address != address || memo->version != version))
+    *memo = (Memo){ address, version, find_site (self, space, context, address) };
+  return memo->site;
+}
+
+static guint64
+get_context (const FiresidePerfRecord *record)
+{
+  guint mode = record->misc & PERF_RECORD_MISC_CPUMODE_MASK;
+
+  if (mode == PERF_RECORD_MISC_KERNEL)
+    return PERF_CONTEXT_KERNEL;
+  return mode == PERF_RECORD_MISC_USER ? PERF_CONTEXT_USER : PERF_CONTEXT_GUEST;
+}
+
+/* A return address belongs to the call before it, which may be the last thing in its function. */
+static guint32 *
+list_chain (FiresidePerfReplay *self, const Job *job, guint32 *sites)
+{
+  FiresideCursor chain = job->sample.chain;
+  guint64 context = get_context (job->record);
+  gboolean is_return = FALSE;
+
+  while (fireside_cursor_has_more (&chain))
+    {
+      guint64 address = fireside_cursor_read (&chain, 8);
+
+      if (address == CONTEXT_USER_DEFERRED)
+        {
+          fireside_builder_add_note (
+              self->header->builder,
+              _ ("Stacks have only their kernel half. Record without deferred call chains, or open "
+                 "the output of “perf script”."));
+          break;
+        }
+      if (address >= FIRESIDE_PERF_CONTEXT_MAX)
+        {
+          context = address;
+          is_return = FALSE;
+          continue;
+        }
+
+      /* Where there is a better user half, the chain's is left out. */
+      if (context == PERF_CONTEXT_USER
+          && (job->n_addresses > 0 || (is_return && job->sample.branches.rest.length > 0)))
+        break;
+      *sites++ = get_site (self, job->space, context, address - (is_return ? 1 : 0));
+      is_return = TRUE;
+    }
+  return sites;
+}
+
+static guint32
+get_stack (FiresidePerfReplay *self, const Job *job)
+{
+  FiresideCursor branches = job->sample.branches;
+  guint room =
+      (guint) (job->sample.chain.rest.length + branches.rest.length) / 8 + job->n_addresses + 1;
+  guint32 *first =
+      (guint32 *) (gpointer) g_array_set_size (self->sites, MAX (room, self->sites->len))->data;
+  guint32 *end = list_chain (self, job, first);
+  guint32 stack = FIRESIDE_ROOT;
+
+  if (end == first && job->sample.has_address
+      && (job->n_addresses == 0 || get_context (job->record) != PERF_CONTEXT_USER))
+    *end++ = get_site (self, job->space, get_context (job->record), job->sample.address);
+
+  for (guint i = 0; i < job->n_addresses; i++)
+    *end++ = get_site (
+        self, job->space, PERF_CONTEXT_USER,
+        g_array_index (self->workers[job->worker].addresses, guint64, job->first_address + i));
+  for (; fireside_cursor_has_more (&branches); fireside_cursor_take (&branches, 16))
+    *end++ = get_site (self, job->space, PERF_CONTEXT_USER, fireside_cursor_read (&branches, 8));
+
+  while (end > first)
+    stack = fireside_stack_tree_push (&self->draft, stack, *--end, 0);
+  return stack;
+}
+
+/* A group's leader samples for all of its members, each of which weighs what it has counted since.
+ */
+static void
+add_counters (FiresidePerfReplay *self, const Job *job, Sample sample)
+{
+  const FiresidePerfEvent *leader = fireside_perf_file_get_event (self->header, job->record->event);
+  FiresideCursor counters = job->sample.counters;
+
+  for (guint64 i = 0; i < job->sample.n_counters; i++)
+    {
+      guint64 id, value, *previous;
+
+      fireside_perf_take_counter (leader, &counters, &id, &value);
+      sample.event = fireside_id_map_get (&self->header->event_of_id, id);
+      if (sample.event == FIRESIDE_NONE)
+        continue;
+
+      if (fireside_id_map_get (&self->counter_of_id, id) == FIRESIDE_NONE)
+        fireside_id_map_set (&self->counter_of_id, id,
+                             g_array_set_size (self->counters, self->counters->len + 1)->len - 1);
+      previous =
+          &g_array_index (self->counters, guint64, fireside_id_map_get (&self->counter_of_id, id));
+      sample.period = (FiresideCost) (value - *previous);
+      *previous = value;
+      if (sample.period > 0)
+        g_array_append_val (self->samples, sample);
+    }
+}
+
+static void
+add_sample (FiresidePerfReplay *self, const Job *job)
+{
+  Sample sample = {
+    { get_stack (self, job),
+      fireside_perf_tasks_get_thread (self->tasks, job->sample.pid, job->sample.tid),
+      job->sample.time },
+    job->sample.period,
+    job->record->event,
+  };
+
+  self->n_unwound += job->needs_unwinding;
+  self->n_out_of_stack += job->result == FIRESIDE_UNWIND_OUT_OF_STACK;
+  if (job->sample.n_counters > 0)
+    add_counters (self, job, sample);
+  else
+    g_array_append_val (self->samples, sample);
+}
+
+static void
+unwind_jobs (gpointer data, guint turn, guint worker)
+{
+  FiresidePerfReplay *self = data;
+  Worker *own = &self->workers[worker];
+
+  for (guint i = turn * SAMPLES_PER_TURN; i < MIN ((turn + 1) * SAMPLES_PER_TURN, self->jobs->len);
+       i++)
+    {
+      Job *job = &g_array_index (self->jobs, Job, i);
+
+      if (!job->needs_unwinding)
+        continue;
+      job->worker = worker;
+      job->first_address = own->addresses->len;
+      job->result =
+          fireside_perf_unwind (own->unwinder, job->machine,
+                                fireside_perf_file_get_event (self->header, job->record->event),
+                                &job->sample, job->space, own->addresses);
+      job->n_addresses = own->addresses->len - job->first_address;
+    }
+}
+
+static void
+finish_jobs (FiresidePerfReplay *self)
+{
+  fireside_work_in_parallel ((self->jobs->len + SAMPLES_PER_TURN - 1) / SAMPLES_PER_TURN,
+                             self->n_workers, unwind_jobs, self);
+  for (guint i = 0; i < self->jobs->len; i++)
+    add_sample (self, &g_array_index (self->jobs, Job, i));
+
+  g_array_set_size (self->jobs, 0);
+  for (guint i = 0; i < self->n_workers; i++)
+    g_array_set_size (self->workers[i].addresses, 0);
+}
+
+static void
+start_job (FiresidePerfReplay *self, const FiresidePerfRecord *record)
+{
+  const FiresidePerfEvent *event = record->event != FIRESIDE_NONE
+                                       ? fireside_perf_file_get_event (self->header, record->event)
+                                       : NULL;
+  Job job = { .record = record };
+
+  if (event == NULL || !fireside_perf_parse_sample (event, record->body, &job.sample))
+    {
+      fireside_builder_add_note (self->header->builder,
+                                 _ ("Some samples are damaged, and were left out."));
+      return;
+    }
+
+  job.space = fireside_perf_tasks_get_space (self->tasks, job.sample.pid);
+  if (job.sample.stack.length > 0)
+    {
+      job.needs_unwinding = job.sample.registers.rest.length > 0
+                            && fireside_perf_find_machine (self->header, event, &job.machine);
+      if (!job.needs_unwinding)
+        fireside_builder_add_note (self->header->builder,
+                                   _ ("Only x86-64 and AArch64 stacks can be unwound, so callers "
+                                      "are missing. Open the output of “perf script”."));
+    }
+
+  if (!job.needs_unwinding && self->jobs->len == 0)
+    add_sample (self, &job);
+  else if (g_array_append_val (self->jobs, job)->len == MAX_BATCH)
+    finish_jobs (self);
+}
+
+void
+fireside_perf_replay_run (FiresidePerfReplay *self,
+                          const FiresidePerfRecord *records,
+                          guint n_records)
+{
+  for (guint i = 0; i < n_records; i++)
+    {
+      if (records[i].type == PERF_RECORD_SAMPLE)
+        {
+          start_job (self, &records[i]);
+          continue;
+        }
+
+      /* The samples so far need the maps as they are now. */
+      if (self->jobs->len > 0)
+        finish_jobs (self);
+      fireside_perf_tasks_replay (self->tasks, &records[i]);
+    }
+
+  finish_jobs (self);
+  fireside_input_may_hold (
+      self->input,
+      2 * (self->samples->len * sizeof (Sample) + self->draft.n_stacks * sizeof (FiresideStack)));
+}
+
+/* A metric for each event that has samples, in the order in which they were asked for. */
+static guint32 *
+add_metrics (FiresidePerfReplay *self)
+{
+  guint n_events = self->header->events->len;
+  g_autofree guint8 *is_used = g_new0 (guint8, n_events + 1);
+  g_autoptr (GHashTable) names = g_hash_table_new (g_str_hash, g_str_equal);
+  guint32 *metrics = g_new0 (guint32, n_events + 1);
+
+  for (guint i = 0; i < self->samples->len; i++)
+    is_used[g_array_index (self->samples, Sample, i).event] = TRUE;
+
+  for (guint32 i = 0; i < n_events && fireside_input_check (self->input, NULL); i++)
+    {
+      const FiresidePerfEvent *event = fireside_perf_file_get_event (self->header, i);
+      g_autofree char *numbered = is_used[i] && !g_hash_table_add (names, event->name)
+                                      ? g_strdup_printf ("%s#%u", event->name, i + 1)
+                                      : NULL;
+
+      if (is_used[i])
+        metrics[i] = fireside_add_perf_event (
+            self->header->builder, numbered != NULL ? numbered : event->name,
+            event->period > 0 || event->sample_type & (PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ));
+    }
+  return metrics;
+}
+
+void
+fireside_perf_replay_finish (FiresidePerfReplay *self)
+{
+  FiresideBuilder *builder = self->header->builder;
+  g_autofree guint32 *metrics = add_metrics (self);
+  g_autofree guint32 *stacks = NULL;
+
+  if (!fireside_input_check (self->input, NULL))
+    return;
+
+  fireside_addresses_resolve (self->addresses);
+  stacks = fireside_link_draft (&self->draft, fireside_addresses_push, self->addresses);
+  for (guint i = 0; i < self->samples->len; i++)
+    {
+      Sample sample = g_array_index (self->samples, Sample, i);
+      guint32 metric = metrics[sample.event];
+      FiresideCost weights[] = { sample.period, 1 };
+
+      sample.sample.stack = stacks[sample.sample.stack];
+      fireside_builder_add_sample (
+          builder, metric, sample.sample,
+          weights + (fireside_builder_get_metric (builder, metric)->sample_metric == metric));
+    }
+  fireside_finish_perf_events (builder);
+
+  if (self->n_out_of_stack > self->n_unwound / 100)
+    fireside_builder_add_note (builder,
+                               _ ("%.3g%% of the stacks were deeper than perf copied, and lost "
+                                  "their roots. Record with “--call-graph dwarf,65528”."),
+                               100.0 * self->n_out_of_stack / self->n_unwound);
+}

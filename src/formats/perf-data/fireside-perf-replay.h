@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-input.h"
+#include "formats/perf-data/fireside-perf-sample.h"
+
+/* Turns the kernel's records into samples with stacks. It runs on the reader's thread. */
+typedef struct _FiresidePerfReplay FiresidePerfReplay;
+
+/* Both must outlive it. */
+FiresidePerfReplay *fireside_perf_replay_new (FiresideInput *input, FiresidePerfFile *header);
+void fireside_perf_replay_free (FiresidePerfReplay *self);
+
+/* Takes the next records in the order of time. */
+void fireside_perf_replay_run (FiresidePerfReplay *self,
+                               const FiresidePerfRecord *records,
+                               guint n_records);
+
+/* Names the addresses, and hands everything to the header's builder. */
+void fireside_perf_replay_finish (FiresidePerfReplay *self);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresidePerfReplay, fireside_perf_replay_free)

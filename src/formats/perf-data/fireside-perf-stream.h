@@ -1,0 +1,15 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-records.h"
+#include "formats/perf-data/fireside-perf-replay.h"
+
+/* Reads up to @size bytes of records: inflates those that are compressed, gives perf's own to
+ * @header, and the kernel's to @replay in the order of time. Returns FALSE if they end in damage or
+ * a cut; with G_MAXUINT64, the end of the input is neither. It runs on the reader's thread. */
+gboolean fireside_perf_read_stream (FiresideInput *input,
+                                    FiresideRecords *records,
+                                    guint64 size,
+                                    FiresidePerfFile *header,
+                                    FiresidePerfReplay *replay);

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/perf-data/fireside-perf-tasks.h"
+
+/* Works out the user half of stacks that were recorded with `--call-graph dwarf`, from the copies
+ * of the registers and the stack. Each belongs to one thread at a time. */
+typedef struct _FiresidePerfUnwinder FiresidePerfUnwinder;
+
+FiresidePerfUnwinder *fireside_perf_unwinder_new (FiresideAddresses *addresses);
+void fireside_perf_unwinder_free (FiresidePerfUnwinder *self);
+
+/* Returns FALSE for a machine that cannot be unwound. */
+gboolean fireside_perf_find_machine (const FiresidePerfFile *header,
+                                     const FiresidePerfEvent *event,
+                                     FiresideMachine *machine);
+
+/* Appends to @chain, an array of guint64, an address inside each frame's instruction, leaf first.
+ */
+FiresideUnwindResult fireside_perf_unwind (FiresidePerfUnwinder *self,
+                                           FiresideMachine machine,
+                                           const FiresidePerfEvent *event,
+                                           const FiresidePerfSample *sample,
+                                           const FiresidePerfSpace *space,
+                                           GArray *chain);

@@ -1,0 +1,56 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "model/fireside-span.h"
+
+/* What libdw's call frame information says about one address, copied out so that it is worked out
+ * once and any thread can apply it. Free it with g_free(). */
+typedef struct _FiresideUnwindRule FiresideUnwindRule;
+
+/* Enough for AArch64's x0 to x30 and sp, by their DWARF numbers. */
+#define FIRESIDE_N_REGISTERS 32
+
+/* Here the program counter has a number too, which the rules of PLT entries use. */
+#define FIRESIDE_X86_64_PC 16
+
+typedef enum
+{
+  FIRESIDE_MACHINE_X86_64,
+  FIRESIDE_MACHINE_AARCH64,
+} FiresideMachine;
+
+/* A frame of a thread, and the part of its stack that was copied. */
+typedef struct
+{
+  FiresideMachine machine;
+  guint64 registers[FIRESIDE_N_REGISTERS];
+  guint64 pc;
+  gboolean is_return; /* pc lies just past a call */
+  guint64 stack_start;
+  FiresideSpan stack;
+} FiresideUnwindState;
+
+typedef enum
+{
+  FIRESIDE_UNWIND_STEPPED,
+  FIRESIDE_UNWIND_AT_ROOT,
+  FIRESIDE_UNWIND_OUT_OF_STACK,
+  FIRESIDE_UNWIND_LOST,
+} FiresideUnwindResult;
+
+/* NULL if @cfi is, or has nothing for @address. */
+FiresideUnwindRule *fireside_unwind_rule_new (Dwarf_CFI *cfi, guint64 address);
+
+/* Moves @state to its caller. Without a @rule, it follows the frame pointer. */
+FiresideUnwindResult fireside_unwind_step (const FiresideUnwindRule *rule,
+                                           FiresideUnwindState *state);
+
+/* The DWARF number of the stack pointer. */
+static inline guint
+fireside_get_stack_register (FiresideMachine machine)
+{
+  return machine == FIRESIDE_MACHINE_X86_64 ? 7 : 31;
+}
