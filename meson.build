@@ -24,6 +24,7 @@ iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')
 pango_dep = dependency('pangocairo')
 math_dep = cc.find_library('m')
 adwaita_dep = dependency('libadwaita-1', version: '>= 1.2', required: get_option('window'))
+source_view_dep = dependency('gtksourceview-5', version: '>= 5.6', required: adwaita_dep.found())
 
 config = configuration_data()
 config.set_quoted('APP_ID', app_id)

@@ -8,7 +8,8 @@
 #include "analysis/fireside-estimate.h"
 #include "analysis/fireside-function-table-private.h"
 #include "analysis/fireside-run-set.h"
-#include "analysis/fireside-search.h"
+#include "analysis/fireside-soundness.h"
+#include "analysis/fireside-threads.h"
 #include "analysis/fireside-transform.h"
 #include "model/fireside-error.h"
 
@@ -32,6 +33,7 @@ struct _FiresideAnalysis
   FiresideCallGraph *stack_graph; /* of the runs with stacks, real or estimated */
   FiresideCallGraph *graph;
   FiresideArcs *arcs;
+  GPtrArray *notes; /* a GStrv per run */
 };
 
 G_DEFINE_FINAL_TYPE (FiresideAnalysis, fireside_analysis, G_TYPE_OBJECT)
@@ -50,6 +52,7 @@ fireside_analysis_finalize (GObject *object)
   g_clear_pointer (&self->stack_graph, fireside_call_graph_unref);
   g_clear_pointer (&self->graph, fireside_call_graph_unref);
   g_clear_pointer (&self->arcs, fireside_arcs_unref);
+  g_clear_pointer (&self->notes, g_ptr_array_unref);
 
   G_OBJECT_CLASS (fireside_analysis_parent_class)->finalize (object);
 }
@@ -80,9 +83,7 @@ match_transforms (FiresideAnalysis *self, GCancellable *cancellable, GError **er
   for (guint i = 0; i < self->query->transforms->len; i++)
     {
       const FiresideTransform *transform = get_transform (self, i);
-      guint8 *matches =
-          fireside_search (self->catalog, transform->pattern,
-                           FIRESIDE_SEARCH_REGEX | FIRESIDE_SEARCH_NAMES_ONLY, cancellable, error);
+      guint8 *matches = fireside_transform_match (transform, self->catalog, cancellable, error);
 
       if (matches == NULL)
         return FALSE;
@@ -98,11 +99,23 @@ match_transforms (FiresideAnalysis *self, GCancellable *cancellable, GError **er
   return TRUE;
 }
 
-void
-fireside_analysis_transform (FiresideAnalysis *self, FiresideStackSet *stacks)
+static void
+transform (FiresideAnalysis *self, FiresideStackSet *stacks)
 {
   for (guint i = 0; i < self->matches->len; i++)
-    fireside_transform_stacks (get_transform (self, i)->kind, self->matches->pdata[i], stacks);
+    fireside_transform_stacks (get_transform (self, i), self->catalog, self->matches->pdata[i],
+                               stacks);
+}
+
+FiresideStackSet *
+fireside_analysis_shape_stacks (FiresideAnalysis *self, guint run)
+{
+  FiresideStackSet *stacks = fireside_stack_set_new_from_stacks (
+      &self->runs[run], fireside_catalog_get_entries_of_run (self->catalog, run));
+
+  fireside_stack_set_add_unlisted (stacks, self->catalog, 1);
+  transform (self, stacks);
+  return stacks;
 }
 
 /* Whether a run's figures are read off stacks, rather than taken from its rows. */
@@ -139,6 +152,16 @@ collect_stacks (FiresideAnalysis *self, guint run)
   g_autoptr (FiresideFunctionTable) figures = NULL;
   FiresideStackSet *stacks;
 
+  if (self->query->splits_threads)
+    {
+      g_autoptr (FiresideStackSet) shaped = fireside_analysis_shape_stacks (self, run);
+
+      stacks = fireside_split_by_thread (self, run, shaped);
+      fireside_stack_set_add_unlisted (
+          stacks, self->catalog, shaped->costs[shaped->n_frames - 1] * get_unlisted (self, source));
+      return stacks;
+    }
+
   if (source->metric->evidence == FIRESIDE_EVIDENCE_STACKS)
     {
       stacks = fireside_stack_set_new_from_samples (
@@ -157,7 +180,7 @@ collect_stacks (FiresideAnalysis *self, guint run)
       stacks = fireside_stack_set_new (1);
     }
 
-  fireside_analysis_transform (self, stacks);
+  transform (self, stacks);
   return stacks;
 }
 
@@ -193,8 +216,7 @@ total_rows (FiresideAnalysis *self, FiresideRun *run, FiresideCost listed)
 
   if (metric->sample_metric != FIRESIDE_NONE)
     {
-      const FiresideMetric *counts =
-          &fireside_profile_get_metrics (run->profile, NULL)[metric->sample_metric];
+      const FiresideMetric *counts = fireside_run_get_counts (run);
 
       run->n_samples =
           is_whole ? counts->total : get_unlisted (self, &(FiresideRun){ .metric = counts });
@@ -264,6 +286,24 @@ work_out_graph (FiresideAnalysis *self, GCancellable *cancellable, GError **erro
   return self->graph != NULL;
 }
 
+static GPtrArray *
+list_notes (FiresideAnalysis *self, FiresideAnalysis *earlier)
+{
+  gboolean is_same = earlier != NULL && earlier->catalog == self->catalog;
+  GPtrArray *notes;
+
+  for (guint run = 0; is_same && run < self->n_runs; run++)
+    is_same = earlier->runs[run].metric == self->runs[run].metric;
+  if (is_same)
+    return g_ptr_array_ref (earlier->notes);
+
+  notes = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
+  for (guint run = 0; run < self->n_runs; run++)
+    g_ptr_array_add (notes,
+                     fireside_list_run_notes (self->runs[run].profile, self->runs[run].metric));
+  return notes;
+}
+
 FiresideAnalysis *
 fireside_analysis_new (GPtrArray *profiles,
                        const FiresideQuery *query,
@@ -286,10 +326,11 @@ fireside_analysis_new (GPtrArray *profiles,
   for (guint run = 0; run < self->n_runs; run++)
     self->evidence = MAX (self->evidence, self->runs[run].metric->evidence);
 
-  if (earlier != NULL && fireside_catalog_is_for (earlier->catalog, profiles))
+  if (earlier != NULL && fireside_catalog_is_for (earlier->catalog, profiles, query->merges_clones))
     self->catalog = fireside_catalog_ref (earlier->catalog);
   else
-    self->catalog = fireside_catalog_new (profiles);
+    self->catalog = fireside_catalog_new (profiles, query->merges_clones);
+  self->notes = list_notes (self, earlier);
 
   if (!match_transforms (self, cancellable, error) || !work_out_costs (self, cancellable, error)
       || !work_out_graph (self, cancellable, error))
@@ -442,4 +483,10 @@ fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **er
   if (self->arcs != NULL)
     return fireside_calls_new_from_arcs (self->arcs, self->runs, entry);
   return fireside_calls_new_from_graph (self->graph, entry);
+}
+
+const char *const *
+fireside_analysis_get_notes (FiresideAnalysis *self, guint run)
+{
+  return self->notes->pdata[run];
 }

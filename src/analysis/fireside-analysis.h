@@ -64,8 +64,12 @@ FiresideCallGraph *fireside_analysis_make_call_tree (FiresideAnalysis *self,
                                                      GError **error);
 FiresideCalls *fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **error);
 
-/* Applies the query's transforms to other stacks over the same catalog. */
-void fireside_analysis_transform (FiresideAnalysis *self, FiresideStackSet *stacks);
+/* A run's stacks, numbered as in its profile, after the query's transforms. Those that survive have
+ * a cost of 1. One more frame stands for the cost that is not listed. */
+FiresideStackSet *fireside_analysis_shape_stacks (FiresideAnalysis *self, guint run);
+
+/* What was skipped, cut or lost in a run, and what makes it doubtful, as translated sentences. */
+const char *const *fireside_analysis_get_notes (FiresideAnalysis *self, guint run);
 
 /* Whether call trees and calls come straight from the files' arcs, and so have call counts. */
 gboolean fireside_analysis_walks_arcs (FiresideAnalysis *self);

@@ -42,6 +42,7 @@ clear (gpointer data)
   g_free (self->self_costs);
   g_free (self->totals);
   g_free (self->widths);
+  g_clear_pointer (&self->starts, g_array_unref);
 }
 
 void
@@ -275,6 +276,21 @@ fireside_call_graph_get_path (const FiresideCallGraph *self, guint32 node)
   for (guint i = path->len; i-- > 0; node = self->nodes[node].parent)
     g_array_index (path, guint32, i) = self->nodes[node].entry;
   return path;
+}
+
+double
+fireside_call_graph_get_offset (const FiresideCallGraph *self, guint32 node, FiresideShape shape)
+{
+  guint32 parent = self->nodes[node].parent;
+  double offset = 0;
+
+  if (self->starts != NULL)
+    return g_array_index (self->starts, double, node)
+           - g_array_index (self->starts, double, parent);
+
+  for (guint32 sibling = self->nodes[parent].first_child; sibling < node; sibling++)
+    offset += fireside_call_graph_get_width (self, sibling, shape);
+  return offset;
 }
 
 guint32

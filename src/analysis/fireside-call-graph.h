@@ -44,12 +44,16 @@ struct _FiresideCallGraph
   guint n_shapes;
   guint max_depth; /* no node lies deeper; the root is at 0 */
   gboolean inverted;
+  gboolean is_excerpt; /* its root stands for nothing, and is not drawn */
 
   guint32 n_nodes;
   FiresideNode *nodes;
   FiresideCost *self_costs;
   FiresideCost *totals;
   double *widths;
+
+  /* In a chart, when each node begins, in seconds; else NULL. Its children are in that order. */
+  GArray *starts;
 
   /* How many steps growing has taken so far, for callers with a budget. */
   guint64 work;
@@ -78,6 +82,11 @@ guint fireside_call_graph_get_depth (const FiresideCallGraph *self, guint32 node
 
 /* The entries from the root's child down to @node, which name it in any other graph too. */
 GArray *fireside_call_graph_get_path (const FiresideCallGraph *self, guint32 node);
+
+/* The distance from its parent's left edge to that of @node. */
+double fireside_call_graph_get_offset (const FiresideCallGraph *self,
+                                       guint32 node,
+                                       FiresideShape shape);
 
 /* The deepest node along @path that exists. */
 guint32 fireside_call_graph_follow_path (FiresideCallGraph *self, const GArray *path);

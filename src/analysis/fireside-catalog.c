@@ -6,6 +6,7 @@
 
 #include "analysis/fireside-match-key.h"
 #include "analysis/fireside-matching.h"
+#include "analysis/fireside-query.h"
 
 typedef struct
 {
@@ -24,6 +25,9 @@ struct _FiresideCatalog
   guint n_moved;
   Groups modules;
   Groups files;
+  GPtrArray *threads_of_runs;
+  guint32 first_thread;
+  gboolean is_matched;
 };
 
 const char *
@@ -128,8 +132,44 @@ link_originals (FiresideCatalog *self, guint run)
   return links;
 }
 
+static void
+add_threads (FiresideCatalog *self)
+{
+  g_autoptr (FiresideStringPool) labels = fireside_string_pool_new ();
+
+  self->first_thread = self->entries->len;
+  self->threads_of_runs = g_ptr_array_new_with_free_func (g_free);
+  for (guint run = 0; run < self->profiles->len; run++)
+    {
+      guint n_threads;
+      const FiresideThread *threads =
+          fireside_profile_get_threads (self->profiles->pdata[run], &n_threads);
+      guint32 *entries = g_new (guint32, n_threads + 1);
+
+      for (guint i = 0; i <= n_threads; i++)
+        {
+          g_autofree char *label = i < n_threads ? fireside_thread_get_label (&threads[i])
+                                                 : g_strdup (_ ("Unknown thread"));
+          FiresideSpan name = fireside_span (
+              self->profiles->len > 1 && i < n_threads && threads[i].name != NULL ? threads[i].name
+                                                                                  : label);
+
+          entries[i] = self->first_thread + fireside_string_pool_add (labels, name);
+          if (entries[i] == self->entries->len)
+            g_array_append_vals (
+                self->entries,
+                &(FiresideFunction){ fireside_string_pool_get (
+                                         self->names, fireside_string_pool_add (self->names, name))
+                                         .data,
+                                     .kind = FIRESIDE_KIND_GROUP },
+                1);
+        }
+      g_ptr_array_add (self->threads_of_runs, entries);
+    }
+}
+
 FiresideCatalog *
-fireside_catalog_new (GPtrArray *profiles)
+fireside_catalog_new (GPtrArray *profiles, gboolean merges_clones)
 {
   FiresideCatalog *self = g_atomic_rc_box_new0 (FiresideCatalog);
   FiresideFunction unlisted = { .name = _ ("not listed"), .kind = FIRESIDE_KIND_GROUP };
@@ -142,7 +182,8 @@ fireside_catalog_new (GPtrArray *profiles)
     g_ptr_array_add (self->profiles, g_object_ref (profiles->pdata[run]));
 
   self->names = fireside_string_pool_new ();
-  if (profiles->len == 1)
+  self->is_matched = profiles->len > 1 || merges_clones;
+  if (!self->is_matched)
     add_functions (self, profiles->pdata[0]);
   else
     self->n_moved =
@@ -155,6 +196,7 @@ fireside_catalog_new (GPtrArray *profiles)
 
   self->modules = add_groups (self, FIRESIDE_BY_MODULE);
   self->files = add_groups (self, FIRESIDE_BY_FILE);
+  add_threads (self);
   g_array_append_val (self->entries, unlisted);
   return self;
 }
@@ -173,6 +215,7 @@ clear (gpointer data)
   g_ptr_array_unref (self->profiles);
   g_ptr_array_unref (self->entries_of_runs);
   g_ptr_array_unref (self->originals_of_runs);
+  g_ptr_array_unref (self->threads_of_runs);
   g_array_unref (self->entries);
   fireside_string_pool_free (self->names);
   g_free (self->modules.of_function);
@@ -186,9 +229,10 @@ fireside_catalog_unref (FiresideCatalog *self)
 }
 
 gboolean
-fireside_catalog_is_for (FiresideCatalog *self, GPtrArray *profiles)
+fireside_catalog_is_for (FiresideCatalog *self, GPtrArray *profiles, gboolean merges_clones)
 {
-  return profiles->len == self->profiles->len
+  return self->is_matched == (profiles->len > 1 || merges_clones)
+         && profiles->len == self->profiles->len
          && memcmp (profiles->pdata, self->profiles->pdata, profiles->len * sizeof (gpointer)) == 0;
 }
 
@@ -255,4 +299,25 @@ guint32
 fireside_catalog_get_unlisted (FiresideCatalog *self)
 {
   return self->entries->len - 1;
+}
+
+gboolean
+fireside_catalog_is_matched (FiresideCatalog *self)
+{
+  return self->is_matched;
+}
+
+guint32
+fireside_catalog_get_thread (FiresideCatalog *self, guint run, guint32 thread)
+{
+  guint n_threads;
+
+  fireside_profile_get_threads (self->profiles->pdata[run], &n_threads);
+  return ((const guint32 *) self->threads_of_runs->pdata[run])[MIN (thread, n_threads)];
+}
+
+gboolean
+fireside_catalog_is_thread (FiresideCatalog *self, guint32 entry)
+{
+  return entry >= self->first_thread && entry < fireside_catalog_get_unlisted (self);
 }

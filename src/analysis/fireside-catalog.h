@@ -5,8 +5,9 @@
 #include "model/fireside-profile.h"
 
 /* Everything that a row or a frame can stand for, numbered: the functions of one or more runs,
- * then their modules and files, and the cost that is not listed. These *entries* are what results
- * and the selection refer to. It keeps its runs alive, never changes, and any thread may read it.
+ * then their modules, files and threads, and the cost that is not listed. These *entries* are what
+ * results and the selection refer to. It keeps its runs alive, never changes, and any thread may
+ * read it.
  */
 typedef struct _FiresideCatalog FiresideCatalog;
 
@@ -17,13 +18,19 @@ typedef enum
   FIRESIDE_BY_FILE,
 } FiresideGrouping;
 
-/* @profiles is an array of FiresideProfile. The functions of several are matched across them. */
-FiresideCatalog *fireside_catalog_new (GPtrArray *profiles);
+/* @profiles is an array of FiresideProfile. The functions of several are matched across them, and
+ * with @merges_clones so are those of one among themselves. */
+FiresideCatalog *fireside_catalog_new (GPtrArray *profiles, gboolean merges_clones);
 FiresideCatalog *fireside_catalog_ref (FiresideCatalog *self);
 void fireside_catalog_unref (FiresideCatalog *self);
 
 /* Whether it was made from the same profiles, in the same order. */
-gboolean fireside_catalog_is_for (FiresideCatalog *self, GPtrArray *profiles);
+gboolean fireside_catalog_is_for (FiresideCatalog *self,
+                                  GPtrArray *profiles,
+                                  gboolean merges_clones);
+
+/* If not, its functions are numbered as those of its only run. */
+gboolean fireside_catalog_is_matched (FiresideCatalog *self);
 
 guint fireside_catalog_get_n_entries (FiresideCatalog *self);
 
@@ -51,6 +58,10 @@ guint32 fireside_catalog_get_group (FiresideCatalog *self,
 
 /* Whether any function has a module, or a file. */
 gboolean fireside_catalog_has_groups (FiresideCatalog *self, FiresideGrouping grouping);
+
+/* The entry of one of a run's threads, or of FIRESIDE_NONE. Across runs they go by name. */
+guint32 fireside_catalog_get_thread (FiresideCatalog *self, guint run, guint32 thread);
+gboolean fireside_catalog_is_thread (FiresideCatalog *self, guint32 entry);
 
 /* The entry for the cost that a report leaves out. */
 guint32 fireside_catalog_get_unlisted (FiresideCatalog *self);

@@ -44,10 +44,33 @@ fireside_flame_get_left (const FiresideCallGraph *graph, guint32 node, FiresideS
   double left = 0;
 
   for (; node != FIRESIDE_ROOT; node = graph->nodes[node].parent)
-    for (guint32 sibling = graph->nodes[graph->nodes[node].parent].first_child; sibling < node;
-         sibling++)
-      left += fireside_call_graph_get_width (graph, sibling, shape);
+    left += fireside_call_graph_get_offset (graph, node, shape);
   return left;
+}
+
+FiresideZoom
+fireside_zoom_from_viewport (const FiresideCallGraph *graph, FiresideViewport viewport)
+{
+  /* In a chart, many frames have the same path. */
+  if (graph->starts != NULL)
+    return (FiresideZoom){ fireside_call_graph_get_path (graph, FIRESIDE_ROOT),
+                           fireside_flame_get_left (graph, viewport.anchor, FIRESIDE_SHAPE_ALL)
+                               + viewport.offset,
+                           viewport.span };
+  return (FiresideZoom){ fireside_call_graph_get_path (graph, viewport.anchor), viewport.offset,
+                         viewport.span };
+}
+
+FiresideViewport
+fireside_zoom_to_viewport (const FiresideZoom *self,
+                           FiresideCallGraph *graph,
+                           const FiresideShape *shapes,
+                           guint n_shapes)
+{
+  if (self->path == NULL)
+    return fireside_viewport_fit (graph, FIRESIDE_ROOT, shapes, n_shapes);
+  return (FiresideViewport){ fireside_call_graph_follow_path (graph, self->path), self->offset,
+                             self->span };
 }
 
 /* Returns FALSE if too little of it is in view. */
@@ -76,6 +99,57 @@ place (Pass *pass, guint32 node, double left, double right)
   if (add_box (pass, node, left, right, FALSE)
       && fireside_call_graph_has_children (pass->graph, node))
     g_array_append_val (pass->placed, placed);
+}
+
+/* The first of the nodes from @low to @high that begins at @time or later. */
+static guint32
+find_start (const double *starts, guint32 low, guint32 high, double time)
+{
+  while (low < high)
+    if (starts[low + (high - low) / 2] < time)
+      low += (high - low) / 2 + 1;
+    else
+      high = low + (high - low) / 2;
+  return low;
+}
+
+/* A chart's frames can have gaps between them, and a million can lie in view. So the thin ones are
+ * passed a pixel at a time. */
+static void
+place_in_time (Pass *pass, Placed parent)
+{
+  guint32 n_children;
+  guint32 child = fireside_call_graph_get_children (pass->graph, parent.node, &n_children);
+  guint32 end = child + n_children;
+  const double *starts = (const double *) (gpointer) pass->graph->starts->data;
+  double origin = starts[parent.node] - parent.x / pass->scale;
+  double thin_from = 0, thin_to = -G_MAXFLOAT;
+
+  for (child = MAX (find_start (starts, child, end, origin), child + 1) - 1; child < end;
+       pass->work++)
+    {
+      double left = parent.x + (starts[child] - starts[parent.node]) * pass->scale;
+      double right = left + pass->graph->widths[child] * pass->scale;
+
+      if (left >= pass->width)
+        break;
+      if (right - left >= MIN_WIDTH || left > thin_to + MIN_WIDTH)
+        {
+          add_box (pass, parent.node, thin_from, thin_to, TRUE);
+          thin_from = left;
+          thin_to = -G_MAXFLOAT;
+        }
+
+      if (right - left >= MIN_WIDTH)
+        {
+          place (pass, child++, left, right);
+          continue;
+        }
+      thin_to = MAX (right, thin_from + MIN_WIDTH / 2);
+      child = MAX (find_start (starts, child, end, starts[child] + MIN_WIDTH / pass->scale) - 1,
+                   child + 1);
+    }
+  add_box (pass, parent.node, thin_from, thin_to, TRUE);
 }
 
 static void
@@ -125,11 +199,11 @@ fireside_flame_layout_new (FiresideCallGraph *graph,
     return self;
 
   left = -(fireside_flame_get_left (graph, viewport.anchor, shape) + viewport.offset) * pass.scale;
-  pass.boxes = first_row == 0 && n_rows > 0 ? self->boxes : NULL;
+  pass.boxes = first_row == 0 && n_rows > 0 && !graph->is_excerpt ? self->boxes : NULL;
   place (&pass, FIRESIDE_ROOT, left,
          left + fireside_call_graph_get_width (graph, FIRESIDE_ROOT, shape) * pass.scale);
 
-  for (pass.row = 1; pass.placed->len > 0; pass.row++)
+  for (pass.row = fireside_flame_get_row_at (graph, 1); pass.placed->len > 0; pass.row++)
     {
       GArray *parents = pass.placed;
 
@@ -139,14 +213,15 @@ fireside_flame_layout_new (FiresideCallGraph *graph,
         }
       else if (pass.work + graph->work - work_in_view > COUNTING_BUDGET)
         {
-          pass.row = graph->max_depth + 1;
+          pass.row = fireside_flame_get_row_at (graph, graph->max_depth) + 1;
           break;
         }
 
       pass.boxes = pass.row >= first_row && pass.row - first_row < n_rows ? self->boxes : NULL;
       pass.placed = g_array_set_size (parents == even ? odd : even, 0);
       for (guint i = 0; i < parents->len; i++)
-        place_children (&pass, g_array_index (parents, Placed, i));
+        (graph->starts != NULL ? place_in_time
+                               : place_children) (&pass, g_array_index (parents, Placed, i));
     }
 
   self->n_rows = pass.row;

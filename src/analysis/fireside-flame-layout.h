@@ -17,10 +17,18 @@ typedef struct
   double span;
 } FiresideViewport;
 
+/* A viewport in words that mean the same in an equal graph. It owns its path. */
+typedef struct
+{
+  GArray *path; /* to the anchor; NULL if the whole graph is in view */
+  double offset;
+  double span;
+} FiresideZoom;
+
 typedef struct
 {
   guint32 node; /* the parent of the frames, if they are thin */
-  guint32 row;  /* the root is in row 0 */
+  guint32 row;  /* the root is in row 0, or in an excerpt its children are */
   float x;      /* in pixels, cut to the view */
   float width;
   gboolean is_thin_frames; /* stands for siblings that are each too narrow to draw */
@@ -37,6 +45,20 @@ FiresideViewport fireside_viewport_fit (const FiresideCallGraph *graph,
                                         guint32 node,
                                         const FiresideShape *shapes,
                                         guint n_shapes);
+
+FiresideZoom fireside_zoom_from_viewport (const FiresideCallGraph *graph,
+                                          FiresideViewport viewport);
+FiresideViewport fireside_zoom_to_viewport (const FiresideZoom *self,
+                                            FiresideCallGraph *graph,
+                                            const FiresideShape *shapes,
+                                            guint n_shapes);
+
+/* The row of the frames at @depth. */
+static inline guint
+fireside_flame_get_row_at (const FiresideCallGraph *graph, guint depth)
+{
+  return graph->is_excerpt && depth > 0 ? depth - 1 : depth;
+}
 
 /* The distance from the root's left edge to that of @node. */
 double fireside_flame_get_left (const FiresideCallGraph *graph, guint32 node, FiresideShape shape);

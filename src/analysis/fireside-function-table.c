@@ -43,7 +43,7 @@ fireside_function_table_new (FiresideCatalog *catalog,
   self->n_entries = fireside_catalog_get_n_entries (catalog);
   self->figures = g_new0 (FiresideFigures, (gsize) self->n_entries * n_runs);
 
-  if (n_runs == 1 && grouping == FIRESIDE_BY_FUNCTION)
+  if (!fireside_catalog_is_matched (catalog) && grouping == FIRESIDE_BY_FUNCTION)
     self->columns = fireside_profile_get_columns (runs->profile, &self->n_columns);
   return self;
 }
@@ -115,6 +115,12 @@ fireside_function_table_add_graph (FiresideFunctionTable *self,
       if (n_open[entry]++ == 0)
         figures->total_max = figures->total += total;
     }
+
+  /* Threads have figures, but are no rows. */
+  for (guint32 entry = fireside_catalog_get_n_functions (self->catalog); entry < self->n_entries;
+       entry++)
+    get_figures (self, entry, run)->is_present &=
+        !fireside_catalog_is_thread (self->catalog, entry);
 }
 
 void

@@ -8,6 +8,7 @@ static void
 clear_transform (gpointer data)
 {
   g_free (((FiresideTransform *) data)->pattern);
+  g_array_unref (((FiresideTransform *) data)->targets);
 }
 
 FiresideQuery *
@@ -33,6 +34,8 @@ fireside_query_copy (const FiresideQuery *self)
   copy->from = self->from;
   copy->to = self->to;
   copy->inverted = self->inverted;
+  copy->merges_clones = self->merges_clones;
+  copy->splits_threads = self->splits_threads;
   copy->mode = self->mode;
   copy->n_base = self->n_base;
   copy->n_new = self->n_new;
@@ -45,7 +48,13 @@ fireside_query_copy (const FiresideQuery *self)
     {
       const FiresideTransform *transform = &g_array_index (self->transforms, FiresideTransform, i);
 
-      fireside_query_add_transform (copy, transform->kind, transform->pattern);
+      GArray *targets =
+          fireside_query_add_transform (copy, transform->kind, transform->pattern)->targets;
+
+      g_array_set_size (targets, transform->targets->len);
+      for (guint n = 0; n < targets->len; n++)
+        g_array_index (targets, FiresideTarget, n) =
+            fireside_target_copy (fireside_transform_get_target (transform, n));
     }
   return copy;
 }
@@ -60,12 +69,38 @@ fireside_query_free (FiresideQuery *self)
   g_free (self);
 }
 
-void
+FiresideTransform *
 fireside_query_add_transform (FiresideQuery *self, FiresideTransformKind kind, const char *pattern)
 {
-  FiresideTransform transform = { kind, g_strdup (pattern) };
+  FiresideTransform transform = { kind, g_strdup (pattern),
+                                  g_array_new (FALSE, TRUE, sizeof (FiresideTarget)) };
 
+  g_array_set_clear_func (transform.targets, (GDestroyNotify) fireside_target_clear);
   g_array_append_val (self->transforms, transform);
+  return &g_array_index (self->transforms, FiresideTransform, self->transforms->len - 1);
+}
+
+void
+fireside_query_toggle_thread (FiresideQuery *self, const char *selector)
+{
+  guint index;
+
+  if (g_ptr_array_find_with_equal_func (self->threads, selector, g_str_equal, &index))
+    g_ptr_array_remove_index (self->threads, index);
+  else
+    g_ptr_array_add (self->threads, g_strdup (selector));
+}
+
+static gboolean
+same_transform (const FiresideTransform *self, const FiresideTransform *other)
+{
+  gboolean is_same = self->kind == other->kind && g_strcmp0 (self->pattern, other->pattern) == 0
+                     && self->targets->len == other->targets->len;
+
+  for (guint i = 0; is_same && i < self->targets->len; i++)
+    is_same = fireside_target_equal (fireside_transform_get_target (self, i),
+                                     fireside_transform_get_target (other, i));
+  return is_same;
 }
 
 gboolean
@@ -76,7 +111,8 @@ fireside_query_same_costs (const FiresideQuery *self, const FiresideQuery *other
       || self->transforms->len != other->transforms->len)
     return FALSE;
 
-  if (self->mode != other->mode || self->n_base != other->n_base || self->n_new != other->n_new)
+  if (self->merges_clones != other->merges_clones || self->splits_threads != other->splits_threads
+      || self->mode != other->mode || self->n_base != other->n_base || self->n_new != other->n_new)
     return FALSE;
   if (self->names == NULL || other->names == NULL
           ? self->names != other->names
@@ -88,13 +124,9 @@ fireside_query_same_costs (const FiresideQuery *self, const FiresideQuery *other
       return FALSE;
 
   for (guint i = 0; i < self->transforms->len; i++)
-    {
-      const FiresideTransform *mine = &g_array_index (self->transforms, FiresideTransform, i);
-      const FiresideTransform *theirs = &g_array_index (other->transforms, FiresideTransform, i);
-
-      if (mine->kind != theirs->kind || !g_str_equal (mine->pattern, theirs->pattern))
-        return FALSE;
-    }
+    if (!same_transform (&g_array_index (self->transforms, FiresideTransform, i),
+                         &g_array_index (other->transforms, FiresideTransform, i)))
+      return FALSE;
   return TRUE;
 }
 
@@ -133,6 +165,28 @@ fireside_thread_get_label (const FiresideThread *thread)
   return g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", thread->name, id);
 }
 
+char *
+fireside_thread_get_process (const FiresideThread *thread)
+{
+  return g_strdup_printf ("pid=%" G_GINT64_FORMAT, thread->pid);
+}
+
+static gboolean
+has_label (const FiresideThread *thread, const char *wanted)
+{
+  FiresideSpan labels = fireside_span (thread->labels), label = fireside_span (wanted);
+  gint64 pid;
+
+  if (fireside_span_strip_prefix (&label, "pid=") && fireside_span_to_integer (label, &pid)
+      && pid == thread->pid)
+    return TRUE;
+
+  while (fireside_span_next (&labels, '\n', &label))
+    if (fireside_span_is (label, wanted))
+      return TRUE;
+  return FALSE;
+}
+
 gboolean
 fireside_query_includes_thread (const FiresideQuery *self, const FiresideThread *thread)
 {
@@ -143,7 +197,8 @@ fireside_query_includes_thread (const FiresideQuery *self, const FiresideThread 
       const char *wanted = self->threads->pdata[i];
       gint64 id;
 
-      if (g_str_equal (wanted, label) || g_strcmp0 (wanted, thread->name) == 0)
+      if (g_str_equal (wanted, label) || g_strcmp0 (wanted, thread->name) == 0
+          || has_label (thread, wanted))
         return TRUE;
       if (fireside_span_to_integer (fireside_span (wanted), &id)
           && id == (thread->tid != FIRESIDE_UNKNOWN ? thread->tid : thread->pid))

@@ -33,6 +33,9 @@ find_obstacle (const FiresideRun *run, const FiresideQuery *query)
           || !fireside_profile_get_time_range (run->profile, &first, &last)))
     return g_strdup_printf (_ ("There are no sample times in %s"), run->name);
 
+  if (query->splits_threads && evidence != FIRESIDE_EVIDENCE_STACKS)
+    return g_strdup_printf (_ ("There are no stacks in %s to split by thread"), run->name);
+
   for (guint i = 0; evidence >= FIRESIDE_EVIDENCE_FLAT && i < query->transforms->len; i++)
     if (g_array_index (query->transforms, FiresideTransform, i).kind != FIRESIDE_TRANSFORM_DROP)
       return g_strdup_printf (

@@ -49,3 +49,13 @@ fireside_run_get_share (const FiresideRun *run, FiresideCost cost)
     return NAN;
   return (double) cost / fabs ((double) run->total);
 }
+
+/* The metric that counts the samples behind the run's own, or NULL. */
+static inline const FiresideMetric *
+fireside_run_get_counts (const FiresideRun *run)
+{
+  guint32 counts = run->metric->sample_metric;
+
+  return counts != FIRESIDE_NONE ? &fireside_profile_get_metrics (run->profile, NULL)[counts]
+                                 : NULL;
+}

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/fireside-chart.h"
 #include "model/fireside-error.h"
 
 static gboolean
@@ -94,4 +95,36 @@ fireside_search_get_cost (const FiresideCallGraph *graph, const guint8 *matches,
         cost += fireside_call_graph_get_self (graph, node, run);
     }
   return cost;
+}
+
+static gboolean
+comes_before (const FiresideCallGraph *graph, guint32 node, guint32 other, int step)
+{
+  double width = fireside_call_graph_get_width (graph, node, FIRESIDE_SHAPE_ALL);
+  double other_width = fireside_call_graph_get_width (graph, other, FIRESIDE_SHAPE_ALL);
+
+  return node != other && (width != other_width ? width > other_width : node < other) == (step > 0);
+}
+
+guint32
+fireside_search_step (FiresideCallGraph *graph, const guint8 *matches, guint32 from, int step)
+{
+  guint32 first = FIRESIDE_NONE, next = FIRESIDE_NONE;
+
+  if (graph->starts != NULL)
+    return fireside_chart_find_match (graph, matches, from, step);
+  if (from == FIRESIDE_ROOT || (from != FIRESIDE_NONE && !matches[graph->nodes[from].entry]))
+    from = FIRESIDE_NONE;
+
+  for (guint32 node = 1; node < graph->n_nodes; node++)
+    {
+      if (!matches[graph->nodes[node].entry])
+        continue;
+      if (first == FIRESIDE_NONE || comes_before (graph, node, first, step))
+        first = node;
+      if (from != FIRESIDE_NONE && comes_before (graph, from, node, step)
+          && (next == FIRESIDE_NONE || comes_before (graph, node, next, step)))
+        next = node;
+    }
+  return next != FIRESIDE_NONE ? next : first;
 }

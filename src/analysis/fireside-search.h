@@ -27,3 +27,10 @@ guint8 *fireside_search (FiresideCatalog *catalog,
 FiresideCost fireside_search_get_cost (const FiresideCallGraph *graph,
                                        const guint8 *matches,
                                        guint run);
+
+/* The frame with a match that comes after @from, or with a @step of -1 before it, going round at
+ * the ends: widest first, or in a chart by time. Both nodes may be FIRESIDE_NONE. */
+guint32 fireside_search_step (FiresideCallGraph *graph,
+                              const guint8 *matches,
+                              guint32 from,
+                              int step);

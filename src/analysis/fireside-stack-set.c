@@ -2,6 +2,8 @@
 
 #include "analysis/fireside-stack-set.h"
 
+#include <string.h>
+
 #include "model/fireside-bulk.h"
 
 FiresideStackSet *
@@ -62,8 +64,8 @@ fireside_sample_filter_make (FiresideProfile *profile, const FiresideQuery *quer
   FiresideSampleFilter self = {
     .threads = fireside_select_threads (profile, query),
     .by_time = fireside_query_has_time_range (query),
-    .from = round (query->from * 1e9),
-    .to = round (query->to * 1e9),
+    .from = fireside_to_nanoseconds (query->from),
+    .to = fireside_to_nanoseconds (query->to),
   };
   gint64 last_time;
 
@@ -77,14 +79,9 @@ fireside_sample_filter_clear (FiresideSampleFilter *self)
   g_clear_pointer (&self->threads, g_free);
 }
 
-FiresideStackSet *
-fireside_stack_set_new_from_samples (const FiresideRun *run,
-                                     const guint32 *entries,
-                                     const FiresideQuery *query)
+static FiresideStackSet *
+copy_stacks (const FiresideRun *run, const guint32 *entries)
 {
-  const FiresideMetric *metric = run->metric;
-  const FiresideMetric *counts = NULL;
-  g_auto (FiresideSampleFilter) filter = fireside_sample_filter_make (run->profile, query);
   guint n_stacks, n_functions, n_locations;
   const FiresideStack *stacks = fireside_profile_get_stacks (run->profile, &n_stacks);
   FiresideStackSet *self = fireside_stack_set_new (n_stacks);
@@ -101,22 +98,94 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
   for (guint32 function = 0; function < n_functions; function++)
     self->is_merged &= entries[function] == function;
 
-  if (metric->sample_metric != FIRESIDE_NONE)
+  return self;
+}
+
+FiresideStackSet *
+fireside_stack_set_new_from_stacks (const FiresideRun *run, const guint32 *entries)
+{
+  FiresideStackSet *self = copy_stacks (run, entries);
+
+  for (guint32 frame = 0; frame < self->n_frames; frame++)
+    self->costs[frame] = 1;
+  return self;
+}
+
+FiresideStackSet *
+fireside_stack_set_new_from_samples (const FiresideRun *run,
+                                     const guint32 *entries,
+                                     const FiresideQuery *query)
+{
+  const FiresideMetric *counts = fireside_run_get_counts (run);
+  g_auto (FiresideSampleFilter) filter = fireside_sample_filter_make (run->profile, query);
+  FiresideStackSet *self = copy_stacks (run, entries);
+
+  if (counts != NULL)
+    self->samples = fireside_bulk_new0 (gint64, self->n_frames + 1);
+
+  for (guint i = 0; i < run->metric->samples->len; i++)
     {
-      counts = &fireside_profile_get_metrics (run->profile, NULL)[metric->sample_metric];
-      self->samples = fireside_bulk_new0 (gint64, n_stacks + 1);
-    }
+      guint32 stack = g_array_index (run->metric->samples, FiresideSample, i).stack;
 
-  for (guint i = 0; i < metric->samples->len; i++)
-    {
-      const FiresideSample *sample = &g_array_index (metric->samples, FiresideSample, i);
-
-      if (!fireside_sample_filter_takes (&filter, sample))
-        continue;
-
-      self->costs[sample->stack] += fireside_metric_get_weight (metric, i);
+      self->costs[stack] += fireside_sample_filter_weigh (&filter, run->metric, i);
       if (counts != NULL)
-        self->samples[sample->stack] += fireside_metric_get_weight (counts, i);
+        self->samples[stack] += fireside_sample_filter_weigh (&filter, counts, i);
     }
   return self;
+}
+
+guint32 *
+fireside_stack_set_merge (const FiresideStackSet *self, FiresideStackSet **merged)
+{
+  guint32 *frames = fireside_bulk_new0 (guint32, self->n_frames);
+  g_auto (FiresideStackTree) tree;
+  guint32 n_merged = 1;
+
+  fireside_stack_tree_init (&tree);
+  *merged = fireside_stack_set_new (self->n_frames);
+  for (guint32 frame = 1; frame < self->n_frames; frame++)
+    {
+      guint32 parent = frames[frame] = frames[self->parents[frame]];
+
+      if (self->entries[frame] != FIRESIDE_NONE)
+        frames[frame] = self->is_merged
+                            ? n_merged
+                            : fireside_stack_tree_push (&tree, parent, self->entries[frame], 0);
+      if (frames[frame] == n_merged)
+        {
+          (*merged)->parents[n_merged] = parent;
+          (*merged)->entries[n_merged++] = self->entries[frame];
+        }
+    }
+
+  (*merged)->n_frames = n_merged;
+  return frames;
+}
+
+guint32 *
+fireside_order_depth_first (const guint32 *parents, guint32 n_nodes, guint32 *sizes)
+{
+  g_autofree guint32 *room = fireside_bulk_new0 (guint32, n_nodes);
+  guint32 *order = fireside_bulk_new0 (guint32, n_nodes);
+
+  for (guint32 node = n_nodes; node-- > 0;)
+    {
+      room[node]++;
+      if (node > 0)
+        room[parents[node]] += room[node];
+    }
+  if (sizes != NULL)
+    memcpy (sizes, room, n_nodes * sizeof *sizes);
+
+  /* From here on, a placed node's item is where its next child goes. */
+  room[0] = 1;
+  for (guint32 node = 1; node < n_nodes; node++)
+    {
+      guint32 position = room[parents[node]];
+
+      room[parents[node]] += room[node];
+      room[node] = position + 1;
+      order[position] = node;
+    }
+  return order;
 }

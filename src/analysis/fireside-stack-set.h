@@ -23,6 +23,18 @@ typedef struct
 FiresideStackSet *fireside_stack_set_new (guint32 n_frames);
 void fireside_stack_set_free (FiresideStackSet *self);
 
+/* The stacks of @run, each with a cost of 1. @entries is the catalog's for the run. */
+FiresideStackSet *fireside_stack_set_new_from_stacks (const FiresideRun *run,
+                                                      const guint32 *entries);
+
+/* Sets @merged to the distinct stacks of @self, without costs, and returns where each frame went.
+ */
+guint32 *fireside_stack_set_merge (const FiresideStackSet *self, FiresideStackSet **merged);
+
+/* Lists the nodes of a tree, in which parents have smaller numbers, so that each is followed by all
+ * that are under it. @sizes, if given, is set to how many those are, itself included. */
+guint32 *fireside_order_depth_first (const guint32 *parents, guint32 n_nodes, guint32 *sizes);
+
 /* The samples of @run that are in the query's threads and time range. @entries is the catalog's
  * for the run. */
 FiresideStackSet *fireside_stack_set_new_from_samples (const FiresideRun *run,
@@ -40,23 +52,27 @@ typedef struct
   guint8 *threads; /* NULL for all */
   gboolean by_time;
   gint64 first_time;
-  double from; /* in nanoseconds since then */
-  double to;
+  gint64 from; /* in nanoseconds since then */
+  gint64 to;
 } FiresideSampleFilter;
 
 FiresideSampleFilter fireside_sample_filter_make (FiresideProfile *profile,
                                                   const FiresideQuery *query);
 void fireside_sample_filter_clear (FiresideSampleFilter *self);
 
-static inline gboolean
-fireside_sample_filter_takes (const FiresideSampleFilter *self, const FiresideSample *sample)
+/* The part of a sample's weight that it takes. */
+static inline FiresideCost
+fireside_sample_filter_weigh (const FiresideSampleFilter *self,
+                              const FiresideMetric *metric,
+                              guint sample)
 {
-  if (self->threads != NULL && (sample->thread == FIRESIDE_NONE || !self->threads[sample->thread]))
-    return FALSE;
-  return !self->by_time
-         || (sample->time != FIRESIDE_UNKNOWN
-             && (double) (sample->time - self->first_time) >= self->from
-             && (double) (sample->time - self->first_time) <= self->to);
+  guint32 thread = g_array_index (metric->samples, FiresideSample, sample).thread;
+
+  if (self->threads != NULL && (thread == FIRESIDE_NONE || !self->threads[thread]))
+    return 0;
+  if (self->by_time)
+    return fireside_metric_weigh_between (metric, sample, self->first_time, self->from, self->to);
+  return fireside_metric_get_weight (metric, sample);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideSampleFilter, fireside_sample_filter_clear)

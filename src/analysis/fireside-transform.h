@@ -2,9 +2,21 @@
 
 #pragma once
 
+#include <gio/gio.h>
+
 #include "analysis/fireside-stack-set.h"
 
-/* Applies a transform to @stacks in place. @matches has a flag for each entry of the catalog. */
-void fireside_transform_stacks (FiresideTransformKind kind,
+/* Carries out a query's transforms. Any thread may call. */
+
+/* A flag for each entry of @catalog that @transform is about, to be freed with g_free(). */
+guint8 *fireside_transform_match (const FiresideTransform *transform,
+                                  FiresideCatalog *catalog,
+                                  GCancellable *cancellable,
+                                  GError **error);
+
+/* Changes @stacks in place. The frames keep their numbers, and those that are removed lose their
+ * cost. */
+void fireside_transform_stacks (const FiresideTransform *transform,
+                                FiresideCatalog *catalog,
                                 const guint8 *matches,
                                 FiresideStackSet *stacks);

@@ -22,10 +22,10 @@ is_called (const char *name, const char *wanted, gboolean exactly)
          || (g_str_has_prefix (name, wanted) && name[strlen (wanted)] == '(');
 }
 
-/* Several modules may have a function of that name; the costliest comes first. */
-static GArray *
-find_functions (FiresideAnalysis *analysis, const char *wanted)
+GArray *
+fireside_find_functions (FiresideAnalysis *analysis, const char *wanted, GError **error)
 {
+  g_autoptr (GArray) entries = NULL;
   FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
   g_autofree guint8 *matches = g_new0 (guint8, fireside_catalog_get_n_entries (catalog));
   guint n_functions = fireside_catalog_get_n_functions (catalog);
@@ -36,8 +36,12 @@ find_functions (FiresideAnalysis *analysis, const char *wanted)
       matches[entry] =
           (guint8) is_called (fireside_catalog_get (catalog, entry)->name, wanted, exactly);
 
-  return fireside_list_functions (fireside_analysis_get_table (analysis),
-                                  (FiresideSort){ FIRESIDE_SORT_TOTAL }, matches);
+  entries = fireside_list_functions (fireside_analysis_get_table (analysis),
+                                     (FiresideSort){ FIRESIDE_SORT_TOTAL }, matches);
+  if (entries->len > 0)
+    return g_steal_pointer (&entries);
+  fireside_usage_error (error, _ ("There is no function “%s”"), wanted);
+  return NULL;
 }
 
 static void
@@ -140,7 +144,8 @@ print_all (FiresideCommand *command,
     }
 
   json = fireside_json_begin ();
-  fireside_json_add_heading (json, runs, fireside_analysis_get_runs (analysis, NULL));
+  fireside_json_add_heading (json, runs, fireside_analysis_get_runs (analysis, NULL),
+                             fireside_analysis_get_notes (analysis, 0));
   fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
   fireside_json_open_array (json, "functions");
   for (guint i = 0; i < all_calls->len; i++)
@@ -166,12 +171,9 @@ fireside_run_calls (FiresideCommand *command, GError **error)
   if (analysis == NULL)
     return FALSE;
 
-  entries = find_functions (analysis, command->arguments[1]);
-  if (entries->len == 0)
-    {
-      fireside_usage_error (error, _ ("There is no function “%s”"), command->arguments[1]);
-      return fireside_blame_input (command->arguments[0], error);
-    }
+  entries = fireside_find_functions (analysis, command->arguments[1], error);
+  if (entries == NULL)
+    return fireside_blame_input (command->arguments[0], error);
 
   for (guint i = 0; i < entries->len; i++)
     {

@@ -7,6 +7,8 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "cli/fireside-query-options.h"
+#include "document/fireside-ranges.h"
 #include "formats/fireside-files.h"
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
@@ -20,6 +22,7 @@ fireside_command_clear (FiresideCommand *self)
   g_clear_pointer (&self->run, g_free);
   g_clear_pointer (&self->symfs, g_free);
   g_clear_pointer (&self->mode, g_free);
+  g_clear_pointer (&self->against, g_free);
   g_clear_pointer (&self->base, g_strfreev);
   g_clear_pointer (&self->new, g_strfreev);
   g_clear_pointer (&self->inputs, g_ptr_array_unref);
@@ -85,59 +88,6 @@ fireside_parse_table_options (const char *sort_word,
 }
 
 static gboolean
-parse_time (FiresideSpan text, double *seconds)
-{
-  double unit = 1;
-
-  if (text.length == 0)
-    return TRUE;
-  if (fireside_span_strip_suffix (&text, "ms"))
-    unit = 1e-3;
-  else
-    fireside_span_strip_suffix (&text, "s");
-
-  if (!fireside_span_to_double (text, seconds))
-    return FALSE;
-  *seconds *= unit;
-  return TRUE;
-}
-
-static gboolean
-time_cb (const char *option, const char *value, gpointer data, GError **error)
-{
-  FiresideQuery *query = ((FiresideCommand *) data)->query;
-  const char *dots = strstr (value, "..");
-
-  if (dots == NULL || !parse_time (fireside_span_between (value, dots), &query->from)
-      || !parse_time (fireside_span (dots + 2), &query->to) || query->from > query->to)
-    return fireside_usage_error (
-        error, _ ("--time takes seconds since the first sample, such as 0.5..2, not “%s”"), value);
-  return TRUE;
-}
-
-static gboolean
-thread_cb (const char *option, const char *value, gpointer data, GError **error)
-{
-  g_ptr_array_add (((FiresideCommand *) data)->query->threads, g_strdup (value));
-  return TRUE;
-}
-
-/* One callback for all, so that they apply in the order given. */
-static gboolean
-transform_cb (const char *option, const char *value, gpointer data, GError **error)
-{
-  FiresideTransformKind kind = FIRESIDE_TRANSFORM_HIDE;
-
-  if (g_str_equal (option, "--focus"))
-    kind = FIRESIDE_TRANSFORM_FOCUS;
-  else if (g_str_equal (option, "--drop"))
-    kind = FIRESIDE_TRANSFORM_DROP;
-
-  fireside_query_add_transform (((FiresideCommand *) data)->query, kind, value);
-  return TRUE;
-}
-
-static gboolean
 version_cb (const char *option, const char *value, gpointer data, GError **error)
 {
   fireside_print ("fireside-cli %s\n", PACKAGE_VERSION);
@@ -152,13 +102,13 @@ fireside_command_parse (FiresideCommand *self,
                         guint max_arguments,
                         GError **error)
 {
-  /* Text is taken as file names are, byte for byte, so that UTF-8 passes in the C locale too. */
-  const GOptionFlags raw = G_OPTION_FLAG_FILENAME;
+
   g_autofree char *usage = g_strjoin (" ", self->argv[0], self->usage, NULL);
   g_autoptr (GOptionContext) context = g_option_context_new (usage);
-  GOptionGroup *group = g_option_group_new (NULL, NULL, NULL, self, NULL);
+  GOptionGroup *group;
 
   self->query = fireside_query_new ();
+  group = g_option_group_new (NULL, NULL, NULL, self->query, NULL);
   self->inputs = g_ptr_array_new_with_free_func (g_object_unref);
 
   /* clang-format off */
@@ -166,26 +116,14 @@ fireside_command_parse (FiresideCommand *self,
     { "json", 0, 0, G_OPTION_ARG_NONE, &self->json, N_ ("Print JSON, in base units"), NULL },
     G_OPTION_ENTRY_NULL
   };
-  const GOptionEntry query_entries[] = {
-    { "metric", 0, 0, G_OPTION_ARG_FILENAME, &self->query->metric,
-      N_ ("What to measure; “info” lists the metrics"), N_ ("NAME") },
-    { "thread", 0, raw, G_OPTION_ARG_CALLBACK, thread_cb,
-      N_ ("Only this thread; may be repeated"), N_ ("NAME|ID") },
-    { "time", 0, raw, G_OPTION_ARG_CALLBACK, time_cb,
-      N_ ("Only these seconds, counted from the first sample"), N_ ("FROM..TO") },
-    { "focus", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
-      N_ ("Keep the stacks with a match, from the outermost match on"), N_ ("REGEX") },
-    { "drop", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
-      N_ ("Remove the stacks with a match"), N_ ("REGEX") },
-    { "hide", 0, raw, G_OPTION_ARG_CALLBACK, transform_cb,
-      N_ ("Remove matching frames; their self cost goes to the caller"), N_ ("REGEX") },
-    G_OPTION_ENTRY_NULL
-  };
   const GOptionEntry side_entries[] = {
     { "base", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->base,
       N_ ("One of several runs before the change"), N_ ("FILE") },
     { "new", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &self->new,
       N_ ("One of several runs after it"), N_ ("FILE") },
+    { "against", 0, 0, G_OPTION_ARG_FILENAME, &self->against,
+      N_ ("Compare the --time of one run with the rest of it, or with these seconds"),
+      N_ ("rest|FROM..TO") },
     { "mode", 0, 0, G_OPTION_ARG_FILENAME, &self->mode,
       N_ ("Compare costs, or shares of each run"), "absolute|share" },
     G_OPTION_ENTRY_NULL
@@ -211,7 +149,7 @@ fireside_command_parse (FiresideCommand *self,
   if (shared & FIRESIDE_TAKES_JSON)
     g_option_group_add_entries (group, json_entries);
   if (shared & FIRESIDE_TAKES_QUERY)
-    g_option_group_add_entries (group, query_entries);
+    fireside_add_query_options (group, self->query);
   g_option_group_add_entries (group, common_entries);
   g_option_group_set_translation_domain (group, GETTEXT_PACKAGE);
   g_option_context_set_main_group (context, group);
@@ -308,20 +246,11 @@ fireside_command_pick_run (FiresideCommand *self, GPtrArray *runs, GError **erro
   return NULL;
 }
 
-static void
-print_notes (FiresideProfile *profile)
-{
-  guint n_notes;
-  const char *const *notes = fireside_profile_get_notes (profile, &n_notes);
-
-  for (guint i = 0; i < n_notes; i++)
-    fireside_print_message (_ ("%s: note: %s"), fireside_profile_get_name (profile), notes[i]);
-}
-
 FiresideAnalysis *
 fireside_command_analyse (FiresideCommand *self, GPtrArray **runs, GError **error)
 {
   g_autoptr (GPtrArray) one = g_ptr_array_new ();
+  FiresideAnalysis *analysis;
 
   *runs = fireside_command_load (self, self->arguments[0], error);
   if (*runs == NULL)
@@ -331,8 +260,11 @@ fireside_command_analyse (FiresideCommand *self, GPtrArray **runs, GError **erro
   if (one->pdata[0] == NULL)
     return NULL;
 
-  print_notes (one->pdata[0]);
-  return fireside_analysis_new (one, self->query, NULL, NULL, error);
+  analysis = fireside_analysis_new (one, self->query, NULL, NULL, error);
+  for (guint i = 0; analysis != NULL && fireside_analysis_get_notes (analysis, 0)[i] != NULL; i++)
+    fireside_print_message (_ ("%s: note: %s"), fireside_profile_get_name (one->pdata[0]),
+                            fireside_analysis_get_notes (analysis, 0)[i]);
+  return analysis;
 }
 
 /* With @each_as_one, or with --run, a file gives only one of its runs. */
@@ -382,6 +314,29 @@ parse_sides (FiresideCommand *self, GError **error)
   return TRUE;
 }
 
+/* Replaces the only one of @profiles with two stretches of it. */
+static gboolean
+cut_into_ranges (FiresideCommand *self, GPtrArray *profiles, GError **error)
+{
+  FiresideSlice other = { -INFINITY, INFINITY, g_str_equal (self->against, "rest") };
+  gint64 first, last;
+
+  if (profiles->len != 1 || !fireside_query_has_time_range (self->query))
+    return fireside_usage_error (error, _ ("--against needs one run and --time"));
+  if (!other.is_rest
+      && !fireside_parse_time_range ("--against", self->against, &other.from, &other.to, error))
+    return FALSE;
+  if (!fireside_profile_get_time_range (profiles->pdata[0], &first, &last))
+    return fireside_usage_error (error, _ ("There are no sample times in %s"),
+                                 fireside_profile_get_name (profiles->pdata[0]));
+
+  g_ptr_array_extend_and_steal (
+      profiles,
+      fireside_compare_ranges (profiles->pdata[0], other, self->query, FIRESIDE_NUMBERS_PLAIN));
+  g_ptr_array_remove_index (profiles, 0);
+  return TRUE;
+}
+
 FiresideAnalysis *
 fireside_command_analyse_all (FiresideCommand *self,
                               guint min_runs,
@@ -394,7 +349,8 @@ fireside_command_analyse_all (FiresideCommand *self,
 
   if (!parse_sides (self, error) || !load_all (self, self->arguments, one_per_file, profiles, error)
       || !load_all (self, self->base, TRUE, profiles, error)
-      || !load_all (self, self->new, TRUE, profiles, error))
+      || !load_all (self, self->new, TRUE, profiles, error)
+      || (self->against != NULL && !cut_into_ranges (self, profiles, error)))
     return NULL;
 
   if (profiles->len < min_runs)

@@ -30,6 +30,7 @@ typedef struct
   char *run;
   char *symfs;
   char *mode;
+  char *against;
   char **base;
   char **new;
   GPtrArray *inputs;
@@ -39,7 +40,7 @@ typedef enum
 {
   FIRESIDE_TAKES_JSON = 1 << 0,
   FIRESIDE_TAKES_QUERY = 1 << 1,
-  FIRESIDE_TAKES_SIDES = 1 << 2, /* --base, --new and --mode */
+  FIRESIDE_TAKES_SIDES = 1 << 2, /* --base, --new, --against and --mode */
 } FiresideSharedOptions;
 
 void fireside_command_clear (FiresideCommand *self);
@@ -89,6 +90,10 @@ FiresideAnalysis *fireside_command_analyse_all (FiresideCommand *self,
                                                 guint min_runs,
                                                 gboolean one_per_file,
                                                 GError **error);
+
+/* The entries of the functions that the user calls @wanted, the costliest first. Several modules
+ * may have one. Fails if there are none. */
+GArray *fireside_find_functions (FiresideAnalysis *analysis, const char *wanted, GError **error);
 
 /* To a file, a URI or "-". */
 gboolean fireside_command_write (FiresideCommand *self,

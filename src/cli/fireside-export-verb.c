@@ -31,18 +31,29 @@ analyse (FiresideCommand *command, FiresideScene *scene, const char *view_word, 
   if (!fireside_parse_choice ("--view", view_word, fireside_get_view_words (), &view, error))
     return FALSE;
 
-  /* A file's runs are compared, unless a plain flame graph is asked for. */
-  scene->analysis =
-      fireside_command_analyse_all (command, fireside_view_for_runs (view, 1) != view ? 2 : 1,
-                                    view_word != NULL && view == FIRESIDE_VIEW_FLAME, error);
+  /* A file's runs are compared, unless the view is one of a single run. */
+  scene->analysis = fireside_command_analyse_all (
+      command, fireside_view_for_runs (view, 1) != view ? 2 : 1,
+      view_word != NULL && fireside_view_for_runs (view, 2) != view, error);
   if (scene->analysis == NULL)
     return FALSE;
 
   fireside_analysis_get_runs (scene->analysis, &n_runs);
   if (view_word == NULL && fireside_analysis_get_graph (scene->analysis) == NULL)
     view = FIRESIDE_VIEW_FUNCTIONS;
-  scene->look.view = fireside_view_for_runs (view, n_runs);
+  scene->look.view = view == FIRESIDE_VIEW_CHART ? view : fireside_view_for_runs (view, n_runs);
   return TRUE;
+}
+
+static gboolean
+choose_centre (FiresideScene *scene, const char *name, GError **error)
+{
+  g_autoptr (GArray) entries =
+      name != NULL ? fireside_find_functions (scene->analysis, name, error) : NULL;
+
+  if (entries != NULL)
+    scene->centre = scene->selected = g_array_index (entries, guint32, 0);
+  return name == NULL || entries != NULL;
 }
 
 gboolean
@@ -52,6 +63,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
   g_autofree char *output = NULL;
   g_autofree char *format_word = NULL;
   g_autofree char *view_word = NULL;
+  g_autofree char *function = NULL;
   g_autofree char *sort_word = NULL;
   g_autofree char *group_word = NULL;
   g_autoptr (GBytes) bytes = NULL;
@@ -65,7 +77,9 @@ fireside_run_export (FiresideCommand *command, GError **error)
     { "to", 0, 0, G_OPTION_ARG_FILENAME, &format_word,
       N_ ("The format, where the name does not tell it"), "png|svg|pdf|md|csv" },
     { "view", 0, 0, G_OPTION_ARG_FILENAME, &view_word,
-      N_ ("What to show"), "flame|tree|functions|side-by-side|diff" },
+      N_ ("What to show"), FIRESIDE_VIEW_CHOICES },
+    { "function", 0, 0, G_OPTION_ARG_FILENAME, &function,
+      N_ ("The function to mark, and to put in the middle of a sandwich"), N_ ("NAME") },
     { "width", 0, 0, G_OPTION_ARG_INT, &scene->width,
       N_ ("The width in pixels; 900 by default"), N_ ("PX") },
     { "scale", 0, 0, G_OPTION_ARG_DOUBLE, &scene->scale,
@@ -107,7 +121,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
       || !fireside_parse_table_options (sort_word, group_word, &scene->sort, &scene->grouping,
                                         error)
       || !choose_format (output, format_word, &format, error)
-      || !analyse (command, scene, view_word, error))
+      || !analyse (command, scene, view_word, error) || !choose_centre (scene, function, error))
     return FALSE;
 
   scene->has_sort = sort_word != NULL;

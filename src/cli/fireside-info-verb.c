@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/fireside-soundness.h"
 #include "cli/fireside-command.h"
 #include "cli/fireside-json.h"
 #include "render/fireside-describe.h"
@@ -9,14 +10,14 @@
 #include "render/fireside-text-table.h"
 
 static void
-print_json (GPtrArray *runs, const FiresideRun *run)
+print_json (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
 {
   FiresideJson *json = fireside_json_begin ();
   guint n_threads, n_facts;
   const FiresideThread *threads = fireside_profile_get_threads (run->profile, &n_threads);
   const FiresideFact *facts = fireside_profile_get_facts (run->profile, &n_facts);
 
-  fireside_json_add_heading (json, runs, run);
+  fireside_json_add_heading (json, runs, run, notes);
 
   fireside_json_open_array (json, "threads");
   for (guint i = 0; i < n_threads; i++)
@@ -25,6 +26,8 @@ print_json (GPtrArray *runs, const FiresideRun *run)
       fireside_json_add_string (json, "name", threads[i].name);
       fireside_json_add_integer (json, "pid", threads[i].pid);
       fireside_json_add_integer (json, "tid", threads[i].tid);
+      if (threads[i].labels != NULL)
+        fireside_json_add_string (json, "labels", threads[i].labels);
       fireside_json_close_object (json);
     }
   fireside_json_close_array (json);
@@ -67,14 +70,13 @@ add_metrics (FiresideTextTable *table, const FiresideRun *run)
 }
 
 static void
-print_text (GPtrArray *runs, const FiresideRun *run)
+print_text (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
 {
   g_autoptr (FiresideTextTable) table = fireside_text_table_new ();
   g_autofree char *text = NULL;
-  guint n_threads, n_facts, n_notes;
+  guint n_threads, n_facts;
   const FiresideThread *threads = fireside_profile_get_threads (run->profile, &n_threads);
   const FiresideFact *facts = fireside_profile_get_facts (run->profile, &n_facts);
-  const char *const *notes = fireside_profile_get_notes (run->profile, &n_notes);
 
   fireside_text_table_add_column (table, _ ("Format"), FALSE);
   fireside_text_table_add_column (table, fireside_profile_get_format (run->profile), FALSE);
@@ -95,7 +97,7 @@ print_text (GPtrArray *runs, const FiresideRun *run)
 
       add_line (table, _ ("Threads"), i, label);
     }
-  for (guint i = 0; i < n_notes; i++)
+  for (guint i = 0; notes[i] != NULL; i++)
     add_line (table, _ ("Notes"), i, notes[i]);
 
   text = fireside_text_table_to_string (table);
@@ -106,6 +108,7 @@ gboolean
 fireside_run_info (FiresideCommand *command, GError **error)
 {
   g_autoptr (GPtrArray) runs = NULL;
+  g_auto (GStrv) notes = NULL;
   FiresideRun run = { 0 };
 
   if (!fireside_command_parse (command, NULL, FIRESIDE_TAKES_JSON, 1, 1, error))
@@ -118,6 +121,7 @@ fireside_run_info (FiresideCommand *command, GError **error)
   run.metric = fireside_profile_find_metric (run.profile, NULL);
   run.total = run.metric->total;
   run.unlisted = run.metric->unlisted;
-  (command->json ? print_json : print_text) (runs, &run);
+  notes = fireside_list_run_notes (run.profile, run.metric);
+  (command->json ? print_json : print_text) (runs, &run, (const char *const *) notes);
   return TRUE;
 }

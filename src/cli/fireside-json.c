@@ -156,10 +156,11 @@ add_metrics (FiresideJson *self, FiresideProfile *profile)
 }
 
 void
-fireside_json_add_heading (FiresideJson *self, GPtrArray *runs, const FiresideRun *run)
+fireside_json_add_heading (FiresideJson *self,
+                           GPtrArray *runs,
+                           const FiresideRun *run,
+                           const char *const *notes)
 {
-  guint n_notes;
-  const char *const *notes = fireside_profile_get_notes (run->profile, &n_notes);
 
   fireside_json_add_string (self, "format", fireside_profile_get_format (run->profile));
   fireside_json_add_string (self, "title", fireside_profile_get_title (run->profile));
@@ -180,7 +181,7 @@ fireside_json_add_heading (FiresideJson *self, GPtrArray *runs, const FiresideRu
   fireside_json_add_cost (self, "not_listed", run->unlisted, run->metric);
 
   fireside_json_open_array (self, "notes");
-  for (guint i = 0; i < n_notes; i++)
+  for (guint i = 0; notes[i] != NULL; i++)
     fireside_json_add_string (self, NULL, notes[i]);
   fireside_json_close_array (self);
 }

@@ -35,4 +35,7 @@ void fireside_json_add_figures (FiresideJson *self,
                                 const FiresideMetric *metric);
 
 /* What every verb says of the run it was asked about, which is one of the file's @runs. */
-void fireside_json_add_heading (FiresideJson *self, GPtrArray *runs, const FiresideRun *run);
+void fireside_json_add_heading (FiresideJson *self,
+                                GPtrArray *runs,
+                                const FiresideRun *run,
+                                const char *const *notes);

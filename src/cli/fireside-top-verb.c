@@ -38,7 +38,7 @@ print_json (GPtrArray *runs,
   const FiresideRun *run = fireside_analysis_get_runs (analysis, NULL);
   FiresideJson *json = fireside_json_begin ();
 
-  fireside_json_add_heading (json, runs, run);
+  fireside_json_add_heading (json, runs, run, fireside_analysis_get_notes (analysis, 0));
   fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
 
   fireside_json_open_array (json, "functions");

@@ -14,7 +14,7 @@ print_json (GPtrArray *runs, FiresideAnalysis *analysis, FiresideCallGraph *grap
   const FiresideMetric *metric = graph->runs->metric;
   FiresideJson *json = fireside_json_begin ();
 
-  fireside_json_add_heading (json, runs, graph->runs);
+  fireside_json_add_heading (json, runs, graph->runs, fireside_analysis_get_notes (analysis, 0));
   fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
   fireside_json_add_boolean (json, "inverted", graph->inverted);
 

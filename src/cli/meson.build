@@ -7,10 +7,11 @@ fireside_cli = executable(
   'fireside-export-verb.c',
   'fireside-info-verb.c',
   'fireside-json.c',
+  'fireside-query-options.c',
   'fireside-thumbnail-verb.c',
   'fireside-top-verb.c',
   'fireside-tree-verb.c',
   'main.c',
-  dependencies: [formats_dep, render_dep, yajl_dep],
+  dependencies: [document_dep, yajl_dep],
   install: true,
 )

@@ -19,6 +19,7 @@ struct _FiresideCamera
 G_DEFINE_FINAL_TYPE (FiresideCamera, fireside_camera, G_TYPE_OBJECT)
 
 static guint changed_signal;
+static guint moved_signal;
 
 static void
 fireside_camera_finalize (GObject *object)
@@ -35,6 +36,8 @@ fireside_camera_class_init (FiresideCameraClass *klass)
 
   changed_signal = g_signal_new ("changed", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL,
                                  NULL, NULL, G_TYPE_NONE, 0);
+  moved_signal = g_signal_new ("moved", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
+                               NULL, G_TYPE_NONE, 0);
 }
 
 static void
@@ -65,7 +68,7 @@ get_lead (FiresideCamera *self, guint32 node)
 }
 
 static void
-move_to (FiresideCamera *self, FiresideViewport viewport)
+place (FiresideCamera *self, FiresideViewport viewport)
 {
   double whole = get_width (self, FIRESIDE_ROOT);
 
@@ -76,11 +79,9 @@ move_to (FiresideCamera *self, FiresideViewport viewport)
              || viewport.offset + viewport.span > get_width (self, viewport.anchor) * SLACK))
     {
       guint32 parent = self->graph->nodes[viewport.anchor].parent;
-      FiresideShape lead = get_lead (self, parent);
 
-      for (guint32 sibling = self->graph->nodes[parent].first_child; sibling < viewport.anchor;
-           sibling++)
-        viewport.offset += fireside_call_graph_get_width (self->graph, sibling, lead);
+      viewport.offset +=
+          fireside_call_graph_get_offset (self->graph, viewport.anchor, get_lead (self, parent));
       viewport.anchor = parent;
     }
 
@@ -89,6 +90,21 @@ move_to (FiresideCamera *self, FiresideViewport viewport)
 
   self->viewport = viewport;
   g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+move_to (FiresideCamera *self, FiresideViewport viewport)
+{
+  place (self, viewport);
+  g_signal_emit (self, moved_signal, 0);
+}
+
+static FiresideViewport
+fit (FiresideCamera *self, guint32 node)
+{
+  while (node != FIRESIDE_ROOT && get_width (self, node) == 0)
+    node = self->graph->nodes[node].parent;
+  return (FiresideViewport){ node, 0, get_width (self, node) };
 }
 
 void
@@ -112,13 +128,13 @@ fireside_camera_set_graph (FiresideCamera *self,
   memcpy (self->shapes, shapes, n_shapes * sizeof *shapes);
 
   if (old != NULL && graph != NULL && old->catalog == graph->catalog
-      && old->inverted == graph->inverted)
+      && old->inverted == graph->inverted && !graph->is_excerpt)
     {
       g_autoptr (GArray) path = fireside_call_graph_get_path (old, self->viewport.anchor);
 
       anchor = fireside_call_graph_follow_path (graph, path);
     }
-  fireside_camera_zoom_to (self, anchor);
+  place (self, fit (self, anchor));
 }
 
 FiresideCallGraph *
@@ -167,9 +183,22 @@ fireside_camera_is_zoomed (FiresideCamera *self)
 void
 fireside_camera_zoom_to (FiresideCamera *self, guint32 node)
 {
-  while (node != FIRESIDE_ROOT && get_width (self, node) == 0)
-    node = self->graph->nodes[node].parent;
-  move_to (self, (FiresideViewport){ node, 0, get_width (self, node) });
+  move_to (self, fit (self, node));
+}
+
+FiresideZoom
+fireside_camera_get_zoom (FiresideCamera *self)
+{
+  return fireside_camera_is_zoomed (self)
+             ? fireside_zoom_from_viewport (self->graph, self->viewport)
+             : (FiresideZoom){ NULL };
+}
+
+void
+fireside_camera_set_zoom (FiresideCamera *self, const FiresideZoom *zoom)
+{
+  if (self->graph != NULL)
+    move_to (self, fireside_zoom_to_viewport (zoom, self->graph, self->shapes, self->n_shapes));
 }
 
 void

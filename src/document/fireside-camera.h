@@ -8,7 +8,8 @@
 #include "render/fireside-look.h"
 
 /* Which part of a flame graph is in view. Its anchor is always a frame that fills the view, so the
- * path to it is the way back out. It emits "changed". Main thread only. */
+ * path to it is the way back out. It emits "changed", and then "moved" unless that was only
+ * to turn to another graph. Main thread only. */
 #define FIRESIDE_TYPE_CAMERA (fireside_camera_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideCamera, fireside_camera, FIRESIDE, CAMERA, GObject)
 
@@ -30,6 +31,10 @@ void fireside_camera_get_extent (FiresideCamera *self, double *start, double *si
 gboolean fireside_camera_is_zoomed (FiresideCamera *self);
 
 void fireside_camera_zoom_to (FiresideCamera *self, guint32 node);
+
+/* The caller frees the zoom's path. */
+FiresideZoom fireside_camera_get_zoom (FiresideCamera *self);
+void fireside_camera_set_zoom (FiresideCamera *self, const FiresideZoom *zoom);
 
 /* Magnifies by @factor round a point, which is 0 at the view's left edge and 1 at its right. */
 void fireside_camera_zoom_by (FiresideCamera *self, double factor, double point);

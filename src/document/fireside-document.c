@@ -1,36 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "document/fireside-document.h"
+#include "document/fireside-document-private.h"
 
 #include <glib/gi18n.h>
 
 #include "render/fireside-name.h"
-
-struct _FiresideDocument
-{
-  GObject parent_instance;
-
-  GPtrArray *origins;
-  FiresideLineup *lineup;
-  FiresideLineup *shown_lineup; /* the one that the results are of */
-  GError *error;
-  FiresideProgress *progress; /* a GRcBox, shared with the loader */
-  GCancellable *job;          /* of the work under way, or NULL */
-
-  FiresideRequest request;
-  FiresideResults *results;
-  FiresideCamera *camera;
-  GArray *selected_path; /* NULL if only a function is selected */
-  FiresideLook look;
-};
 
 G_DEFINE_FINAL_TYPE (FiresideDocument, fireside_document, G_TYPE_OBJECT)
 
 enum
 {
   PROP_INVERTED = 1,
+  PROP_MERGE_CLONES,
+  PROP_SPLIT_THREADS,
   PROP_HIDE_NOISE,
-  PROP_ICICLE,
+  PROP_REGEX,
+  PROP_SOURCE,
+  PROP_ICICLE, /* from here on, those of the look */
   PROP_STACKED,
   PROP_BY_SELF,
   PROP_CHANGES_ONLY,
@@ -113,15 +99,39 @@ refresh_worker (GTask *task, gpointer source, gpointer data, GCancellable *cance
 static void
 aim_camera (FiresideDocument *self)
 {
-  FiresideShape shapes[FIRESIDE_MAX_PANELS];
-  guint n_shapes;
-
   if (self->results == NULL)
     return;
 
   self->look.view = fireside_view_for_runs (self->look.view, self->results->request.profiles->len);
-  n_shapes = fireside_look_get_shapes (&self->look, shapes);
-  fireside_camera_set_graph (self->camera, self->results->flame_graph, shapes, n_shapes);
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    {
+      FiresideShape shapes[FIRESIDE_MAX_PANELS];
+      guint n_shapes = fireside_look_get_shapes (&self->look, pane, shapes);
+
+      fireside_camera_set_graph (self->cameras[pane], self->results->graphs[pane], shapes,
+                                 n_shapes);
+    }
+}
+
+static void
+notify_query_switches (FiresideDocument *self)
+{
+  for (guint id = PROP_INVERTED; id <= PROP_SPLIT_THREADS; id++)
+    g_object_notify_by_pspec (G_OBJECT (self), properties[id]);
+}
+
+/* A frame of other results is no longer the selected one. */
+static void
+check_selection (FiresideDocument *self)
+{
+  gboolean is_shown = FALSE;
+
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    is_shown |= self->results->graphs[pane] == self->selected_graph;
+  if (!is_shown)
+    g_clear_pointer (&self->selected_graph, fireside_call_graph_unref);
+  if (self->request.selected == FIRESIDE_NONE)
+    g_clear_pointer (&self->selected_path, g_array_unref);
 }
 
 static void
@@ -151,6 +161,16 @@ refresh_cb (GObject *source, GAsyncResult *result, gpointer data)
       self->lineup = fireside_lineup_copy (self->shown_lineup);
     }
 
+  /* Filters that were taken over from another document must not keep this one from opening. */
+  if (self->results == NULL
+      && (self->request.query->transforms->len > 0 || self->request.query->splits_threads))
+    {
+      g_array_set_size (self->request.query->transforms, 0);
+      self->request.query->splits_threads = FALSE;
+      fireside_document_refresh (self);
+      return;
+    }
+
   if (self->results == NULL)
     {
       self->error = g_steal_pointer (&error);
@@ -159,19 +179,20 @@ refresh_cb (GObject *source, GAsyncResult *result, gpointer data)
     {
       fireside_request_clear (&self->request);
       fireside_request_copy (&self->results->request, &self->request);
+      check_selection (self);
       aim_camera (self);
     }
 
   if (error != NULL)
     {
-      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_INVERTED]);
+      notify_query_switches (self);
       g_signal_emit (self, signals[REFUSED], 0, error->message);
     }
   g_signal_emit (self, signals[CHANGED], 0);
 }
 
-static void
-refresh (FiresideDocument *self)
+void
+fireside_document_refresh (FiresideDocument *self)
 {
   Refresh *data;
 
@@ -179,6 +200,7 @@ refresh (FiresideDocument *self)
     return;
 
   data = g_new0 (Refresh, 1);
+  self->request.pane = fireside_view_get_pane (self->look.view);
   fireside_request_copy (&self->request, &data->request);
   data->earlier = self->results != NULL ? fireside_results_ref (self->results) : NULL;
   start_job (self, refresh_worker, data, refresh_free, refresh_cb);
@@ -259,7 +281,9 @@ fireside_document_finalize (GObject *object)
   g_clear_pointer (&self->progress, g_atomic_rc_box_release);
   fireside_request_clear (&self->request);
   g_clear_pointer (&self->results, fireside_results_unref);
-  g_clear_object (&self->camera);
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    g_clear_object (&self->cameras[pane]);
+  g_clear_pointer (&self->selected_graph, fireside_call_graph_unref);
   g_clear_pointer (&self->selected_path, g_array_unref);
 
   G_OBJECT_CLASS (fireside_document_parent_class)->finalize (object);
@@ -270,7 +294,11 @@ get_switch (FiresideDocument *self, guint id)
 {
   gboolean *const switches[] = {
     [PROP_INVERTED] = &self->request.query->inverted,
+    [PROP_MERGE_CLONES] = &self->request.query->merges_clones,
+    [PROP_SPLIT_THREADS] = &self->request.query->splits_threads,
     [PROP_HIDE_NOISE] = &self->request.hide_noise,
+    [PROP_REGEX] = &self->request.search_is_regex,
+    [PROP_SOURCE] = &self->request.shows_source,
     [PROP_ICICLE] = &self->look.icicle,
     [PROP_STACKED] = &self->look.stacked,
     [PROP_BY_SELF] = &self->look.by_self,
@@ -298,7 +326,7 @@ fireside_document_set_property (GObject *object, guint id, const GValue *value, 
   if (id == PROP_INVERTED)
     g_clear_pointer (&self->selected_path, g_array_unref);
 
-  (id == PROP_INVERTED || id == PROP_HIDE_NOISE ? refresh : aim_camera) (self);
+  (id < PROP_ICICLE ? fireside_document_refresh : aim_camera) (self);
   g_object_notify_by_pspec (object, pspec);
 }
 
@@ -306,8 +334,10 @@ static void
 fireside_document_class_init (FiresideDocumentClass *klass)
 {
   GObjectClass *object_class = G_OBJECT_CLASS (klass);
-  static const char *const names[N_PROPS] = { NULL,      "inverted", "hide-noise",  "icicle",
-                                              "stacked", "by-self",  "changes-only" };
+  static const char *const names[N_PROPS] = {
+    NULL,     "inverted", "merge-clones", "split-threads", "hide-noise",  "regex",
+    "source", "icicle",   "stacked",      "by-self",       "changes-only"
+  };
   GType type = G_TYPE_FROM_CLASS (klass);
 
   object_class->dispose = fireside_document_dispose;
@@ -333,9 +363,10 @@ static void
 fireside_document_init (FiresideDocument *self)
 {
   self->progress = g_atomic_rc_box_new0 (FiresideProgress);
-  self->camera = fireside_camera_new ();
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    self->cameras[pane] = fireside_camera_new ();
   self->request.query = fireside_query_new ();
-  self->request.selected = FIRESIDE_NONE;
+  self->request.selected = self->request.centre = FIRESIDE_NONE;
 }
 
 FiresideDocument *
@@ -364,8 +395,15 @@ fireside_document_take_after (FiresideDocument *self, FiresideDocument *other)
   g_return_if_fail (self->request.profiles == NULL);
 
   self->look = other->look;
-  self->request.query->metric = g_strdup (other->request.query->metric);
-  self->request.query->inverted = other->request.query->inverted;
+  fireside_query_free (self->request.query);
+  self->request.query = fireside_query_copy (other->request.query);
+
+  /* These are of one recording. */
+  g_ptr_array_set_size (self->request.query->threads, 0);
+  fireside_query_set_time_range (self->request.query, -INFINITY, INFINITY);
+  self->request.query->mode = FIRESIDE_MODE_AUTOMATIC;
+
+  self->request.search_is_regex = other->request.search_is_regex;
   self->request.grouping = other->request.grouping;
   self->request.hide_noise = other->request.hide_noise;
   self->request.search = g_strdup (other->request.search);
@@ -419,7 +457,13 @@ fireside_document_is_busy (FiresideDocument *self)
 FiresideCamera *
 fireside_document_get_camera (FiresideDocument *self)
 {
-  return self->camera;
+  return self->cameras[fireside_view_get_pane (self->look.view)];
+}
+
+FiresideCamera *
+fireside_document_get_pane_camera (FiresideDocument *self, FiresidePane pane)
+{
+  return self->cameras[pane];
 }
 
 const FiresideLineup *
@@ -443,7 +487,7 @@ fireside_document_set_lineup (FiresideDocument *self, const FiresideLineup *line
 
   g_clear_pointer (&self->request.profiles, g_ptr_array_unref);
   self->request.profiles = g_steal_pointer (&profiles);
-  refresh (self);
+  fireside_document_refresh (self);
 }
 
 GPtrArray *
@@ -468,13 +512,11 @@ fireside_document_set_query (FiresideDocument *self, const FiresideQuery *query)
 
   fireside_query_free (self->request.query);
   self->request.query = fireside_query_copy (query);
-  refresh (self);
+  fireside_document_refresh (self);
 
   if (turns_over)
-    {
-      g_clear_pointer (&self->selected_path, g_array_unref);
-      g_object_notify_by_pspec (G_OBJECT (self), properties[PROP_INVERTED]);
-    }
+    g_clear_pointer (&self->selected_path, g_array_unref);
+  notify_query_switches (self);
 }
 
 void
@@ -503,7 +545,7 @@ fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping groupin
     return;
 
   self->request.grouping = grouping;
-  refresh (self);
+  fireside_document_refresh (self);
 }
 
 void
@@ -511,7 +553,7 @@ fireside_document_set_sort (FiresideDocument *self, FiresideSort sort)
 {
   self->request.has_sort = TRUE;
   self->request.sort = sort;
-  refresh (self);
+  fireside_document_refresh (self);
 }
 
 const char *
@@ -530,7 +572,7 @@ fireside_document_set_search (FiresideDocument *self, const char *text)
 
   g_free (self->request.search);
   self->request.search = g_strdup (text);
-  refresh (self);
+  fireside_document_refresh (self);
 }
 
 const FiresideLook *
@@ -542,57 +584,19 @@ fireside_document_get_look (FiresideDocument *self)
 void
 fireside_document_set_view (FiresideDocument *self, FiresideView view)
 {
+  FiresidePane pane = fireside_view_get_pane (view);
+
   self->look.view = view;
   aim_camera (self);
-}
-
-/* Takes @path. */
-static void
-set_selection (FiresideDocument *self, guint32 entry, GArray *path)
-{
-  g_clear_pointer (&self->selected_path, g_array_unref);
-  self->selected_path = path;
-
-  if (entry != self->request.selected)
-    {
-      self->request.selected = entry;
-      refresh (self);
-    }
-  g_signal_emit (self, signals[SELECTION_CHANGED], 0);
+  if (pane != FIRESIDE_PANE_MAIN
+      && (self->job != NULL || (self->results != NULL && self->results->graphs[pane] == NULL)))
+    fireside_document_refresh (self);
 }
 
 void
-fireside_document_select (FiresideDocument *self, guint32 entry)
+fireside_document_set_chart_thread (FiresideDocument *self, const char *selector)
 {
-  if (entry != self->request.selected)
-    set_selection (self, entry, NULL);
-}
-
-void
-fireside_document_select_node (FiresideDocument *self, FiresideCallGraph *graph, guint32 node)
-{
-  set_selection (self, graph->nodes[node].entry, fireside_call_graph_get_path (graph, node));
-}
-
-guint32
-fireside_document_get_selection (FiresideDocument *self)
-{
-  return self->request.selected;
-}
-
-guint32
-fireside_document_find_selection (FiresideDocument *self, FiresideCallGraph *graph)
-{
-  guint32 entry = self->request.selected;
-  GArray *paths[] = { self->selected_path, self->results->selection_path };
-
-  for (guint i = 0; entry != FIRESIDE_NONE && i < G_N_ELEMENTS (paths); i++)
-    {
-      guint32 node =
-          paths[i] != NULL ? fireside_call_graph_follow_path (graph, paths[i]) : FIRESIDE_ROOT;
-
-      if (graph->nodes[node].entry == entry)
-        return node;
-    }
-  return FIRESIDE_NONE;
+  g_free (self->request.thread);
+  self->request.thread = g_strdup (selector);
+  fireside_document_refresh (self);
 }

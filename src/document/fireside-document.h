@@ -14,15 +14,17 @@
  *   "selection-changed"   at once, before the results that describe the selection
  *   "refused" (message)   a request could not be answered, and was undone
  *
- * Its switches are boolean properties, for actions to bind to: "inverted", "hide-noise", and those
- * of the look, "icicle", "stacked", "by-self" and "changes-only".  */
+ * Its switches are boolean properties, for actions to bind to: "inverted", "hide-noise",
+ * "merge-clones", "split-threads", "regex", "source", and those of the look, "icicle", "stacked",
+ * "by-self" and "changes-only".
+ */
 #define FIRESIDE_TYPE_DOCUMENT (fireside_document_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideDocument, fireside_document, FIRESIDE, DOCUMENT, GObject)
 
 /* Starts to load @origins. Dropping the document cancels that. */
 FiresideDocument *fireside_document_new (FiresideOrigin *const *origins, guint n_origins);
 
-/* Starts a new document off with the look, metric, direction and search of @other. */
+/* Starts a new document off with the look, metric, direction, transforms and search of @other. */
 void fireside_document_take_after (FiresideDocument *self, FiresideDocument *other);
 
 GPtrArray *fireside_document_get_origins (FiresideDocument *self);
@@ -40,7 +42,9 @@ const GError *fireside_document_get_error (FiresideDocument *self);
 /* Whether work is under way. */
 gboolean fireside_document_is_busy (FiresideDocument *self);
 
+/* That of the current view, or of any pane. */
 FiresideCamera *fireside_document_get_camera (FiresideDocument *self);
+FiresideCamera *fireside_document_get_pane_camera (FiresideDocument *self, FiresidePane pane);
 
 /* The rest are for a document that has results. */
 
@@ -68,10 +72,13 @@ void fireside_document_set_search (FiresideDocument *self, const char *text);
 const FiresideLook *fireside_document_get_look (FiresideDocument *self);
 void fireside_document_set_view (FiresideDocument *self, FiresideView view);
 
-/* Selects an entry, or with FIRESIDE_NONE nothing. */
+/* Which thread the chart shows, as a query would pick it. */
+void fireside_document_set_chart_thread (FiresideDocument *self, const char *selector);
+
+/* Selects an entry, which becomes the middle of the sandwich; or with FIRESIDE_NONE nothing. */
 void fireside_document_select (FiresideDocument *self, guint32 entry);
 
-/* Selects the entry of a node of the flame graph or the tree, and that very stack. */
+/* Selects the entry of a node, and that very frame. A sandwich that it is in stays as it is. */
 void fireside_document_select_node (FiresideDocument *self, FiresideCallGraph *graph, guint32 node);
 
 guint32 fireside_document_get_selection (FiresideDocument *self);
@@ -79,3 +86,19 @@ guint32 fireside_document_get_selection (FiresideDocument *self);
 /* The selected stack in @graph, or else the selection's widest; FIRESIDE_NONE if there is none, or
  * none is known yet. */
 guint32 fireside_document_find_selection (FiresideDocument *self, FiresideCallGraph *graph);
+
+/* Selects the view's next match of the search, or with a @step of -1 the previous one, if any. */
+gboolean fireside_document_step_to_match (FiresideDocument *self, int step);
+
+/* All of a selection, which means the same again whenever the query is the same. It owns its path.
+ */
+typedef struct
+{
+  guint32 entry;
+  GArray *path; /* or NULL */
+  guint32 centre;
+} FiresideSelection;
+
+FiresideSelection fireside_document_save_selection (FiresideDocument *self);
+void fireside_document_restore_selection (FiresideDocument *self,
+                                          const FiresideSelection *selection);

@@ -17,26 +17,25 @@ FiresideScene *
 fireside_document_make_scene (FiresideDocument *document)
 {
   const FiresideResults *results = fireside_document_get_results (document);
-  FiresideCamera *camera = fireside_document_get_camera (document);
+
   FiresideScene *scene = fireside_scene_new ();
 
   scene->analysis = g_object_ref (results->analysis);
   scene->look = *fireside_document_get_look (document);
   scene->inverted = results->request.query->inverted;
-  scene->search = g_strdup (results->request.search);
-  scene->search_flags = FIRESIDE_SEARCH_SMART_CASE;
+  scene->search = results->matches != NULL ? g_strdup (results->request.search) : NULL;
+  scene->search_flags = fireside_request_get_search_flags (&results->request);
+  scene->centre = results->request.centre;
+  scene->thread = g_strdup (results->request.thread);
   scene->selected = results->request.selected;
   scene->grouping = results->request.grouping;
   scene->has_sort = TRUE;
   scene->sort = results->sort;
   scene->hide_noise = results->request.hide_noise;
 
-  if (fireside_camera_is_zoomed (camera))
-    {
-      scene->zoom = fireside_camera_get_viewport (camera);
-      scene->zoom_path =
-          fireside_call_graph_get_path (fireside_camera_get_graph (camera), scene->zoom.anchor);
-    }
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    scene->zooms[pane] =
+        fireside_camera_get_zoom (fireside_document_get_pane_camera (document, pane));
   return scene;
 }
 

@@ -8,6 +8,7 @@ struct _FiresideOrigin
 
   char *name;
   char *label;
+  char *symfs;
   GFile *file;
   GInputStream *stream;
   GPtrArray *profiles;
@@ -22,6 +23,7 @@ fireside_origin_finalize (GObject *object)
 
   g_free (self->name);
   g_free (self->label);
+  g_free (self->symfs);
   g_clear_object (&self->file);
   g_clear_object (&self->stream);
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
@@ -73,6 +75,7 @@ fireside_origin_new_for_runs (FiresideOrigin *origin, GPtrArray *profiles)
 
   self->name = g_strdup (origin->name);
   self->label = g_strdup (origin->label);
+  self->symfs = g_strdup (origin->symfs);
   self->profiles = g_ptr_array_copy (profiles, ref_cb, NULL);
   g_ptr_array_set_free_func (self->profiles, g_object_unref);
   g_set_object (&self->file, origin->file);
@@ -99,8 +102,21 @@ fireside_origin_new_again (FiresideOrigin *origin, const char *label)
   if (origin->file == NULL)
     return g_object_ref (origin);
 
-  self = fireside_origin_new_for_file (origin->file);
+  self = fireside_origin_new_with_binaries (origin, origin->symfs);
+  g_free (self->label);
   self->label = g_strdup (label);
+  return self;
+}
+
+FiresideOrigin *
+fireside_origin_new_with_binaries (FiresideOrigin *origin, const char *symfs)
+{
+  FiresideOrigin *self = origin->file != NULL
+                             ? fireside_origin_new_for_file (origin->file)
+                             : fireside_origin_new_for_stream (origin->stream, origin->name);
+
+  self->label = g_strdup (origin->label);
+  self->symfs = g_strdup (symfs);
   return self;
 }
 
@@ -137,7 +153,7 @@ fireside_origin_load (FiresideOrigin *self,
                       GCancellable *cancellable,
                       GError **error)
 {
-  FiresideLoadOptions options = { .progress = progress };
+  FiresideLoadOptions options = { .progress = progress, .symfs = self->symfs };
   GPtrArray *profiles;
 
   if (self->profiles != NULL)

@@ -22,6 +22,9 @@ FiresideOrigin *fireside_origin_new_for_past (FiresideProfile *profile, const ch
 /* Reads the file of @origin once more, if it has one. With a @label, it gives only the last run. */
 FiresideOrigin *fireside_origin_new_again (FiresideOrigin *origin, const char *label);
 
+/* Reads the file or stream of @origin with the binaries in the folder @symfs. */
+FiresideOrigin *fireside_origin_new_with_binaries (FiresideOrigin *origin, const char *symfs);
+
 /* What to call its run, or NULL. */
 const char *fireside_origin_get_label (FiresideOrigin *self);
 

@@ -2,7 +2,8 @@
 
 #include "document/fireside-results.h"
 
-#include "analysis/fireside-search.h"
+#include "analysis/fireside-sandwich.h"
+#include "analysis/fireside-threads.h"
 #include "render/fireside-describe.h"
 
 #define N_HOTTEST 6
@@ -14,6 +15,7 @@ fireside_request_copy (const FiresideRequest *self, FiresideRequest *copy)
   copy->profiles = g_ptr_array_ref (self->profiles);
   copy->query = fireside_query_copy (self->query);
   copy->search = g_strdup (self->search);
+  copy->thread = g_strdup (self->thread);
 }
 
 void
@@ -22,6 +24,36 @@ fireside_request_clear (FiresideRequest *self)
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
   g_clear_pointer (&self->query, fireside_query_free);
   g_clear_pointer (&self->search, g_free);
+  g_clear_pointer (&self->thread, g_free);
+}
+
+FiresideSearchFlags
+fireside_request_get_search_flags (const FiresideRequest *self)
+{
+  return FIRESIDE_SEARCH_SMART_CASE | (self->search_is_regex ? FIRESIDE_SEARCH_REGEX : 0);
+}
+
+static gboolean
+has_same_samples (const FiresideResults *self, const FiresideResults *earlier)
+{
+  return earlier->request.profiles == self->request.profiles
+         && g_strcmp0 (earlier->request.query->metric, self->request.query->metric) == 0;
+}
+
+/* Dragging a time range changes neither of these. */
+static void
+survey_samples (FiresideResults *self, const FiresideResults *earlier)
+{
+  g_autoptr (FiresideQuery) query = fireside_query_copy (self->request.query);
+  gboolean is_same = has_same_samples (self, earlier);
+
+  self->facets = is_same ? g_array_ref (earlier->facets) : fireside_list_facets (self->analysis);
+  if (is_same)
+    fireside_query_set_time_range (query, earlier->request.query->from, earlier->request.query->to);
+  if (!is_same || !fireside_query_same_costs (query, earlier->request.query))
+    self->activity = fireside_measure_activity (self->analysis);
+  else if (earlier->activity != NULL)
+    self->activity = g_atomic_rc_box_acquire (earlier->activity);
 }
 
 static gboolean
@@ -49,13 +81,22 @@ analyse (FiresideResults *self,
   if (earlier->analysis == NULL
       || fireside_analysis_get_catalog (earlier->analysis)
              != fireside_analysis_get_catalog (self->analysis))
-    self->request.selected = FIRESIDE_NONE;
+    self->request.selected = self->request.centre = FIRESIDE_NONE;
 
   table = fireside_analysis_get_table (self->analysis);
   self->hottest = fireside_list_functions (table, fireside_sort_by_default (table), NULL);
   if (request->profiles->len > 1)
     fireside_keep_real_changes (self->hottest, table);
   fireside_limit_functions (self->hottest, table, N_HOTTEST);
+  return TRUE;
+}
+
+static gboolean
+take_over (FiresideResults *self, const FiresideResults *earlier, FiresidePane pane)
+{
+  if (earlier->analysis != self->analysis || earlier->graphs[pane] == NULL)
+    return FALSE;
+  self->graphs[pane] = fireside_call_graph_ref (earlier->graphs[pane]);
   return TRUE;
 }
 
@@ -66,17 +107,16 @@ make_graphs (FiresideResults *self, const FiresideResults *earlier, GCancellable
   g_autoptr (FiresideCallGraph) tree = NULL;
   g_autoptr (GError) error = NULL;
 
-  if (earlier->analysis == self->analysis && earlier->flame_graph != NULL
-      && earlier->request.query->inverted == inverted)
+  if (earlier->analysis != NULL && earlier->request.query->inverted == inverted
+      && take_over (self, earlier, FIRESIDE_PANE_MAIN))
     {
-      self->flame_graph = fireside_call_graph_ref (earlier->flame_graph);
       self->tree = g_object_ref (earlier->tree);
       return;
     }
 
-  self->flame_graph =
+  self->graphs[FIRESIDE_PANE_MAIN] =
       fireside_analysis_make_flame_graph (self->analysis, inverted, cancellable, &error);
-  if (self->flame_graph == NULL)
+  if (self->graphs[FIRESIDE_PANE_MAIN] == NULL)
     {
       self->why_no_tree = g_strdup (error->message);
       return;
@@ -85,37 +125,72 @@ make_graphs (FiresideResults *self, const FiresideResults *earlier, GCancellable
   if (fireside_analysis_walks_arcs (self->analysis))
     tree = fireside_analysis_make_call_tree (self->analysis, inverted, cancellable, NULL);
   self->tree =
-      fireside_sheet_new_for_tree (self->analysis, tree != NULL ? tree : self->flame_graph);
+      fireside_sheet_new_for_tree (self->analysis, tree != NULL ? tree : self->graphs[FIRESIDE_PANE_MAIN]);
 }
 
-static gboolean
-search (FiresideResults *self,
-        const FiresideResults *earlier,
-        GCancellable *cancellable,
-        GError **error)
+static void
+make_chart (FiresideResults *self, const FiresideResults *earlier, GCancellable *cancellable)
+{
+  if (g_strcmp0 (earlier->request.thread, self->request.thread) == 0
+      && take_over (self, earlier, FIRESIDE_PANE_CHART))
+    return;
+  if (self->request.pane == FIRESIDE_PANE_CHART)
+    self->graphs[FIRESIDE_PANE_CHART] =
+        fireside_make_chart (self->analysis, self->request.thread, cancellable, NULL);
+}
+
+static void
+make_sandwich (FiresideResults *self, const FiresideResults *earlier, GCancellable *cancellable)
+{
+  FiresideRequest *request = &self->request;
+  gboolean is_wanted = request->pane == FIRESIDE_PANE_CALLEES;
+
+  if (is_wanted
+      && (request->centre == FIRESIDE_NONE
+          || !fireside_function_table_has (fireside_analysis_get_table (self->analysis),
+                                           request->centre)))
+    request->centre = fireside_choose_centre (self->analysis);
+  for (FiresidePane pane = FIRESIDE_PANE_CALLERS; pane <= FIRESIDE_PANE_CALLEES; pane++)
+    if (!(earlier->request.centre == request->centre && take_over (self, earlier, pane))
+        && is_wanted)
+      self->graphs[pane] = fireside_make_sandwich (
+          self->analysis, request->centre,
+          pane == FIRESIDE_PANE_CALLERS ? FIRESIDE_CALLER : FIRESIDE_CALLEE, cancellable, NULL);
+}
+
+/* An expression that is still being typed is often no good, which must not undo anything. */
+static void
+search (FiresideResults *self, const FiresideResults *earlier, GCancellable *cancellable)
 {
   FiresideCatalog *catalog = fireside_analysis_get_catalog (self->analysis);
+  g_autoptr (GError) error = NULL;
   g_autofree guint8 *matches = NULL;
 
   if (self->request.search == NULL)
-    return TRUE;
-
-  if (earlier->analysis == self->analysis
-      && g_strcmp0 (earlier->request.search, self->request.search) == 0)
+    return;
+  if (g_strcmp0 (earlier->request.search, self->request.search) == 0
+      && earlier->request.search_is_regex == self->request.search_is_regex
+      && fireside_analysis_get_catalog (earlier->analysis) == catalog)
     {
-      self->matches = g_atomic_rc_box_acquire (earlier->matches);
-      self->match_summary = g_strdup (earlier->match_summary);
-      return TRUE;
+      self->matches = earlier->matches != NULL ? g_atomic_rc_box_acquire (earlier->matches) : NULL;
+      self->search_error = g_strdup (earlier->search_error);
+    }
+  else
+    {
+      matches =
+          fireside_search (catalog, self->request.search,
+                           fireside_request_get_search_flags (&self->request), cancellable, &error);
+      self->matches = matches != NULL
+                          ? g_atomic_rc_box_dup (fireside_catalog_get_n_entries (catalog), matches)
+                          : NULL;
+      self->search_error = error != NULL ? g_strdup (error->message) : NULL;
     }
 
-  matches = fireside_search (catalog, self->request.search, FIRESIDE_SEARCH_SMART_CASE, cancellable,
-                             error);
-  if (matches == NULL)
-    return FALSE;
-
-  self->matches = g_atomic_rc_box_dup (fireside_catalog_get_n_entries (catalog), matches);
-  self->match_summary = fireside_describe_matches (self->analysis, matches, FIRESIDE_NUMBERS_LOCAL);
-  return TRUE;
+  if (self->matches == earlier->matches && earlier->analysis == self->analysis)
+    self->match_summary = g_strdup (earlier->match_summary);
+  else if (self->matches != NULL)
+    self->match_summary =
+        fireside_describe_matches (self->analysis, self->matches, FIRESIDE_NUMBERS_LOCAL);
 }
 
 static gboolean
@@ -195,6 +270,9 @@ describe_selection (FiresideResults *self)
   if (entry < fireside_catalog_get_n_functions (fireside_analysis_get_catalog (self->analysis)))
     self->calls = fireside_analysis_make_calls (self->analysis, entry, NULL);
 
+  if (self->request.shows_source && fireside_has_line_costs (self->analysis, entry))
+    self->line_costs = fireside_line_costs_new (self->analysis, entry);
+
   if (self->request.query->inverted)
     {
       self->selection_path = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -220,10 +298,13 @@ fireside_results_new (const FiresideRequest *request,
     earlier = &nothing;
 
   fireside_request_copy (request, &self->request);
-  if (!analyse (self, earlier, cancellable, error) || !search (self, earlier, cancellable, error))
+  if (!analyse (self, earlier, cancellable, error))
     return NULL;
-
+  survey_samples (self, earlier);
+  search (self, earlier, cancellable);
   make_graphs (self, earlier, cancellable);
+  make_chart (self, earlier, cancellable);
+  make_sandwich (self, earlier, cancellable);
   if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
@@ -245,7 +326,10 @@ clear (gpointer data)
 
   fireside_request_clear (&self->request);
   g_clear_object (&self->analysis);
-  g_clear_pointer (&self->flame_graph, fireside_call_graph_unref);
+  g_clear_pointer (&self->facets, g_array_unref);
+  g_clear_pointer (&self->activity, g_atomic_rc_box_release);
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    g_clear_pointer (&self->graphs[pane], fireside_call_graph_unref);
   g_clear_object (&self->tree);
   g_clear_pointer (&self->why_no_tree, g_free);
   g_clear_object (&self->table);
@@ -253,6 +337,8 @@ clear (gpointer data)
   g_clear_pointer (&self->hottest, g_array_unref);
   g_clear_pointer (&self->matches, g_atomic_rc_box_release);
   g_clear_pointer (&self->match_summary, g_free);
+  g_clear_pointer (&self->search_error, g_free);
+  g_clear_pointer (&self->line_costs, fireside_line_costs_free);
   g_clear_pointer (&self->calls, fireside_calls_free);
   g_clear_pointer (&self->selection_table, fireside_function_table_unref);
   g_clear_pointer (&self->selection_path, g_array_unref);

@@ -2,7 +2,10 @@
 
 #pragma once
 
-#include "analysis/fireside-analysis.h"
+#include "analysis/fireside-chart.h"
+#include "analysis/fireside-line-costs.h"
+#include "analysis/fireside-search.h"
+#include "render/fireside-look.h"
 #include "render/fireside-sheet.h"
 
 /* Everything that a document's views show, worked out together on a worker thread. What a request
@@ -19,7 +22,14 @@ typedef struct
   FiresideSort sort;
   gboolean hide_noise; /* in a table of several runs */
   char *search;        /* NULL for none */
-  guint32 selected;    /* an entry of the earlier results, or FIRESIDE_NONE */
+  gboolean search_is_regex;
+  guint32 selected; /* an entry of the earlier results, or FIRESIDE_NONE */
+  guint32 centre;   /* likewise, of the sandwich */
+  char *thread;     /* picks the thread of the chart; or NULL */
+
+  /* What is worked out only while it is in sight. */
+  FiresidePane pane;
+  gboolean shows_source;
 } FiresideRequest;
 
 typedef struct
@@ -27,8 +37,12 @@ typedef struct
   FiresideRequest request;
   FiresideAnalysis *analysis;
 
-  FiresideCallGraph *flame_graph; /* NULL where there can be none */
-  FiresideSheet *tree;            /* likewise */
+  GArray *facets;             /* FiresideFacet */
+  FiresideActivity *activity; /* NULL without times */
+
+  FiresideCallGraph
+      *graphs[FIRESIDE_N_PANES]; /* NULL where there can be none, or none was asked for */
+  FiresideSheet *tree;           /* likewise */
   char *why_no_tree;
 
   FiresideSheet *table;
@@ -38,14 +52,18 @@ typedef struct
 
   guint8 *matches;     /* a flag per entry, or NULL; a GRcBox */
   char *match_summary; /* or NULL */
+  char *search_error;  /* why a search has no matches to show; or NULL */
 
   FiresideCalls *calls;                   /* of the selection, where they are known */
   FiresideFunctionTable *selection_table; /* one that has the selection; NULL with none */
   GArray *selection_path;                 /* to its widest frame, or NULL */
+  FiresideLineCosts *line_costs;          /* of its file, or NULL */
 } FiresideResults;
 
 void fireside_request_copy (const FiresideRequest *self, FiresideRequest *copy);
 void fireside_request_clear (FiresideRequest *self);
+
+FiresideSearchFlags fireside_request_get_search_flags (const FiresideRequest *self);
 
 /* @earlier may be NULL. */
 FiresideResults *fireside_results_new (const FiresideRequest *request,

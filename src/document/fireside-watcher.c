@@ -137,8 +137,22 @@ list_runs (FiresideWatcher *self, FiresideOrigin *origin)
   return profiles;
 }
 
+static FiresideOrigin *
+read_again (FiresideOrigin *origin, const char *symfs)
+{
+  return symfs != NULL && fireside_origin_get_file (origin) != NULL
+             ? fireside_origin_new_with_binaries (origin, symfs)
+             : fireside_origin_new_again (origin, fireside_origin_get_label (origin));
+}
+
 FiresideDocument *
 fireside_watcher_reload (FiresideWatcher *self)
+{
+  return fireside_watcher_reload_with_binaries (self, NULL);
+}
+
+FiresideDocument *
+fireside_watcher_reload_with_binaries (FiresideWatcher *self, const char *symfs)
 {
   GPtrArray *old = fireside_document_get_origins (self->document);
   g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_object_unref);
@@ -149,14 +163,14 @@ fireside_watcher_reload (FiresideWatcher *self)
       g_autoptr (GPtrArray) runs = list_runs (self, old->pdata[i]);
       gboolean is_repeat =
           i > 0 && file != NULL && file == fireside_origin_get_file (old->pdata[i - 1]);
-      gboolean is_wanted = self->changed->len == 0 ? file != NULL && fireside_file_is_lasting (file)
-                                                   : find_changed (self, file, NULL);
+      gboolean is_wanted = self->changed->len == 0 || symfs != NULL
+                               ? file != NULL && fireside_file_is_lasting (file)
+                               : find_changed (self, file, NULL);
 
       if (runs != NULL && !is_wanted)
         g_ptr_array_add (origins, fireside_origin_new_for_runs (old->pdata[i], runs));
       else if (!is_repeat)
-        g_ptr_array_add (origins, fireside_origin_new_again (
-                                      old->pdata[i], fireside_origin_get_label (old->pdata[i])));
+        g_ptr_array_add (origins, read_again (old->pdata[i], symfs));
     }
   return succeed (self, origins);
 }

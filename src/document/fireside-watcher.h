@@ -18,5 +18,8 @@ GFile *fireside_watcher_get_changed (FiresideWatcher *self);
 /* With the files that have changed read again, or all of them if none was seen to. */
 FiresideDocument *fireside_watcher_reload (FiresideWatcher *self);
 
+/* With all files read again, and their binaries looked for in the folder @symfs. */
+FiresideDocument *fireside_watcher_reload_with_binaries (FiresideWatcher *self, const char *symfs);
+
 /* With the file that changed last set against what it held before. NULL if that had not loaded. */
 FiresideDocument *fireside_watcher_compare (FiresideWatcher *self);

@@ -20,6 +20,8 @@ advance (FiresideTimeline *self, gint64 time)
       FiresideSample sample = { self->stack, self->thread,
                                 self->is_in_nanoseconds ? self->now : FIRESIDE_UNKNOWN };
 
+      if (self->is_in_nanoseconds)
+        fireside_builder_mark_durations (self->builder, self->metric);
       fireside_builder_add_sample (self->builder, self->metric, sample,
                                    &(FiresideCost){ time - self->now });
     }

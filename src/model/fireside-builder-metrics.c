@@ -159,6 +159,12 @@ fireside_builder_share_samples (FiresideBuilder *self, guint32 metric, guint32 l
   get_metric (self, metric)->samples = samples;
 }
 
+void
+fireside_builder_mark_durations (FiresideBuilder *self, guint32 metric)
+{
+  get_metric (self, metric)->is_duration = TRUE;
+}
+
 guint32
 fireside_builder_add_sample_count (FiresideBuilder *self, guint32 leader, const char *name)
 {
@@ -195,7 +201,11 @@ fireside_builder_add_sample (FiresideBuilder *self,
       /* Kept where the difference of any two times fits. */
       sample.time = CLAMP (sample.time, 1 - FIRESIDE_COST_LIMIT, FIRESIDE_COST_LIMIT - 1);
       profile->first_time = MIN (profile->first_time, sample.time);
-      profile->last_time = MAX (profile->last_time, sample.time);
+      profile->last_time =
+          MAX (profile->last_time, sample.time
+                                       + (get_metric (self, leader)->is_duration ? CLAMP (
+                                              *weights, 0, FIRESIDE_COST_LIMIT - 1 - sample.time)
+                                                                                 : 0));
     }
 
   for (guint i = leader; i < profile->metrics->len; i++)

@@ -126,6 +126,9 @@ void fireside_builder_share_samples (FiresideBuilder *self, guint32 metric, guin
  * that has its own. */
 guint32 fireside_builder_add_sample_count (FiresideBuilder *self, guint32 leader, const char *name);
 
+/* Says that the weights of @metric are how long its samples lasted, in nanoseconds. */
+void fireside_builder_mark_durations (FiresideBuilder *self, guint32 metric);
+
 /* Adds a sample to @leader. @weights has a known cost for it and then for each metric that shares
  * its samples, in their order. A sample at FIRESIDE_ROOT goes to a function "[no stack]". */
 void fireside_builder_add_sample (FiresideBuilder *self,

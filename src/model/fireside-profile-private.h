@@ -10,6 +10,7 @@ struct _FiresideProfile
 {
   GObject parent_instance;
 
+  FiresideProfile *whole; /* of a slice, the one whose texts and stacks it borrows */
   FiresideStringPool *strings;
   const char *name;
   const char *file_name;

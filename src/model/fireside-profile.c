@@ -37,7 +37,9 @@ fireside_profile_finalize (GObject *object)
   g_array_unref (self->columns);
   g_array_unref (self->facts);
   g_ptr_array_unref (self->notes);
-  fireside_stack_tree_clear (&self->tree);
+  if (self->whole == NULL)
+    fireside_stack_tree_clear (&self->tree);
+  g_clear_object (&self->whole);
 
   G_OBJECT_CLASS (fireside_profile_parent_class)->finalize (object);
 }
@@ -109,7 +111,8 @@ fireside_profile_get_functions (FiresideProfile *self, guint *n_functions)
 const FiresideStack *
 fireside_profile_get_stacks (FiresideProfile *self, guint *n_stacks)
 {
-  *n_stacks = self->tree.n_stacks;
+  if (n_stacks != NULL)
+    *n_stacks = self->tree.n_stacks;
   return self->tree.stacks;
 }
 

@@ -128,8 +128,9 @@ typedef struct
   FiresidePeriod period;
 
   /* With stacks. The metrics of one event share their samples. */
-  GArray *samples; /* FiresideSample */
-  GArray *weights; /* a FiresideCost per sample; NULL if each counts 1 */
+  GArray *samples;      /* FiresideSample */
+  GArray *weights;      /* a FiresideCost per sample; NULL if each counts 1 */
+  gboolean is_duration; /* each weight is the nanoseconds that its sample lasted */
 
   /* Without stacks. */
   GArray *rows;  /* FiresideRow, those of one thread together */
@@ -207,4 +208,36 @@ static inline FiresideCost
 fireside_metric_get_weight (const FiresideMetric *metric, guint sample)
 {
   return metric->weights != NULL ? g_array_index (metric->weights, FiresideCost, sample) : 1;
+}
+
+static inline gboolean
+fireside_metric_counts_samples (const FiresideMetric *metric)
+{
+  return metric->period.event != NULL
+         || (metric->sample_metric != FIRESIDE_NONE && metric->weights == NULL);
+}
+
+/* For the bounds of a stretch of time, which may be infinite. */
+static inline gint64
+fireside_to_nanoseconds (double seconds)
+{
+  return llround (
+      CLAMP (seconds * 1e9, -(double) FIRESIDE_COST_LIMIT, (double) FIRESIDE_COST_LIMIT));
+}
+
+/* The part of a sample's weight that lies between two times, which count from @origin. */
+static inline FiresideCost
+fireside_metric_weigh_between (
+    const FiresideMetric *metric, guint sample, gint64 origin, gint64 from, gint64 to)
+{
+  FiresideCost weight = fireside_metric_get_weight (metric, sample);
+  gint64 time = g_array_index (metric->samples, FiresideSample, sample).time;
+
+  if (time == FIRESIDE_UNKNOWN || time - origin > to)
+    return 0;
+
+  time -= origin;
+  if (metric->is_duration)
+    return MAX (MIN (weight, to - time) - (from > time ? from - time : 0), 0);
+  return time >= from ? weight : 0;
 }

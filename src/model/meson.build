@@ -11,6 +11,7 @@ model_lib = static_library(
   'fireside-importer.c',
   'fireside-index.c',
   'fireside-profile.c',
+  'fireside-slice.c',
   'fireside-span.c',
   'fireside-stack-tree.c',
   'fireside-string-pool.c',

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/fireside-search.h"
+#include "render/fireside-filters.h"
 #include "render/fireside-name.h"
 #include "render/fireside-verdict.h"
 
@@ -163,6 +164,14 @@ fireside_describe_node (FiresideAnalysis *analysis,
   if (graph->n_runs == 1)
     {
       append_node_costs (text, analysis, graph, node, style);
+      if (graph->starts != NULL)
+        {
+          double start = g_array_index (graph->starts, double, node);
+          g_autofree char *range =
+              fireside_describe_time_range (start, start + graph->widths[node], style);
+
+          g_string_append_printf (text, "\n%s", range);
+        }
     }
   else
     {
@@ -173,68 +182,6 @@ fireside_describe_node (FiresideAnalysis *analysis,
         append_node_change (text, analysis, _ ("Self"), graph->self_costs + first, style);
     }
   return g_string_free (text, FALSE);
-}
-
-static char *
-describe_transform (const FiresideTransform *transform)
-{
-  switch (transform->kind)
-    {
-    case FIRESIDE_TRANSFORM_FOCUS:
-      return g_strdup_printf (_ ("Focus on %s"), transform->pattern);
-    case FIRESIDE_TRANSFORM_DROP:
-      return g_strdup_printf (_ ("Without stacks through %s"), transform->pattern);
-    case FIRESIDE_TRANSFORM_HIDE:
-      return g_strdup_printf (_ ("Hiding %s"), transform->pattern);
-    }
-  g_return_val_if_reached (NULL);
-}
-
-static char *
-describe_time_range (const FiresideQuery *query, FiresideNumbers style)
-{
-  g_autofree char *from =
-      fireside_format_amount (MAX (query->from, 0), FIRESIDE_UNIT_SECONDS, style);
-  g_autofree char *to = fireside_format_amount (query->to, FIRESIDE_UNIT_SECONDS, style);
-
-  return isfinite (query->to) ? g_strdup_printf (_ ("From %s to %s"), from, to)
-                              : g_strdup_printf (_ ("From %s on"), from);
-}
-
-static char *
-describe_what_is_left (FiresideAnalysis *analysis, FiresideNumbers style)
-{
-  guint n_runs;
-  const FiresideRun *run = fireside_analysis_get_runs (analysis, &n_runs);
-  g_autofree char *share = NULL;
-
-  run += n_runs - 1;
-  share = fireside_format_share ((double) run->total / (double) run->metric->total, style);
-  return g_strdup_printf (_ ("%s of the profile"), share);
-}
-
-char *
-fireside_describe_filters (FiresideAnalysis *analysis, FiresideNumbers style)
-{
-  const FiresideQuery *query = fireside_analysis_get_query (analysis);
-  g_autoptr (GPtrArray) parts = g_ptr_array_new_null_terminated (0, g_free, TRUE);
-  g_autofree char *text = NULL;
-
-  if (!fireside_query_is_filtered (query))
-    return NULL;
-
-  for (guint i = 0; i < query->threads->len; i++)
-    g_ptr_array_add (parts, g_strdup_printf (_ ("Thread %s"), (char *) query->threads->pdata[i]));
-  if (fireside_query_has_time_range (query))
-    g_ptr_array_add (parts, describe_time_range (query, style));
-  for (guint i = 0; i < query->transforms->len; i++)
-    g_ptr_array_add (parts,
-                     describe_transform (&g_array_index (query->transforms, FiresideTransform, i)));
-  if (fireside_analysis_get_evidence (analysis) != FIRESIDE_EVIDENCE_LOOSE)
-    g_ptr_array_add (parts, describe_what_is_left (analysis, style));
-
-  text = g_strjoinv (SEPARATOR, (char **) parts->pdata);
-  return fireside_make_printable (text);
 }
 
 static void
@@ -300,10 +247,9 @@ fireside_list_notes (FiresideAnalysis *analysis, FiresideNumbers style)
 
   for (guint run = 0; run < n_runs; run++)
     {
-      guint n_notes;
-      const char *const *notes = fireside_profile_get_notes (runs[run].profile, &n_notes);
+      const char *const *notes = fireside_analysis_get_notes (analysis, run);
 
-      for (guint i = 0; i < n_notes; i++)
+      for (guint i = 0; notes[i] != NULL; i++)
         take_line (lines, n_runs > 1 ? g_strjoin (": ", runs[run].name, notes[i], NULL)
                                      : g_strdup (notes[i]));
     }

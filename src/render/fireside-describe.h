@@ -34,9 +34,6 @@ char *fireside_describe_node (FiresideAnalysis *analysis,
                               guint32 node,
                               FiresideNumbers style);
 
-/* The threads, time range and transforms, and how much they leave; or NULL if there are none. */
-char *fireside_describe_filters (FiresideAnalysis *analysis, FiresideNumbers style);
-
 /* The lines that say what is shown: each run with its total, the mode, and the filters. */
 GStrv fireside_list_heading (FiresideAnalysis *analysis, FiresideNumbers style);
 

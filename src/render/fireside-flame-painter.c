@@ -7,6 +7,7 @@
 #include "render/fireside-describe.h"
 #include "render/fireside-name.h"
 #include "render/fireside-page.h"
+#include "render/fireside-ruler.h"
 #include "render/fireside-verdict.h"
 
 #define PADDING 4
@@ -157,8 +158,10 @@ get_figure (const FiresideFlamePainter *self, guint32 node)
 
   if (self->graph->n_runs > 1)
     figure = get_compared_figure (self, node);
-  else if (node == FIRESIDE_ROOT)
-    figure = fireside_format_cost (run->total, run->metric, self->numbers);
+  else if (node == FIRESIDE_ROOT || self->graph->starts != NULL)
+    figure = fireside_format_cost (
+        node == FIRESIDE_ROOT ? run->total : fireside_call_graph_get_total (self->graph, node, 0),
+        run->metric, self->numbers);
   else
     figure = fireside_format_share (
         fireside_run_get_share (run, fireside_call_graph_get_total (self->graph, node, 0)),
@@ -229,6 +232,13 @@ make_public (const char *text)
   return fireside_remove_folders (printable);
 }
 
+/* The two halves of a sandwich hold the same cost, so only the callees are. */
+static gboolean
+is_read_back (const FiresideFlamePainter *self)
+{
+  return self->annotate && !(self->graph->is_excerpt && self->graph->inverted);
+}
+
 static void
 annotate_run (const FiresideFlamePainter *self, FiresidePicture *picture)
 {
@@ -245,7 +255,8 @@ annotate_run (const FiresideFlamePainter *self, FiresidePicture *picture)
   fireside_picture_annotate (
       picture, "data-evidence",
       fireside_evidence_to_string (fireside_analysis_get_evidence (self->analysis)));
-  fireside_picture_annotate (picture, "data-partial", self->is_partial ? "true" : NULL);
+  fireside_picture_annotate (picture, "data-partial",
+                             self->is_partial || self->graph->is_excerpt ? "true" : NULL);
   fireside_picture_annotate (picture, "data-inverted", self->graph->inverted ? "true" : NULL);
 }
 
@@ -304,7 +315,7 @@ paint_frame (const FiresideFlamePainter *self, const FiresideBox *box, FiresideP
     open_frame (self, box->node, picture);
   fireside_picture_add_box (picture, frame.x, frame.y, frame.width, frame.height,
                             get_color (self, picture->palette, box->node));
-  if (self->annotate)
+  if (is_read_back (self))
     annotate_frame (self, box->node, picture);
 
   if (frame.height > fabs (self->row_step) && frame.width < MIN (frame.height, MAX_UPRIGHT_WIDTH))
@@ -324,7 +335,7 @@ fireside_flame_paint (const FiresideFlamePainter *self,
                       FiresidePicture *picture)
 {
   fireside_picture_open_group (picture, NULL);
-  if (self->annotate)
+  if (is_read_back (self))
     annotate_run (self, picture);
 
   for (guint i = 0; i < layout->boxes->len; i++)
@@ -344,18 +355,10 @@ fireside_flame_outline (const FiresideFlamePainter *self,
                                 picture->palette->text);
 }
 
-void
-fireside_flame_paint_heading (FiresideAnalysis *analysis,
-                              FiresideShape shape,
-                              FiresideNumbers numbers,
-                              double x,
-                              double y,
-                              double width,
-                              FiresidePicture *picture)
+static void
+paint_title (
+    const char *name, const char *total, double x, double y, double width, FiresidePicture *picture)
 {
-  FiresideSide side = shape == FIRESIDE_SHAPE_BASE ? FIRESIDE_SIDE_BASE : FIRESIDE_SIDE_NEW;
-  g_autofree char *name = fireside_get_side_name (analysis, side);
-  g_autofree char *total = fireside_describe_side (analysis, side, numbers);
   g_autofree char *fitted_name =
       fireside_typeface_fit (picture->typeface, FIRESIDE_FONT_BOLD, name, width * 0.6);
   double middle = y - FIRESIDE_FLAME_HEADING_HEIGHT * 0.6;
@@ -368,6 +371,43 @@ fireside_flame_paint_heading (FiresideAnalysis *analysis,
   fireside_picture_add_text (picture, x + used, middle, fitted_total, FIRESIDE_FONT_BODY,
                              picture->palette->dim_text);
   fireside_picture_add_box (picture, x, y - 3, width, 1, picture->palette->rule);
+}
+
+void
+fireside_flame_paint_heading (const FiresideFlamePainter *self,
+                              FiresideViewport viewport,
+                              double y,
+                              double width,
+                              FiresidePicture *picture)
+{
+  FiresideSide side = self->shape == FIRESIDE_SHAPE_BASE ? FIRESIDE_SIDE_BASE : FIRESIDE_SIDE_NEW;
+  FiresideCallGraph *graph = self->graph;
+  g_autofree char *name = NULL;
+  g_autofree char *detail = NULL;
+
+  if (graph->starts != NULL)
+    {
+      double from = g_array_index (graph->starts, double, viewport.anchor) + viewport.offset;
+      FiresideRuler ruler = { from,  viewport.span, self->x,
+                              y - 2, width,         FIRESIDE_FLAME_HEADING_HEIGHT - 6 };
+
+      fireside_ruler_paint (&ruler, self->numbers, picture);
+    }
+  else if (graph->is_excerpt)
+    {
+      guint32 n_children;
+      guint32 centre = fireside_call_graph_get_children (graph, FIRESIDE_ROOT, &n_children);
+
+      detail = fireside_name_shorten (n_children > 0 ? fireside_get_node_name (graph, centre) : "");
+      paint_title (graph->inverted ? _ ("Callers") : _ ("Callees"), detail, self->x, y, width,
+                   picture);
+    }
+  else if (fireside_flame_has_heading (graph, self->shape))
+    {
+      name = fireside_get_side_name (self->analysis, side);
+      detail = fireside_describe_side (self->analysis, side, self->numbers);
+      paint_title (name, detail, self->x, y, width, picture);
+    }
 }
 
 void

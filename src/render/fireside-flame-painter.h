@@ -20,7 +20,7 @@ typedef struct
   FiresideNumbers numbers;
 
   double x;
-  double root_y;   /* the top of the root's row */
+  double root_y;   /* the top of row 0 */
   double row_step; /* from a row's top to the next one's; negative where flames rise */
 
   /* Added to the height of the graph's last row, whose narrow frames then get upright labels. */
@@ -49,15 +49,20 @@ void fireside_flame_paint (const FiresideFlamePainter *self,
 /* Whether frames are coloured by how they changed, as they are in one graph of several runs. */
 gboolean fireside_flame_shows_changes (const FiresideFlamePainter *self);
 
-/* Names the side that @shape shows, with its total, above a panel that starts at @y. */
+/* Paints what goes above a panel that starts at @y, if it has a heading: the name and total of its
+ * side, the half of a sandwich that it is, or the times in @viewport. */
 #define FIRESIDE_FLAME_HEADING_HEIGHT 24
-void fireside_flame_paint_heading (FiresideAnalysis *analysis,
-                                   FiresideShape shape,
-                                   FiresideNumbers numbers,
-                                   double x,
+void fireside_flame_paint_heading (const FiresideFlamePainter *self,
+                                   FiresideViewport viewport,
                                    double y,
                                    double width,
                                    FiresidePicture *picture);
+
+static inline gboolean
+fireside_flame_has_heading (const FiresideCallGraph *graph, FiresideShape shape)
+{
+  return graph->is_excerpt || shape == FIRESIDE_SHAPE_BASE || shape == FIRESIDE_SHAPE_NEW;
+}
 
 /* Adds what the colours of a difference mean to a legend (see fireside-page.h). */
 void fireside_flame_explain_changes (FiresideAnalysis *analysis,

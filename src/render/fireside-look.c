@@ -2,9 +2,8 @@
 
 #include "render/fireside-look.h"
 
-static const char *const view_words[] = {
-  "flame", "tree", "functions", "side-by-side", "diff", NULL
-};
+static const char *const view_words[] = { "flame", "tree",  "functions", "side-by-side",
+                                          "diff",  "chart", "sandwich",  NULL };
 
 const char *const *
 fireside_get_view_words (void)
@@ -33,22 +32,35 @@ fireside_view_to_string (FiresideView view)
 FiresideView
 fireside_view_for_runs (FiresideView view, guint n_runs)
 {
-  if (n_runs == 1 && fireside_view_is_flame (view))
-    return FIRESIDE_VIEW_FLAME;
-  return view == FIRESIDE_VIEW_FLAME ? FIRESIDE_VIEW_SIDE_BY_SIDE : view;
+  if (n_runs == 1)
+    return view == FIRESIDE_VIEW_SIDE_BY_SIDE || view == FIRESIDE_VIEW_DIFF ? FIRESIDE_VIEW_FLAME
+                                                                            : view;
+  return view == FIRESIDE_VIEW_FLAME || view == FIRESIDE_VIEW_CHART ? FIRESIDE_VIEW_SIDE_BY_SIDE
+                                                                    : view;
+}
+
+FiresidePane
+fireside_view_get_pane (FiresideView view)
+{
+  if (view == FIRESIDE_VIEW_CHART)
+    return FIRESIDE_PANE_CHART;
+  return view == FIRESIDE_VIEW_SANDWICH ? FIRESIDE_PANE_CALLEES : FIRESIDE_PANE_MAIN;
 }
 
 guint
-fireside_look_get_shapes (const FiresideLook *self, FiresideShape shapes[FIRESIDE_MAX_PANELS])
+fireside_look_get_shapes (const FiresideLook *self,
+                          FiresidePane pane,
+                          FiresideShape shapes[FIRESIDE_MAX_PANELS])
 {
-  if (self->view == FIRESIDE_VIEW_SIDE_BY_SIDE)
+  if (pane == FIRESIDE_PANE_MAIN && self->view == FIRESIDE_VIEW_SIDE_BY_SIDE)
     {
       shapes[0] = FIRESIDE_SHAPE_BASE;
       shapes[1] = FIRESIDE_SHAPE_NEW;
       return 2;
     }
 
-  shapes[0] = self->view == FIRESIDE_VIEW_DIFF && self->changes_only ? FIRESIDE_SHAPE_CHANGES
-                                                                     : FIRESIDE_SHAPE_ALL;
+  shapes[0] = pane == FIRESIDE_PANE_MAIN && self->view == FIRESIDE_VIEW_DIFF && self->changes_only
+                  ? FIRESIDE_SHAPE_CHANGES
+                  : FIRESIDE_SHAPE_ALL;
   return 1;
 }

@@ -14,8 +14,22 @@ typedef enum
   FIRESIDE_VIEW_FUNCTIONS,
   FIRESIDE_VIEW_SIDE_BY_SIDE,
   FIRESIDE_VIEW_DIFF,
+  FIRESIDE_VIEW_CHART,
+  FIRESIDE_VIEW_SANDWICH,
   FIRESIDE_N_VIEWS,
 } FiresideView;
+
+/* The graphs that are drawn as flames, each with a zoom of its own. */
+typedef enum
+{
+  FIRESIDE_PANE_MAIN,
+  FIRESIDE_PANE_CHART,
+  FIRESIDE_PANE_CALLERS,
+  FIRESIDE_PANE_CALLEES,
+  FIRESIDE_N_PANES,
+} FiresidePane;
+
+#define FIRESIDE_VIEW_CHOICES "flame|chart|sandwich|tree|functions|side-by-side|diff"
 
 #define FIRESIDE_MAX_PANELS 2
 
@@ -42,6 +56,17 @@ fireside_view_is_flame (FiresideView view)
   return view != FIRESIDE_VIEW_TREE && view != FIRESIDE_VIEW_FUNCTIONS;
 }
 
-/* Fills in the shape of each of the view's flame graphs, and returns how many there are. */
+/* A sandwich has the callers' pane as well. */
+FiresidePane fireside_view_get_pane (FiresideView view);
+
+/* Fills in the shape of each of the panels in @pane, and returns how many there are. */
 guint fireside_look_get_shapes (const FiresideLook *self,
+                                FiresidePane pane,
                                 FiresideShape shapes[FIRESIDE_MAX_PANELS]);
+
+/* Whether the root of @pane is at the top. */
+static inline gboolean
+fireside_look_hangs (const FiresideLook *self, FiresidePane pane)
+{
+  return pane == FIRESIDE_PANE_MAIN ? self->icicle : pane != FIRESIDE_PANE_CALLERS;
+}

@@ -128,6 +128,15 @@ fireside_format_cost (FiresideCost cost, const FiresideMetric *metric, FiresideN
 }
 
 char *
+fireside_format_time (double seconds, double resolution, FiresideNumbers style)
+{
+  guint decimals = resolution > 0 ? (guint) CLAMP (ceil (-log10 (resolution) - 1e-9), 0, 9) : 0;
+  g_autofree char *number = fireside_format_number (seconds, decimals, decimals, style);
+
+  return g_strconcat (number, " s", NULL);
+}
+
+char *
 fireside_format_share (double share, FiresideNumbers style)
 {
   double percent = share * 100;

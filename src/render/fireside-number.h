@@ -31,6 +31,9 @@ char *fireside_format_amount_of (double value,
                                  FiresideNumbers style);
 char *fireside_format_cost (FiresideCost cost, const FiresideMetric *metric, FiresideNumbers style);
 
+/* A moment as "1.250 s", with the digits that it takes to tell apart those @resolution away. */
+char *fireside_format_time (double seconds, double resolution, FiresideNumbers style);
+
 /* A fraction as "12.3%". One that is not zero never reads as zero. */
 char *fireside_format_share (double share, FiresideNumbers style);
 

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/fireside-chart.h"
+#include "analysis/fireside-sandwich.h"
 #include "render/fireside-describe.h"
 #include "render/fireside-flame-painter.h"
 #include "render/fireside-name.h"
@@ -16,6 +18,14 @@
 #define MAX_LABELS_PER_SWATCH 3
 #define LEGEND_GAP 8
 #define TALL_ROW_EXTRA 160
+
+typedef struct
+{
+  FiresideFlamePainter painter;
+  FiresideViewport viewport;
+  FiresideFlameLayout *layout;
+  double width;
+} Panel;
 
 /* One colour of the legend, and what it stands for. */
 typedef struct
@@ -39,21 +49,15 @@ get_color_label (const FiresideFunction *function)
 }
 
 static void
-explain_colors (const FiresideCallGraph *graph,
-                const FiresideFlameLayout *layout,
-                const FiresidePalette *palette,
-                GArray *legend)
+explain_colors (const GPtrArray *functions, const FiresidePalette *palette, GArray *legend)
 {
   Meaning meanings[MAX_SWATCHES];
   guint n_meanings = 0;
 
-  for (guint i = 0; i < layout->boxes->len; i++)
+  for (guint i = 0; i < functions->len; i++)
     {
-      guint32 node = g_array_index (layout->boxes, FiresideBox, i).node;
-      const FiresideFunction *function =
-          node != FIRESIDE_ROOT ? fireside_catalog_get (graph->catalog, graph->nodes[node].entry)
-                                : NULL;
-      const char *label = function != NULL ? get_color_label (function) : NULL;
+      const FiresideFunction *function = functions->pdata[i];
+      const char *label = get_color_label (function);
       guint m = 0;
 
       if (label == NULL)
@@ -83,40 +87,43 @@ explain_colors (const FiresideCallGraph *graph,
     }
 }
 
+/* Adds the function of each frame, and returns whether any are too thin to draw. */
 static gboolean
-has_thin_frames (const FiresideFlameLayout *layout)
+list_functions (const Panel *panel, GPtrArray *functions)
 {
-  for (guint i = 0; i < layout->boxes->len; i++)
-    if (g_array_index (layout->boxes, FiresideBox, i).is_thin_frames)
-      return TRUE;
-  return FALSE;
-}
+  const FiresideCallGraph *graph = panel->painter.graph;
+  gboolean has_thin_frames = FALSE;
 
-typedef struct
-{
-  FiresideFlamePainter painter;
-  FiresideFlameLayout *layout;
-  double width;
-} Panel;
+  for (guint i = 0; i < panel->layout->boxes->len; i++)
+    {
+      const FiresideBox *box = &g_array_index (panel->layout->boxes, FiresideBox, i);
+
+      has_thin_frames |= box->is_thin_frames;
+      if (box->node != FIRESIDE_ROOT)
+        g_ptr_array_add (functions, (gpointer) fireside_catalog_get (
+                                        graph->catalog, graph->nodes[box->node].entry));
+    }
+  return has_thin_frames;
+}
 
 static void
 draw_legend (const Panel *panels, guint n_panels, FiresidePicture *picture)
 {
   const FiresideFlamePainter *painter = &panels->painter;
   g_autoptr (GArray) legend = fireside_legend_new ();
-  g_autoptr (GArray) boxes = g_array_new (FALSE, FALSE, sizeof (FiresideBox));
-  FiresideFlameLayout all = { boxes };
+  g_autoptr (GPtrArray) functions = g_ptr_array_new ();
+  gboolean has_thin_frames = FALSE;
 
   for (guint i = 0; i < n_panels; i++)
-    g_array_append_vals (boxes, panels[i].layout->boxes->data, panels[i].layout->boxes->len);
+    has_thin_frames |= list_functions (&panels[i], functions);
 
   if (painter->matches != NULL)
     fireside_legend_add (legend, picture->palette->match, _ ("matches the search"));
   else if (fireside_flame_shows_changes (painter))
     fireside_flame_explain_changes (painter->analysis, painter->by_self, picture->palette, legend);
   else
-    explain_colors (painter->graph, &all, picture->palette, legend);
-  if (painter->matches == NULL && has_thin_frames (&all))
+    explain_colors (functions, picture->palette, legend);
+  if (painter->matches == NULL && has_thin_frames)
     fireside_legend_add (legend, picture->palette->faded_frame, _ ("too thin to draw"));
 
   fireside_page_take (picture, LEGEND_GAP);
@@ -153,11 +160,12 @@ share_width (const FiresideCallGraph *graph,
 
 /* Draws panels next to each other. */
 static void
-draw_panels (const FiresideScene *self, Panel *panels, guint n_panels, FiresidePicture *picture)
+draw_panels (Panel *panels, guint n_panels, FiresidePicture *picture)
 {
   double row_height = fabs (panels->painter.row_step);
-  double heading =
-      self->look.view == FIRESIDE_VIEW_SIDE_BY_SIDE ? FIRESIDE_FLAME_HEADING_HEIGHT : 0;
+  double heading = fireside_flame_has_heading (panels->painter.graph, panels->painter.shape)
+                       ? FIRESIDE_FLAME_HEADING_HEIGHT
+                       : 0;
   double height = 0;
   double top;
 
@@ -171,27 +179,46 @@ draw_panels (const FiresideScene *self, Panel *panels, guint n_panels, FiresideP
       FiresideFlamePainter *painter = &panels[i].painter;
 
       painter->x = FIRESIDE_PAGE_MARGIN + i * (panels[0].width + PANEL_GAP);
-      painter->root_y = top + (self->look.icicle ? 0 : height - row_height);
-      if (heading > 0)
-        fireside_flame_paint_heading (self->analysis, painter->shape, FIRESIDE_NUMBERS_PLAIN,
-                                      painter->x, top, panels[i].width, picture);
+      painter->root_y = top + (painter->row_step > 0 ? 0 : height - row_height);
+      fireside_flame_paint_heading (painter, panels[i].viewport, top, panels[i].width, picture);
       fireside_flame_paint (painter, panels[i].layout, picture);
     }
 }
 
 static void
+remark_on_panel (const FiresideScene *self,
+                 const Panel *panel,
+                 FiresidePane pane,
+                 FiresidePicture *picture)
+{
+  const FiresideCallGraph *graph = panel->painter.graph;
+  const FiresideThread *thread = graph->starts != NULL ? fireside_chart_get_thread (graph) : NULL;
+  g_autofree char *label = thread != NULL ? fireside_thread_get_label (thread) : NULL;
+  g_autofree char *anchor =
+      fireside_name_shorten (fireside_get_node_name (graph, panel->viewport.anchor));
+
+  if (label != NULL)
+    fireside_page_add_remark (picture, _ ("Thread %s, in the order of time."), label);
+  if (self->zooms[pane].path != NULL && panel->viewport.anchor != FIRESIDE_ROOT)
+    fireside_page_add_remark (picture, _ ("Zoomed in on %s."), anchor);
+  else if (self->zooms[pane].path != NULL)
+    fireside_page_add_remark (picture, _ ("Zoomed in on part of the graph."));
+}
+
+static void
 add_remarks (const FiresideScene *self,
-             const FiresideCallGraph *graph,
-             FiresideViewport viewport,
-             gboolean is_cut,
+             const Panel *panels,
+             guint n_panels,
              FiresidePicture *picture)
 {
-  g_autofree char *anchor = fireside_name_shorten (fireside_get_node_name (graph, viewport.anchor));
+  FiresidePane pane = fireside_view_get_pane (self->look.view);
+  gboolean is_cut = FALSE;
 
-  if (self->zoom_path != NULL && viewport.anchor != FIRESIDE_ROOT)
-    fireside_page_add_remark (picture, _ ("Zoomed in on %s."), anchor);
-  else if (self->zoom_path != NULL)
-    fireside_page_add_remark (picture, _ ("Zoomed in on part of the graph."));
+  for (guint i = 0; i < n_panels; i++)
+    is_cut |= panels[i].layout->n_rows > MAX_ROWS;
+  if (self->look.view == FIRESIDE_VIEW_SANDWICH)
+    remark_on_panel (self, &panels[0], FIRESIDE_PANE_CALLERS, picture);
+  remark_on_panel (self, &panels[n_panels - 1], pane, picture);
 
   if (self->look.view == FIRESIDE_VIEW_SIDE_BY_SIDE)
     fireside_page_add_remark (picture, _ ("Both graphs are on one scale."));
@@ -201,13 +228,69 @@ add_remarks (const FiresideScene *self,
                                   ? _ ("Each stack is as wide as its change, up or down.")
                                   : _ ("Each stack is as wide as in the run where it costs more."));
 
-  if (self->inverted)
+  if (self->inverted && pane == FIRESIDE_PANE_MAIN)
     fireside_page_add_remark (
         picture, _ ("Inverted: self costs are next to the root, and their callers beyond them."));
   if (is_cut)
-    fireside_page_add_remark (picture, _ ("Cut at a depth of %d frames."), MAX_ROWS - 1);
+    fireside_page_add_remark (picture, _ ("Cut at a depth of %d frames."),
+                              panels->painter.graph->is_excerpt ? MAX_ROWS : MAX_ROWS - 1);
   fireside_page_add_paragraph (picture, fireside_get_flame_caveat (self->analysis),
                                FIRESIDE_FONT_BODY, picture->palette->dim_text);
+}
+
+static FiresideCallGraph *
+make_graph (const FiresideScene *self, FiresidePane pane, GCancellable *cancellable, GError **error)
+{
+  if (pane == FIRESIDE_PANE_MAIN)
+    return fireside_analysis_make_flame_graph (self->analysis, self->inverted, cancellable, error);
+  if (pane == FIRESIDE_PANE_CHART)
+    return fireside_make_chart (self->analysis, self->thread, cancellable, error);
+  return fireside_make_sandwich (
+      self->analysis,
+      self->centre != FIRESIDE_NONE ? self->centre : fireside_choose_centre (self->analysis),
+      pane == FIRESIDE_PANE_CALLERS ? FIRESIDE_CALLER : FIRESIDE_CALLEE, cancellable, error);
+}
+
+/* Returns the number of panels, which is 0 if there is nothing to draw. */
+static guint
+lay_out_pane (const FiresideScene *self,
+              FiresidePane pane,
+              FiresideCallGraph *graph,
+              const guint8 *matches,
+              const FiresidePicture *picture,
+              Panel *panels)
+{
+  double row_height = fireside_flame_get_row_height (picture->typeface);
+  FiresideShape shapes[FIRESIDE_MAX_PANELS];
+  guint n_panels = fireside_look_get_shapes (&self->look, pane, shapes);
+  FiresideViewport viewport =
+      fireside_zoom_to_viewport (&self->zooms[pane], graph, shapes, n_panels);
+
+  for (guint i = 0; viewport.span > 0 && i < n_panels; i++)
+    {
+      Panel *panel = &panels[i];
+
+      panel->viewport = viewport;
+      panel->width = fireside_page_get_width (picture);
+      if (n_panels > 1 && !self->look.stacked)
+        panel->width = share_width (graph, shapes, i, panel->width - PANEL_GAP, &panel->viewport);
+      panel->layout =
+          fireside_flame_layout_new (graph, shapes[i], panel->viewport, panel->width, 0, MAX_ROWS);
+      panel->painter = (FiresideFlamePainter){
+        .analysis = self->analysis,
+        .graph = graph,
+        .shape = shapes[i],
+        .by_self = self->look.by_self && pane == FIRESIDE_PANE_MAIN,
+        .matches = matches,
+        .selected = self->selected,
+        .numbers = FIRESIDE_NUMBERS_PLAIN,
+        .row_step = fireside_look_hangs (&self->look, pane) ? row_height : -row_height,
+        .extra_height = fireside_flame_get_extra_height (self->analysis, graph, TALL_ROW_EXTRA),
+        .annotate = TRUE,
+        .is_partial = self->zooms[pane].path != NULL || panel->layout->n_rows > MAX_ROWS,
+      };
+    }
+  return viewport.span > 0 ? n_panels : 0;
 }
 
 gboolean
@@ -217,69 +300,39 @@ fireside_scene_draw_flame (const FiresideScene *self,
                            GCancellable *cancellable,
                            GError **error)
 {
-  g_autoptr (FiresideCallGraph) graph =
-      fireside_analysis_make_flame_graph (self->analysis, self->inverted, cancellable, error);
-  double row_height = fireside_flame_get_row_height (picture->typeface);
-  FiresideShape shapes[FIRESIDE_MAX_PANELS];
-  guint n_panels = fireside_look_get_shapes (&self->look, shapes);
-  guint n_across = self->look.stacked ? 1 : n_panels;
+  FiresidePane pane = fireside_view_get_pane (self->look.view);
+  g_autoptr (FiresideCallGraph) graph = make_graph (self, pane, cancellable, error);
+  g_autoptr (FiresideCallGraph) callers = NULL;
+  guint n_across = self->look.view == FIRESIDE_VIEW_SIDE_BY_SIDE && !self->look.stacked ? 2 : 1;
+  Panel panels[2 * FIRESIDE_MAX_PANELS] = { 0 };
+  guint n_panels = 0;
 
-  Panel panels[FIRESIDE_MAX_PANELS];
-  FiresideViewport viewport = self->zoom;
-  gboolean is_cut = FALSE;
-
-  g_assert (n_panels >= 1 && n_panels <= FIRESIDE_MAX_PANELS);
+  if (graph != NULL && self->look.view == FIRESIDE_VIEW_SANDWICH)
+    {
+      callers = make_graph (self, FIRESIDE_PANE_CALLERS, cancellable, error);
+      if (callers == NULL)
+        return FALSE;
+      n_panels = lay_out_pane (self, FIRESIDE_PANE_CALLERS, callers, matches, picture, panels);
+    }
   if (graph == NULL)
     return FALSE;
-
-  if (self->zoom_path != NULL)
-    viewport.anchor = fireside_call_graph_follow_path (graph, self->zoom_path);
-  else
-    viewport = fireside_viewport_fit (graph, FIRESIDE_ROOT, shapes, n_panels);
-
-  if (viewport.span == 0)
+  n_panels += lay_out_pane (self, pane, graph, matches, picture, panels + n_panels);
+  if (n_panels == 0)
     {
       fireside_page_add_remark (picture, "%s",
-                                shapes[0] == FIRESIDE_SHAPE_CHANGES
+                                self->look.view == FIRESIDE_VIEW_DIFF && self->look.changes_only
                                     ? _ ("No stack has changed.")
                                     : _ ("There is no cost to draw."));
       return TRUE;
     }
 
-  for (guint i = 0; i < n_panels; i++)
-    {
-      FiresideViewport own = viewport;
-
-      panels[i].width = fireside_page_get_width (picture);
-      if (n_across > 1)
-        panels[i].width = share_width (graph, shapes, i, panels[i].width - PANEL_GAP, &own);
-
-      panels[i].layout =
-          fireside_flame_layout_new (graph, shapes[i], own, panels[i].width, 0, MAX_ROWS);
-      is_cut |= panels[i].layout->n_rows > MAX_ROWS;
-      panels[i].painter = (FiresideFlamePainter){
-        .analysis = self->analysis,
-        .graph = graph,
-        .shape = shapes[i],
-        .by_self = self->look.by_self,
-        .matches = matches,
-        .selected = self->selected,
-        .numbers = FIRESIDE_NUMBERS_PLAIN,
-        .row_step = self->look.icicle ? row_height : -row_height,
-        .extra_height = fireside_flame_get_extra_height (self->analysis, graph, TALL_ROW_EXTRA),
-        .annotate = TRUE,
-        .is_partial = self->zoom_path != NULL || panels[i].layout->n_rows > MAX_ROWS,
-      };
-    }
-
   for (guint i = 0; i < n_panels; i += n_across)
     {
       fireside_page_take (picture, i > 0 ? PANEL_GAP : 0);
-      draw_panels (self, panels + i, n_across, picture);
+      draw_panels (panels + i, MIN (n_across, n_panels), picture);
     }
   draw_legend (panels, n_panels, picture);
-  add_remarks (self, graph, viewport, is_cut, picture);
-
+  add_remarks (self, panels, n_panels, picture);
   for (guint i = 0; i < n_panels; i++)
     fireside_flame_layout_free (panels[i].layout);
   return TRUE;

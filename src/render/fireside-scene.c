@@ -21,7 +21,7 @@ fireside_scene_new (void)
 {
   FiresideScene *self = g_new0 (FiresideScene, 1);
 
-  self->selected = FIRESIDE_NONE;
+  self->selected = self->centre = FIRESIDE_NONE;
   self->search_flags = FIRESIDE_SEARCH_REGEX | FIRESIDE_SEARCH_SMART_CASE;
   self->width = DEFAULT_WIDTH;
   self->scale = 1;
@@ -36,7 +36,10 @@ fireside_scene_copy (const FiresideScene *self)
 
   g_object_ref (copy->analysis);
   copy->search = g_strdup (self->search);
-  copy->zoom_path = self->zoom_path != NULL ? g_array_ref (self->zoom_path) : NULL;
+  copy->thread = g_strdup (self->thread);
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    if (self->zooms[pane].path != NULL)
+      g_array_ref (self->zooms[pane].path);
   copy->expanded = self->expanded != NULL ? g_ptr_array_ref (self->expanded) : NULL;
   copy->title = g_strdup (self->title);
   copy->caption = g_strdup (self->caption);
@@ -47,7 +50,9 @@ void
 fireside_scene_free (FiresideScene *self)
 {
   g_clear_object (&self->analysis);
-  g_clear_pointer (&self->zoom_path, g_array_unref);
+  for (FiresidePane pane = 0; pane < FIRESIDE_N_PANES; pane++)
+    g_clear_pointer (&self->zooms[pane].path, g_array_unref);
+  g_free (self->thread);
   g_clear_pointer (&self->expanded, g_ptr_array_unref);
   g_free (self->search);
   g_free (self->title);

@@ -35,9 +35,9 @@ typedef struct
   FiresideSearchFlags search_flags;
   guint32 selected; /* an entry, or FIRESIDE_NONE */
 
-  /* A flame graph's viewport, with its anchor as a path. NULL shows it all. */
-  GArray *zoom_path;
-  FiresideViewport zoom;
+  FiresideZoom zooms[FIRESIDE_N_PANES];
+  guint32 centre; /* the entry in the middle of a sandwich; FIRESIDE_NONE for the costliest */
+  char *thread;   /* picks the thread of a chart; or NULL */
 
   /* A table. */
   FiresideGrouping grouping;

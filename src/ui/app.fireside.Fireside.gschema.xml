@@ -30,5 +30,9 @@
       <default>false</default>
       <summary>Whether compared flame graphs are one above the other</summary>
     </key>
+    <key name="source-folders" type="aay">
+      <default>[]</default>
+      <summary>Where to look for source files, the latest choice first</summary>
+    </key>
   </schema>
 </schemalist>

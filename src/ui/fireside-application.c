@@ -108,10 +108,16 @@ start_documents (GVariantDict *options, GApplicationCommandLine *command_line)
   GPtrArray *documents = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree const char **arguments = NULL;
+  const char *symfs = NULL;
 
   g_variant_dict_lookup (options, G_OPTION_REMAINING, "^a&ay", &arguments);
+  g_variant_dict_lookup (options, "symfs", "^&ay", &symfs);
   for (guint i = 0; arguments != NULL && arguments[i] != NULL; i++)
-    g_ptr_array_add (origins, get_origin (command_line, arguments[i]));
+    {
+      g_autoptr (FiresideOrigin) origin = get_origin (command_line, arguments[i]);
+
+      g_ptr_array_add (origins, fireside_origin_new_with_binaries (origin, symfs));
+    }
 
   if (g_variant_dict_contains (options, "compare"))
     g_ptr_array_add (documents,
@@ -194,9 +200,20 @@ fireside_application_handle_local_options (GApplication *application, GVariantDi
   if (g_variant_dict_lookup (options, "view", "&s", &word)
       && !fireside_view_from_string (word, &view))
     {
-      g_printerr ("fireside: %s\n",
-                  _ ("--view must be flame, tree, functions, side-by-side or diff"));
+      g_printerr (_ ("fireside: --view must be one of %s\n"), FIRESIDE_VIEW_CHOICES);
       return EXIT_BAD_INPUT;
+    }
+  if (g_variant_dict_lookup (options, "symfs", "^&ay", &word))
+    {
+      /* The instance that opens the files may be in another folder. */
+      g_autofree char *folder = g_canonicalize_filename (word, NULL);
+
+      if (!g_file_test (folder, G_FILE_TEST_IS_DIR))
+        {
+          g_printerr ("fireside: %s\n", _ ("--symfs needs a folder"));
+          return EXIT_BAD_INPUT;
+        }
+      g_variant_dict_insert (options, "symfs", "^ay", folder);
     }
 
   if (g_variant_dict_contains (options, "compare")
@@ -289,6 +306,21 @@ fireside_application_startup (GApplication *application)
     { "tab.view::tree", { "<Control>2" } },
     { "tab.view::functions", { "<Control>3" } },
     { "tab.view::diff", { "<Control>4" } },
+    { "tab.view::chart", { "<Control>5" } },
+    { "tab.view::sandwich", { "<Control>6" } },
+    { "tab.back", { "<Alt>Left" } },
+    { "tab.forward", { "<Alt>Right" } },
+    { "tab.next-match", { "<Control>g", "F3" } },
+    { "tab.previous-match", { "<Control><Shift>g", "<Shift>F3" } },
+    { "tab.regex", { "<Control><Shift>f" } },
+    { "tab.focus", { "<Control>Return" } },
+    { "tab.subtree", { "<Control><Shift>Return" } },
+    { "tab.collapse-module", { "<Control>m" } },
+    { "tab.collapse-recursion", { "<Control>l" } },
+    { "tab.hide-system", { "<Control><Shift>h" } },
+    { "tab.merge-clones", { "<Control>k" } },
+    { "tab.split-threads", { "<Control>t" } },
+    { "tab.show-source", { "<Control>u" } },
     { "win.export", { "<Control>e" } },
     { "win.copy-picture", { "<Control><Shift>c" } },
     { "win.copy-markdown", { "<Control><Shift>m" } },
@@ -348,8 +380,9 @@ static void
 fireside_application_init (FiresideApplication *self)
 {
   static const GOptionEntry options[] = {
-    { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The view to open on"),
-      "flame|tree|functions|side-by-side|diff" },
+    { "view", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("The view to open on"), FIRESIDE_VIEW_CHOICES },
+    { "symfs", 0, 0, G_OPTION_ARG_FILENAME, NULL,
+      N_ ("A folder with the binaries of the machine that recorded"), N_ ("DIR") },
     { "compare", 0, 0, G_OPTION_ARG_NONE, NULL,
       N_ ("Compare the files, with the first as the base"), NULL },
     { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the example profile"), NULL },

@@ -53,6 +53,15 @@ fireside_choose_file_to_save (GtkWidget *parent,
 }
 
 void
+fireside_choose_folder (GtkWidget *parent, const char *title, FiresideFilesChosen callback)
+{
+  show_chooser (parent,
+                gtk_file_chooser_native_new (title, GTK_WINDOW (gtk_widget_get_root (parent)),
+                                             GTK_FILE_CHOOSER_ACTION_SELECT_FOLDER, NULL, NULL),
+                callback);
+}
+
+void
 fireside_show_about (GtkWindow *parent)
 {
   adw_show_about_window (parent, "application-name", _ ("Fireside"), "application-icon", APP_ID,

@@ -16,6 +16,8 @@ void fireside_choose_file_to_save (GtkWidget *parent,
                                    const char *name,
                                    FiresideFilesChosen callback);
 
+void fireside_choose_folder (GtkWidget *parent, const char *title, FiresideFilesChosen callback);
+
 void fireside_show_about (GtkWindow *parent);
 void fireside_show_uri (GtkWindow *parent, const char *uri);
 

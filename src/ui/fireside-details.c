@@ -10,6 +10,7 @@
 #include "render/fireside-verdict.h"
 #include "ui/fireside-details-section.h"
 #include "ui/fireside-share.h"
+#include "ui/fireside-source-view.h"
 
 /* The call tree has the rest. */
 #define MAX_ROWS 15
@@ -19,9 +20,13 @@ struct _FiresideDetails
 {
   AdwBin parent_instance;
 
+  GtkStack *stack;
   GtkScrolledWindow *scroller;
   GtkBox *content;
   GtkWidget *buttons;
+  GtkWidget *source_button;
+  GtkWidget *binaries_button;
+  GtkWidget *source_view; /* made when first shown */
   GtkLabel *title;
   GtkLabel *subtitle;
   FiresideDetailsSection *sections[N_SECTIONS];
@@ -317,11 +322,33 @@ show_function (FiresideDetails *self, const FiresideResults *results)
 }
 
 static void
+update_source (FiresideDetails *self, const FiresideResults *results)
+{
+  guint32 entry = results->request.selected;
+  gboolean shows_source = results->request.shows_source && entry != FIRESIDE_NONE;
+  gboolean lacks_binaries = FALSE;
+
+  if (shows_source && self->source_view == NULL)
+    gtk_stack_add_child (self->stack,
+                         self->source_view = fireside_source_view_new (self->document));
+  gtk_stack_set_visible_child (self->stack,
+                               shows_source ? self->source_view : GTK_WIDGET (self->scroller));
+  gtk_widget_set_visible (self->source_button,
+                          entry != FIRESIDE_NONE
+                              && fireside_has_line_costs (results->analysis, entry));
+
+  for (guint i = 0; i < results->request.profiles->len; i++)
+    lacks_binaries |= fireside_profile_lacks_binaries (results->request.profiles->pdata[i]);
+  gtk_widget_set_visible (self->binaries_button, lacks_binaries && entry == FIRESIDE_NONE);
+}
+
+static void
 update (FiresideDetails *self)
 {
   FiresideResults *results = fireside_document_get_results (self->document);
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 
+  update_source (self, results);
   if (!g_set_object (&self->analysis, results->analysis)
       && self->entry == results->request.selected)
     return;
@@ -377,7 +404,10 @@ fireside_details_class_init (FiresideDetailsClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-details.ui");
+  gtk_widget_class_bind_template_child (widget_class, FiresideDetails, stack);
   gtk_widget_class_bind_template_child (widget_class, FiresideDetails, scroller);
+  gtk_widget_class_bind_template_child (widget_class, FiresideDetails, source_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideDetails, binaries_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideDetails, content);
   gtk_widget_class_bind_template_child (widget_class, FiresideDetails, buttons);
   gtk_widget_class_bind_template_child (widget_class, FiresideDetails, title);

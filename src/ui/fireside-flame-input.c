@@ -54,6 +54,23 @@ pressed_cb (FiresideFlameWidget *self, int n_press, double x, double y)
   gtk_widget_grab_focus (GTK_WIDGET (self));
 }
 
+void
+fireside_flame_widget_select_at (FiresideFlameWidget *self, double x, double y)
+{
+  select_node (self, fireside_flame_widget_pick (self, x, y));
+}
+
+/* A sandwich moves on to the function instead. */
+static void
+zoom_to_selected (FiresideFlameWidget *self)
+{
+  if (self->selected != FIRESIDE_NONE && self->pane >= FIRESIDE_PANE_CALLERS)
+    fireside_document_select (self->document, self->graph->nodes[self->selected].entry);
+  else
+    fireside_flame_widget_zoom_to (self, self->selected != FIRESIDE_NONE ? self->selected
+                                                                         : FIRESIDE_ROOT);
+}
+
 static void
 released_cb (FiresideFlameWidget *self, int n_press, double x, double y)
 {
@@ -62,10 +79,9 @@ released_cb (FiresideFlameWidget *self, int n_press, double x, double y)
 
   /* The first click may have moved the view, so the second goes by what that one selected. */
   if (n_press == 1)
-    select_node (self, fireside_flame_widget_pick (self, x, y));
+    fireside_flame_widget_select_at (self, x, y);
   else if (n_press == 2)
-    fireside_flame_widget_zoom_to (self, self->selected != FIRESIDE_NONE ? self->selected
-                                                                         : FIRESIDE_ROOT);
+    zoom_to_selected (self);
 }
 
 static void
@@ -202,8 +218,7 @@ move_cb (GtkWidget *widget, GVariant *argument, gpointer data)
 {
   FiresideFlameWidget *self = FIRESIDE_FLAME_WIDGET (widget);
   GtkDirectionType direction = (GtkDirectionType) g_variant_get_int32 (argument);
-  GtkDirectionType outwards =
-      fireside_document_get_look (self->document)->icicle ? GTK_DIR_DOWN : GTK_DIR_UP;
+  GtkDirectionType outwards = fireside_flame_widget_hangs (self) ? GTK_DIR_DOWN : GTK_DIR_UP;
   guint32 anchor = fireside_camera_get_viewport (self->camera).anchor;
   guint32 node;
 
@@ -231,7 +246,7 @@ zoom_in_cb (GtkWidget *widget, GVariant *argument, gpointer data)
   FiresideFlameWidget *self = FIRESIDE_FLAME_WIDGET (widget);
 
   if (self->selected != FIRESIDE_NONE)
-    fireside_flame_widget_zoom_to (self, self->selected);
+    zoom_to_selected (self);
   return TRUE;
 }
 

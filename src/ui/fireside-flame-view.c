@@ -4,10 +4,12 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/fireside-threads.h"
 #include "render/fireside-describe.h"
 #include "render/fireside-flame-painter.h"
 #include "render/fireside-name.h"
 #include "render/fireside-page.h"
+#include "ui/fireside-compat.h"
 #include "ui/fireside-flame-widget.h"
 #include "ui/fireside-snapshot.h"
 #include "ui/fireside-widgets.h"
@@ -23,12 +25,19 @@ struct _FiresideFlameView
   GtkWidget *caveat_box;
   GtkLabel *caveat_badge;
   GtkLabel *caveat;
+  GtkWidget *thread_box;
+  GtkDropDown *thread_chooser;
   GtkBox *crumbs;
   GtkScrolledWindow *scroller;
   GtkBox *legend;
 
   FiresideDocument *document;
+  FiresidePane pane;
   FiresideFlameWidget *flame;
+
+  GPtrArray *threads; /* the selectors of those in the chooser */
+  GArray *facets;     /* which they point into */
+  gboolean is_updating;
 
   /* What the breadcrumb shows. The graph is only compared. */
   const FiresideCallGraph *crumbs_graph;
@@ -74,7 +83,7 @@ prepend_crumb (FiresideFlameView *self,
 static void
 update_crumbs (FiresideFlameView *self)
 {
-  FiresideCamera *camera = fireside_document_get_camera (self->document);
+  FiresideCamera *camera = fireside_document_get_pane_camera (self->document, self->pane);
   FiresideCallGraph *graph = fireside_camera_get_graph (camera);
   guint32 node = fireside_camera_get_viewport (camera).anchor;
 
@@ -95,14 +104,20 @@ static void
 update_legend (FiresideFlameView *self)
 {
   const FiresideLook *look = fireside_document_get_look (self->document);
+  gboolean is_main = self->pane == FIRESIDE_PANE_MAIN;
+  gboolean shows_changes =
+      is_main ? look->view == FIRESIDE_VIEW_DIFF
+              : self->pane == FIRESIDE_PANE_CALLEES
+                    && fireside_document_get_results (self->document)->request.profiles->len > 1;
   g_autoptr (GArray) legend = fireside_legend_new ();
 
-  gtk_widget_set_visible (GTK_WIDGET (self->legend), look->view == FIRESIDE_VIEW_DIFF);
-  if (look->view != FIRESIDE_VIEW_DIFF)
+  gtk_widget_set_visible (GTK_WIDGET (self->legend), shows_changes);
+  if (!shows_changes)
     return;
 
   fireside_flame_explain_changes (fireside_document_get_results (self->document)->analysis,
-                                  look->by_self, fireside_get_current_palette (), legend);
+                                  look->by_self && is_main, fireside_get_current_palette (),
+                                  legend);
   fireside_unparent_children (GTK_WIDGET (self->legend));
 
   for (guint i = 0; i < legend->len; i++)
@@ -117,15 +132,68 @@ update_legend (FiresideFlameView *self)
 }
 
 static void
+list_threads (FiresideFlameView *self, GArray *facets)
+{
+  g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
+
+  g_ptr_array_set_size (self->threads, 0);
+  g_clear_pointer (&self->facets, g_array_unref);
+  self->facets = g_array_ref (facets);
+  for (guint i = 0; i < facets->len; i++)
+    {
+      const FiresideFacet *facet = &g_array_index (facets, FiresideFacet, i);
+      g_autofree char *title = fireside_name_abridge (facet->title, 60);
+      g_autofree char *share = fireside_format_share (facet->share, FIRESIDE_NUMBERS_LOCAL);
+
+      if (facet->kind != FIRESIDE_FACET_THREAD)
+        continue;
+      g_ptr_array_add (self->threads, facet->selector);
+      gtk_string_list_take (labels, g_strjoin (" · ", title, share, NULL));
+    }
+  gtk_drop_down_set_model (self->thread_chooser, G_LIST_MODEL (labels));
+}
+
+static void
+update_threads (FiresideFlameView *self, const FiresideResults *results)
+{
+  const FiresideCallGraph *chart =
+      self->pane == FIRESIDE_PANE_CHART ? results->graphs[self->pane] : NULL;
+  const FiresideThread *thread = chart != NULL ? fireside_chart_get_thread (chart) : NULL;
+  g_autofree char *label = thread != NULL ? fireside_thread_get_label (thread) : NULL;
+  guint position = GTK_INVALID_LIST_POSITION;
+
+  self->is_updating = TRUE;
+  if (thread != NULL && results->facets != self->facets)
+    list_threads (self, results->facets);
+  if (thread != NULL
+      && g_ptr_array_find_with_equal_func (self->threads, label, g_str_equal, &position))
+    gtk_drop_down_set_selected (self->thread_chooser, position);
+  self->is_updating = FALSE;
+  gtk_widget_set_visible (self->thread_box, thread != NULL && self->threads->len > 1);
+}
+
+static void
+thread_chosen_cb (FiresideFlameView *self)
+{
+  guint position = gtk_drop_down_get_selected (self->thread_chooser);
+
+  if (!self->is_updating && self->document != NULL && position < self->threads->len)
+    fireside_document_set_chart_thread (self->document, self->threads->pdata[position]);
+}
+
+static void
 update (FiresideFlameView *self)
 {
   FiresideResults *results = fireside_document_get_results (self->document);
-  const char *badge = fireside_get_flame_label (results->analysis);
-  gboolean has_cost =
-      results->flame_graph != NULL
-      && fireside_camera_get_viewport (fireside_document_get_camera (self->document)).span > 0;
+  FiresideCamera *camera = fireside_document_get_pane_camera (self->document, self->pane);
+  const char *badge =
+      self->pane != FIRESIDE_PANE_CALLEES ? fireside_get_flame_label (results->analysis) : NULL;
+  gboolean is_coming = self->pane != FIRESIDE_PANE_MAIN && results->graphs[self->pane] == NULL;
 
-  gtk_stack_set_visible_child_name (self->stack, has_cost ? "graph" : "status");
+  gtk_stack_set_visible_child_name (
+      self->stack,
+      is_coming || fireside_camera_get_viewport (camera).span > 0 ? "graph" : "status");
+  update_threads (self, results);
   adw_status_page_set_description (self->status_page,
                                    results->why_no_tree != NULL ? results->why_no_tree
                                    : fireside_document_get_look (self->document)->changes_only
@@ -157,11 +225,21 @@ fireside_flame_view_dispose (GObject *object)
 }
 
 static void
+fireside_flame_view_finalize (GObject *object)
+{
+  g_ptr_array_unref (FIRESIDE_FLAME_VIEW (object)->threads);
+  g_clear_pointer (&FIRESIDE_FLAME_VIEW (object)->facets, g_array_unref);
+
+  G_OBJECT_CLASS (fireside_flame_view_parent_class)->finalize (object);
+}
+
+static void
 fireside_flame_view_class_init (FiresideFlameViewClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fireside_flame_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = fireside_flame_view_finalize;
   widget_class->grab_focus = fireside_flame_view_grab_focus;
 
   gtk_widget_class_install_action (widget_class, "flame.zoom-to", "u", zoom_to_cb);
@@ -176,25 +254,31 @@ fireside_flame_view_class_init (FiresideFlameViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, crumbs);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, scroller);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, legend);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, thread_box);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, thread_chooser);
+  gtk_widget_class_bind_template_callback (widget_class, thread_chosen_cb);
 }
 
 static void
 fireside_flame_view_init (FiresideFlameView *self)
 {
+  self->threads = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+  fireside_name_chooser (self->thread_chooser);
 }
 
 GtkWidget *
-fireside_flame_view_new (FiresideDocument *document)
+fireside_flame_view_new (FiresideDocument *document, FiresidePane pane)
 {
   FiresideFlameView *self = g_object_new (FIRESIDE_TYPE_FLAME_VIEW, NULL);
 
   self->document = g_object_ref (document);
-  self->flame = FIRESIDE_FLAME_WIDGET (fireside_flame_widget_new (document));
+  self->pane = pane;
+  self->flame = FIRESIDE_FLAME_WIDGET (fireside_flame_widget_new (document, pane));
   gtk_scrolled_window_set_child (self->scroller, GTK_WIDGET (self->flame));
 
   g_signal_connect_object (document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (fireside_document_get_camera (document), "changed",
+  g_signal_connect_object (fireside_document_get_pane_camera (document, pane), "changed",
                            G_CALLBACK (update_crumbs), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (document, "notify", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",

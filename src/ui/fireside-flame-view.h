@@ -10,4 +10,4 @@
 #define FIRESIDE_TYPE_FLAME_VIEW (fireside_flame_view_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideFlameView, fireside_flame_view, FIRESIDE, FLAME_VIEW, AdwBin)
 
-GtkWidget *fireside_flame_view_new (FiresideDocument *document);
+GtkWidget *fireside_flame_view_new (FiresideDocument *document, FiresidePane pane);

@@ -20,6 +20,7 @@ struct _FiresideFlameWidget
   GtkWidget parent_instance;
 
   FiresideDocument *document;
+  FiresidePane pane;
   FiresideCamera *camera;
   GtkAdjustment *adjustments[2]; /* by GtkOrientation */
   GtkScrollablePolicy policies[2];
@@ -49,6 +50,12 @@ struct _FiresideFlameWidget
   double pinch_scale;
   gboolean is_dragging;
 };
+
+static inline gboolean
+fireside_flame_widget_hangs (FiresideFlameWidget *self)
+{
+  return fireside_look_hangs (fireside_document_get_look (self->document), self->pane);
+}
 
 void fireside_flame_widget_class_add_input (GtkWidgetClass *widget_class);
 void fireside_flame_widget_add_input (FiresideFlameWidget *self);

@@ -69,14 +69,14 @@ lay_out_panel (FiresideFlameWidget *self, FiresideFlamePanel *panel, FiresideSha
 {
   FiresideResults *results = fireside_document_get_results (self->document);
   const FiresideLook *look = fireside_document_get_look (self->document);
-  gboolean icicle = look->icicle;
+  gboolean icicle = fireside_flame_widget_hangs (self);
   const graphene_rect_t *bounds = &panel->bounds;
 
   panel->painter = (FiresideFlamePainter){
     .analysis = g_object_ref (results->analysis),
     .graph = self->graph,
     .shape = shape,
-    .by_self = look->by_self,
+    .by_self = look->by_self && self->pane == FIRESIDE_PANE_MAIN,
     .matches = results->matches,
     .selected = fireside_document_get_selection (self->document),
     .x = bounds->origin.x,
@@ -114,7 +114,7 @@ place_panels (FiresideFlameWidget *self, guint n_panels, int width, int height)
   gboolean stacked = fireside_document_get_look (self->document)->stacked;
   int n_across = stacked ? 1 : (int) n_panels;
   int n_down = stacked ? (int) n_panels : 1;
-  int heading = n_panels > 1 ? FIRESIDE_FLAME_HEADING_HEIGHT : 0;
+  int heading = n_panels > 1 || self->graph->is_excerpt ? FIRESIDE_FLAME_HEADING_HEIGHT : 0;
   int step_x = (width - 2 * MARGIN + PANEL_GAP) / n_across;
   int step_y = (height - 2 * MARGIN + PANEL_GAP) / n_down;
 
@@ -129,7 +129,9 @@ static void
 reveal_selected (FiresideFlameWidget *self)
 {
   const graphene_size_t *size = &self->panels[0].bounds.size;
-  double top = fireside_call_graph_get_depth (self->graph, self->selected) * self->row_height;
+  double top = fireside_flame_get_row_at (
+                   self->graph, fireside_call_graph_get_depth (self->graph, self->selected))
+               * self->row_height;
 
   self->scroll = MAX (MIN (self->scroll, top), top + self->row_height - size->height);
   self->reveal_selected = FALSE;
@@ -150,7 +152,7 @@ configure_adjustments (FiresideFlameWidget *self, double content_height)
 
   gtk_adjustment_configure (
       self->adjustments[GTK_ORIENTATION_VERTICAL],
-      fireside_document_get_look (self->document)->icicle ? self->scroll : slack - self->scroll, 0,
+      fireside_flame_widget_hangs (self) ? self->scroll : slack - self->scroll, 0,
       slack + size->height, self->row_height, size->height * 0.9, size->height);
 }
 
@@ -173,7 +175,7 @@ fireside_flame_widget_size_allocate (GtkWidget *widget, int width, int height, i
   usual_height =
       fireside_flame_get_row_height (fireside_snapshotter_get_typeface (self->snapshotter));
   self->row_height = floor (CLAMP (view_height / (self->graph->max_depth + 1), usual_height,
-                                   usual_height * MAX_ROW_STRETCH));
+                                   usual_height * (self->graph->is_excerpt ? 1 : MAX_ROW_STRETCH)));
 
   if (self->reveal_selected && self->selected != FIRESIDE_NONE)
     reveal_selected (self);
@@ -210,8 +212,7 @@ draw_headings (FiresideFlameWidget *self, GtkSnapshot *snapshot)
       const FiresideFlamePanel *panel = &self->panels[i];
       const graphene_rect_t *bounds = &panel->bounds;
 
-      fireside_flame_paint_heading (panel->painter.analysis, panel->painter.shape,
-                                    FIRESIDE_NUMBERS_LOCAL, bounds->origin.x, bounds->origin.y,
+      fireside_flame_paint_heading (&panel->painter, get_viewport (self), bounds->origin.y,
                                     bounds->size.width, picture);
     }
   fireside_snapshotter_draw (self->snapshotter, picture, snapshot);
@@ -229,7 +230,7 @@ draw_frames (FiresideFlameWidget *self)
       fireside_flame_paint (&self->panels[i].painter, self->panels[i].layout, picture);
       draw_panel (self, &self->panels[i], picture, snapshot);
     }
-  if (self->n_panels > 1)
+  if (self->n_panels > 0)
     draw_headings (self, snapshot);
   return gtk_snapshot_free_to_node (snapshot);
 }
@@ -347,7 +348,7 @@ value_changed_cb (FiresideFlameWidget *self, GtkAdjustment *adjustment)
     }
   else
     {
-      self->scroll = MAX (fireside_document_get_look (self->document)->icicle
+      self->scroll = MAX (fireside_flame_widget_hangs (self)
                               ? value
                               : gtk_adjustment_get_upper (adjustment) - page - value,
                           0);
@@ -450,12 +451,13 @@ fireside_flame_widget_init (FiresideFlameWidget *self)
 }
 
 GtkWidget *
-fireside_flame_widget_new (FiresideDocument *document)
+fireside_flame_widget_new (FiresideDocument *document, FiresidePane pane)
 {
   FiresideFlameWidget *self = g_object_new (FIRESIDE_TYPE_FLAME_WIDGET, NULL);
 
   self->document = g_object_ref (document);
-  self->camera = fireside_document_get_camera (document);
+  self->pane = pane;
+  self->camera = fireside_document_get_pane_camera (document, pane);
 
   g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
                            G_CONNECT_SWAPPED);
@@ -514,6 +516,12 @@ fireside_flame_widget_locate (FiresideFlameWidget *self, guint32 node, graphene_
         }
     }
   return FALSE;
+}
+
+gboolean
+fireside_flame_widget_locate_selection (FiresideFlameWidget *self, graphene_rect_t *bounds)
+{
+  return fireside_flame_widget_locate (self, self->selected, bounds);
 }
 
 void

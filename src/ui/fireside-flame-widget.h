@@ -6,12 +6,15 @@
 
 #include "document/fireside-document.h"
 
-/* Draws what a document's camera sees, in a panel for each of its shapes, and lets the user move
+/* Draws what a pane's camera sees, in a panel for each of its shapes, and lets the user move
  * it and select frames. It goes in a GtkScrolledWindow. */
 #define FIRESIDE_TYPE_FLAME_WIDGET (fireside_flame_widget_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideFlameWidget, fireside_flame_widget, FIRESIDE, FLAME_WIDGET, GtkWidget)
 
-GtkWidget *fireside_flame_widget_new (FiresideDocument *document);
+GtkWidget *fireside_flame_widget_new (FiresideDocument *document, FiresidePane pane);
+
+/* Selects the frame at a point, or else nothing. */
+void fireside_flame_widget_select_at (FiresideFlameWidget *self, double x, double y);
 
 /* The node drawn at a point, or FIRESIDE_NONE. */
 guint32 fireside_flame_widget_pick (FiresideFlameWidget *self, double x, double y);
@@ -20,6 +23,9 @@ guint32 fireside_flame_widget_pick (FiresideFlameWidget *self, double x, double 
 gboolean fireside_flame_widget_locate (FiresideFlameWidget *self,
                                        guint32 node,
                                        graphene_rect_t *bounds);
+
+gboolean fireside_flame_widget_locate_selection (FiresideFlameWidget *self,
+                                                 graphene_rect_t *bounds);
 
 /* Glides to where @node fills the view. */
 void fireside_flame_widget_zoom_to (FiresideFlameWidget *self, guint32 node);

@@ -10,6 +10,8 @@
 #include "ui/fireside-compat.h"
 #include "ui/fireside-recent.h"
 #include "ui/fireside-runs-popover.h"
+#include "ui/fireside-threads-popover.h"
+#include "ui/fireside-transform-menu.h"
 
 struct _FiresideQueryBar
 {
@@ -18,6 +20,8 @@ struct _FiresideQueryBar
   GtkMenuButton *runs_button;
   GtkLabel *runs_label;
   GtkWidget *swap_button;
+  GtkMenuButton *threads_button;
+  GtkMenuButton *transform_button;
   GtkDropDown *mode_chooser;
   GtkDropDown *metric_chooser;
   GtkLabel *summary;
@@ -212,7 +216,28 @@ update (FiresideQueryBar *self)
                               || (has_tree && menus[self->view] != NULL));
   if (menus[self->view] != gtk_menu_button_get_menu_model (self->options_button))
     gtk_menu_button_set_menu_model (self->options_button, menus[self->view]);
-  gtk_widget_set_visible (self->inverted_button, has_tree && self->view != FIRESIDE_VIEW_FUNCTIONS);
+  gtk_widget_set_visible (self->inverted_button,
+                          has_tree && self->view != FIRESIDE_VIEW_FUNCTIONS
+                              && fireside_view_get_pane (self->view) == FIRESIDE_PANE_MAIN);
+  gtk_widget_set_visible (GTK_WIDGET (self->threads_button), results->facets->len > 1);
+}
+
+/* Popovers are made when first opened, which keeps a tab quick to appear. */
+static void
+create_popup_cb (GtkMenuButton *button, gpointer data)
+{
+  FiresideQueryBar *self = data;
+  g_autoptr (GMenuModel) menu = NULL;
+
+  if (gtk_menu_button_get_popover (button) != NULL)
+    return;
+  if (button == self->threads_button)
+    {
+      gtk_menu_button_set_popover (button, fireside_threads_popover_new (self->document));
+      return;
+    }
+  menu = fireside_transform_menu_new ();
+  gtk_menu_button_set_menu_model (button, menu);
 }
 
 static void
@@ -254,6 +279,8 @@ fireside_query_bar_class_init (FiresideQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, runs_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, runs_label);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, swap_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, threads_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, transform_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, mode_chooser);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, metric_chooser);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, summary);
@@ -275,6 +302,8 @@ static void
 fireside_query_bar_init (FiresideQueryBar *self)
 {
   gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->threads_button, create_popup_cb, self, NULL);
+  gtk_menu_button_set_create_popup_func (self->transform_button, create_popup_cb, self, NULL);
   fireside_name_chooser (self->mode_chooser);
   fireside_name_chooser (self->metric_chooser);
   fireside_name_chooser (self->grouping_chooser);

@@ -1,67 +1,47 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "ui/fireside-tab.h"
+#include "ui/fireside-tab-private.h"
 
 #include <glib/gi18n.h>
 
 #include "document/fireside-export.h"
 #include "render/fireside-name.h"
+#include "ui/fireside-activity-strip.h"
 #include "ui/fireside-details.h"
+#include "ui/fireside-filter-bar.h"
 #include "ui/fireside-flame-view.h"
 #include "ui/fireside-query-bar.h"
+#include "ui/fireside-sandwich-view.h"
 #include "ui/fireside-settings.h"
 #include "ui/fireside-table-view.h"
+#include "ui/fireside-transform-menu.h"
 #include "ui/fireside-tree-view.h"
 #include "ui/fireside-verdict-bar.h"
 
 /* A file that loads faster than this shows no progress bar. */
 #define PROGRESS_INTERVAL_MS 120
-#define ZOOM_STEP 1.5
 
-struct _FiresideTab
-{
-  AdwBin parent_instance;
-
-  GtkRevealer *change_bar;
-  GtkLabel *change_label;
-  GtkWidget *compare_button;
-  GtkStack *stack;
-  AdwStatusPage *loading_page;
-  GtkProgressBar *progress_bar;
-  AdwStatusPage *error_page;
-  AdwBin *bar_bin;
-  AdwBin *verdict_bin;
-  GtkSearchBar *search_bar;
-  GtkSearchEntry *search_entry;
-  GtkLabel *match_label;
-  AdwFlap *flap;
-  AdwViewStack *views;
-
-  FiresideDocument *document;
-  FiresideWatcher *watcher;
-  GSimpleActionGroup *actions;
-  guint progress_source;
-  gboolean has_chosen_view;
-};
+#define BUTTON_BACK 8
+#define BUTTON_FORWARD 9
 
 G_DEFINE_FINAL_TYPE (FiresideTab, fireside_tab, ADW_TYPE_BIN)
 
-/* A view is made when it is first shown. */
-static GtkWidget *
-get_view_widget (FiresideTab *self, FiresideView view)
+GtkWidget *
+fireside_tab_get_view_widget (FiresideTab *self, FiresideView view)
 {
   static GtkWidget *(*const constructors[]) (FiresideDocument *) = {
-    [FIRESIDE_VIEW_FLAME] = fireside_flame_view_new,
     [FIRESIDE_VIEW_TREE] = fireside_tree_view_new,
     [FIRESIDE_VIEW_FUNCTIONS] = fireside_table_view_new,
-    [FIRESIDE_VIEW_SIDE_BY_SIDE] = fireside_flame_view_new,
-    [FIRESIDE_VIEW_DIFF] = fireside_flame_view_new,
+    [FIRESIDE_VIEW_SANDWICH] = fireside_sandwich_view_new,
   };
   AdwBin *bin =
       ADW_BIN (adw_view_stack_get_child_by_name (self->views, fireside_view_to_string (view)));
 
   if (adw_bin_get_child (bin) == NULL)
-    adw_bin_set_child (bin, constructors[view](self->document));
+    adw_bin_set_child (
+        bin, constructors[view] != NULL
+                 ? constructors[view](self->document)
+                 : fireside_flame_view_new (self->document, fireside_view_get_pane (view)));
   return adw_bin_get_child (bin);
 }
 
@@ -75,7 +55,7 @@ view_changed_cb (FiresideTab *self)
     return;
 
   fireside_document_set_view (self->document, view);
-  widget = get_view_widget (self, view);
+  widget = fireside_tab_get_view_widget (self, view);
   fireside_query_bar_set_view (FIRESIDE_QUERY_BAR (adw_bin_get_child (self->bar_bin)), view);
   if (gtk_widget_get_focus_child (GTK_WIDGET (self->search_bar)) == NULL
       && gtk_widget_get_mapped (GTK_WIDGET (self)))
@@ -113,10 +93,21 @@ show_error (FiresideTab *self, const GError *error)
 }
 
 /* One run has a flame graph, and several have the two views that compare those. */
-static void
-offer_views (FiresideTab *self, guint n_runs)
+static FiresideView
+get_stand_in (const FiresideResults *results, FiresideView view)
 {
-  FiresideView wanted = fireside_view_for_runs (fireside_tab_get_view (self), n_runs);
+  if (view == FIRESIDE_VIEW_CHART && results->activity == NULL)
+    view = FIRESIDE_VIEW_FLAME;
+  if (view == FIRESIDE_VIEW_SANDWICH
+      && fireside_analysis_get_evidence (results->analysis) >= FIRESIDE_EVIDENCE_FLAT)
+    view = FIRESIDE_VIEW_FUNCTIONS;
+  return fireside_view_for_runs (view, results->request.profiles->len);
+}
+
+static void
+offer_views (FiresideTab *self, const FiresideResults *results)
+{
+  FiresideView wanted = get_stand_in (results, fireside_tab_get_view (self));
   AdwViewStackPage *pages[FIRESIDE_N_VIEWS];
 
   for (FiresideView view = 0; view < FIRESIDE_N_VIEWS; view++)
@@ -127,7 +118,7 @@ offer_views (FiresideTab *self, guint n_runs)
   adw_view_stack_page_set_visible (pages[wanted], TRUE);
   adw_view_stack_set_visible_child_name (self->views, fireside_view_to_string (wanted));
   for (FiresideView view = 0; view < FIRESIDE_N_VIEWS; view++)
-    adw_view_stack_page_set_visible (pages[view], fireside_view_for_runs (view, n_runs) == view);
+    adw_view_stack_page_set_visible (pages[view], get_stand_in (results, view) == view);
 }
 
 static FiresideView
@@ -147,7 +138,7 @@ show_content (FiresideTab *self, const FiresideResults *results)
 {
   if (!self->has_chosen_view)
     fireside_tab_set_view (self, get_richest_view (results));
-  offer_views (self, results->request.profiles->len);
+  offer_views (self, results);
 
   /* A comparison needs the width, and has its summary in the verdict. */
   if (results->request.profiles->len > 1)
@@ -155,6 +146,8 @@ show_content (FiresideTab *self, const FiresideResults *results)
 
   adw_bin_set_child (self->verdict_bin, fireside_verdict_bar_new (self->document));
   adw_bin_set_child (self->bar_bin, fireside_query_bar_new (self->document));
+  adw_bin_set_child (self->filter_bin, fireside_filter_bar_new (self->document));
+  adw_bin_set_child (self->strip_bin, fireside_activity_strip_new (self->document));
   adw_flap_set_flap (self->flap, fireside_details_new (self->document));
   gtk_stack_set_visible_child_name (self->stack, "content");
   view_changed_cb (self);
@@ -176,13 +169,7 @@ document_changed_cb (FiresideTab *self)
   if (adw_bin_get_child (self->bar_bin) == NULL)
     show_content (self, results);
   else
-    offer_views (self, results->request.profiles->len);
-
-  gtk_label_set_text (self->match_label,
-                      results->match_summary != NULL ? results->match_summary : "");
-  if (results->matches != NULL
-      && memchr (results->matches, TRUE, g_atomic_rc_box_get_size (results->matches)) == NULL)
-    gtk_label_set_text (self->match_label, _ ("No matches"));
+    offer_views (self, results);
 }
 
 static void
@@ -204,177 +191,14 @@ dismiss_cb (FiresideTab *self)
   gtk_revealer_set_reveal_child (self->change_bar, FALSE);
 }
 
-static void
-search_changed_cb (FiresideTab *self)
-{
-  fireside_document_set_search (self->document,
-                                gtk_editable_get_text (GTK_EDITABLE (self->search_entry)));
-}
-
-static void
-search_activated_cb (FiresideTab *self)
-{
-  FiresideResults *results = fireside_document_get_results (self->document);
-
-  if (results->matches != NULL && results->rows->len > 0)
-    fireside_document_select (self->document, g_array_index (results->rows, guint32, 0));
-  gtk_widget_grab_focus (get_view_widget (self, fireside_tab_get_view (self)));
-}
-
-static void
-search_stopped_cb (FiresideTab *self)
-{
-  gtk_widget_grab_focus (get_view_widget (self, fireside_tab_get_view (self)));
-}
-
-static void
-find_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  FiresideTab *self = data;
-
-  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
-  gtk_widget_grab_focus (GTK_WIDGET (self->search_entry));
-  gtk_editable_select_region (GTK_EDITABLE (self->search_entry), 0, -1);
-}
-
-static void
-search_for_cb (GSimpleAction *action, GVariant *text, gpointer data)
-{
-  FiresideTab *self = data;
-
-  gtk_search_bar_set_search_mode (self->search_bar, TRUE);
-  gtk_editable_set_text (GTK_EDITABLE (self->search_entry), g_variant_get_string (text, NULL));
-}
-
-static void
-show_details_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  adw_flap_set_reveal_flap (FIRESIDE_TAB (data)->flap, TRUE);
-}
-
-static void
-overview_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  FiresideTab *self = data;
-
-  fireside_document_select (self->document, FIRESIDE_NONE);
-  adw_flap_set_reveal_flap (self->flap, TRUE);
-}
-
-static void
-select_cb (GSimpleAction *action, GVariant *entry, gpointer data)
-{
-  FiresideTab *self = data;
-
-  fireside_document_select (self->document, g_variant_get_uint32 (entry));
-  if (!adw_flap_get_folded (self->flap))
-    adw_flap_set_reveal_flap (self->flap, TRUE);
-}
-
-static void
-view_cb (GSimpleAction *action, GVariant *word, gpointer self)
-{
-  FiresideView view;
-
-  if (fireside_view_from_string (g_variant_get_string (word, NULL), &view))
-    fireside_tab_set_view (self, view);
-}
-
-/* Column titles take no keyboard focus, so a menu sorts too. The same column again turns round. */
-static void
-sort_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  FiresideDocument *document = FIRESIDE_TAB (data)->document;
-  FiresideResults *results = fireside_document_get_results (document);
-  guint n_fields;
-  const FiresideField *fields = fireside_sheet_get_fields (results->table, &n_fields);
-  FiresideSort sort = fields[MIN (g_variant_get_uint32 (parameter), n_fields - 1)].sort;
-
-  if (sort.key == results->sort.key && sort.index == results->sort.index)
-    sort.ascending = !results->sort.ascending;
-  fireside_document_set_sort (document, sort);
-}
-
-static void
-swap_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  FiresideDocument *document = FIRESIDE_TAB (data)->document;
-  g_autoptr (FiresideLineup) lineup =
-      fireside_lineup_copy (fireside_document_get_lineup (document));
-
-  if (lineup->alone != FIRESIDE_NONE)
-    return;
-
-  fireside_lineup_swap (lineup);
-  fireside_document_set_lineup (document, lineup);
-}
-
-static void
-hot_path_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
-{
-  fireside_tab_set_view (self, FIRESIDE_VIEW_TREE);
-  fireside_tree_view_expand_hot_path (
-      FIRESIDE_TREE_VIEW (get_view_widget (self, FIRESIDE_VIEW_TREE)));
-}
-
-static void
-zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
-{
-  FiresideCamera *camera = fireside_document_get_camera (FIRESIDE_TAB (data)->document);
-  const char *name = g_action_get_name (G_ACTION (action));
-
-  if (g_str_equal (name, "zoom-reset"))
-    fireside_camera_zoom_to (camera, FIRESIDE_ROOT);
-  else
-    fireside_camera_zoom_by (camera, g_str_equal (name, "zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP,
-                             0.5);
-}
-
-static void
-add_property_action (FiresideTab *self, const char *name, gpointer object, const char *property)
-{
-  g_autoptr (GPropertyAction) action = g_property_action_new (name, object, property);
-
-  g_action_map_add_action (G_ACTION_MAP (self->actions), G_ACTION (action));
-}
-
-static void
-add_actions (FiresideTab *self)
-{
-  static const char *const switches[] = { "inverted", "hide-noise", "icicle",
-                                          "stacked",  "by-self",    "changes-only" };
-  static const GActionEntry entries[] = {
-    { "find", find_cb },
-    { "search-for", search_for_cb, "s" },
-    { "show-details", show_details_cb },
-    { "overview", overview_cb },
-    { "select", select_cb, "u" },
-    { "view", view_cb, "s" },
-    { "swap", swap_cb },
-    { "sort", sort_cb, "u" },
-    { "hot-path", hot_path_cb },
-    { "zoom-in", zoom_cb },
-    { "zoom-out", zoom_cb },
-    { "zoom-reset", zoom_cb },
-  };
-
-  self->actions = g_simple_action_group_new ();
-  g_action_map_add_action_entries (G_ACTION_MAP (self->actions), entries, G_N_ELEMENTS (entries),
-                                   self);
-
-  add_property_action (self, "search", self->search_bar, "search-mode-enabled");
-  add_property_action (self, "details", self->flap, "reveal-flap");
-  for (guint i = 0; i < G_N_ELEMENTS (switches); i++)
-    add_property_action (self, switches[i], self->document, switches[i]);
-}
-
 static gboolean
 escape_cb (GtkWidget *widget, GVariant *arguments, gpointer data)
 {
   FiresideTab *self = FIRESIDE_TAB (widget);
+  GtkSearchBar *search_bar = fireside_search_bar_get_bar (self->search_bar);
 
-  if (gtk_search_bar_get_search_mode (self->search_bar))
-    gtk_search_bar_set_search_mode (self->search_bar, FALSE);
+  if (gtk_search_bar_get_search_mode (search_bar))
+    gtk_search_bar_set_search_mode (search_bar, FALSE);
   else if (fireside_document_get_selection (self->document) != FIRESIDE_NONE)
     fireside_document_select (self->document, FIRESIDE_NONE);
   else
@@ -388,14 +212,12 @@ fireside_tab_dispose (GObject *object)
   FiresideTab *self = FIRESIDE_TAB (object);
 
   if (self->document != NULL)
-    {
-      g_signal_handlers_disconnect_by_data (self->views, self);
-      g_signal_handlers_disconnect_by_data (self->search_entry, self);
-    }
+    g_signal_handlers_disconnect_by_data (self->views, self);
 
   g_clear_handle_id (&self->progress_source, g_source_remove);
   g_clear_object (&self->actions);
   g_clear_object (&self->watcher);
+  g_clear_object (&self->history);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (fireside_tab_parent_class)->dispose (object);
@@ -421,24 +243,37 @@ fireside_tab_class_init (FiresideTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, error_page);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, bar_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, verdict_bin);
-  gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_bar);
-  gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_entry);
-  gtk_widget_class_bind_template_child (widget_class, FiresideTab, match_label);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_bin);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, filter_bin);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, strip_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, flap);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, views);
   gtk_widget_class_bind_template_callback (widget_class, view_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_cb);
-  gtk_widget_class_bind_template_callback (widget_class, search_changed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, search_activated_cb);
-  gtk_widget_class_bind_template_callback (widget_class, search_stopped_cb);
+}
+
+static void
+pressed_cb (FiresideTab *self, int n_press, double x, double y, GtkGestureSingle *gesture)
+{
+  guint button = gtk_gesture_single_get_current_button (gesture);
+  gboolean is_ours = button == BUTTON_BACK || button == BUTTON_FORWARD;
+
+  gtk_gesture_set_state (GTK_GESTURE (gesture),
+                         is_ours ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
+  if (is_ours)
+    fireside_history_go (self->history, button == BUTTON_BACK ? -1 : 1);
 }
 
 static void
 fireside_tab_init (FiresideTab *self)
 {
+  GtkEventController *click = g_object_new (GTK_TYPE_GESTURE_CLICK, "button", 0,
+                                            "propagation-phase", GTK_PHASE_CAPTURE, NULL);
+
   gtk_widget_init_template (GTK_WIDGET (self));
-  gtk_search_bar_connect_entry (self->search_bar, GTK_EDITABLE (self->search_entry));
-  gtk_search_bar_set_key_capture_widget (self->search_bar, GTK_WIDGET (self->views));
+  fireside_transform_menu_attach (GTK_WIDGET (self->views));
+  g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
+  gtk_widget_add_controller (GTK_WIDGET (self), click);
 }
 
 FiresideTab *
@@ -451,15 +286,15 @@ fireside_tab_new (FiresideDocument *document)
   self->document = g_object_ref (document);
   self->progress_source = g_timeout_add (PROGRESS_INTERVAL_MS, progress_cb, self);
   adw_status_page_set_title (self->loading_page, title);
-  add_actions (self);
+  self->history = fireside_history_new (document);
+  self->search_bar = fireside_search_bar_new (document, self->views);
+  adw_bin_set_child (self->search_bin, GTK_WIDGET (self->search_bar));
+  fireside_tab_add_actions (self);
 
   g_settings_bind (fireside_get_settings (), "icicle", document, "icicle",
                    G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_NO_SENSITIVITY);
   g_settings_bind (fireside_get_settings (), "stacked", document, "stacked",
                    G_SETTINGS_BIND_DEFAULT | G_SETTINGS_BIND_NO_SENSITIVITY);
-  if (*fireside_document_get_search (document) != '\0')
-    g_action_group_activate_action (G_ACTION_GROUP (self->actions), "search-for",
-                                    g_variant_new_string (fireside_document_get_search (document)));
 
   self->watcher = fireside_watcher_new (document);
   g_signal_connect_object (self->watcher, "changed", G_CALLBACK (file_changed_cb), self,
@@ -500,7 +335,7 @@ fireside_tab_set_view (FiresideTab *self, FiresideView view)
 
   self->has_chosen_view = TRUE;
   if (results != NULL)
-    view = fireside_view_for_runs (view, results->request.profiles->len);
+    view = get_stand_in (results, view);
   adw_view_stack_set_visible_child_name (self->views, fireside_view_to_string (view));
 }
 
@@ -523,6 +358,6 @@ fireside_tab_make_scene (FiresideTab *self)
   scene->dark = adw_style_manager_get_dark (adw_style_manager_get_default ());
   if (scene->look.view == FIRESIDE_VIEW_TREE)
     scene->expanded = fireside_tree_view_list_expanded (
-        FIRESIDE_TREE_VIEW (get_view_widget (self, FIRESIDE_VIEW_TREE)));
+        FIRESIDE_TREE_VIEW (fireside_tab_get_view_widget (self, FIRESIDE_VIEW_TREE)));
   return scene;
 }

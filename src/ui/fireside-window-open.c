@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "document/fireside-edits.h"
 #include "ui/fireside-compat.h"
 #include "ui/fireside-window-private.h"
 
@@ -234,6 +235,38 @@ reload_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
     fireside_window_replace_document (self, document);
 }
 
+static void
+compare_range_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (FiresideDocument) document = NULL;
+  FiresideSlice other;
+
+  g_variant_get (parameter, "(ddb)", &other.from, &other.to, &other.is_rest);
+  document = fireside_document_compare_ranges (
+      fireside_tab_get_document (fireside_window_get_tab (self)), other);
+  fireside_window_add_document (self, document);
+}
+
+static void
+binaries_chosen_cb (GtkWidget *self, GListModel *files)
+{
+  g_autoptr (GFile) folder = g_list_model_get_item (files, 0);
+  FiresideTab *tab = fireside_window_get_tab (FIRESIDE_WINDOW (self));
+  g_autoptr (FiresideDocument) document = NULL;
+
+  if (tab == NULL || g_file_peek_path (folder) == NULL)
+    return;
+  document = fireside_watcher_reload_with_binaries (fireside_tab_get_watcher (tab),
+                                                    g_file_peek_path (folder));
+  fireside_window_replace_document (FIRESIDE_WINDOW (self), document);
+}
+
+static void
+choose_binaries_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  fireside_choose_folder (self, _ ("Choose the Folder of Binaries"), binaries_chosen_cb);
+}
+
 void
 fireside_window_add_open_actions (FiresideWindow *self)
 {
@@ -246,6 +279,8 @@ fireside_window_add_open_actions (FiresideWindow *self)
     { "compare-tab", compare_tab_cb, "i" },
     { "compare-offered", compare_offered_cb },
     { "compare-previous", reload_cb },
+    { "compare-range", compare_range_cb, "(ddb)" },
+    { "choose-binaries", choose_binaries_cb },
     { "reload", reload_cb },
   };
 

@@ -13,6 +13,7 @@ struct _FiresideWindow
   AdwSplitButton *open_button;
   AdwViewSwitcherTitle *switcher;
   AdwViewSwitcherBar *switcher_bar;
+  GtkWidget *history_buttons;
   GtkWidget *document_buttons;
   GtkMenuButton *compare_button;
   GtkStack *stack;

@@ -17,8 +17,9 @@ G_DEFINE_FINAL_TYPE (FiresideWindow, fireside_window, ADW_TYPE_APPLICATION_WINDO
 static void
 update_header (FiresideWindow *self)
 {
-  static const char *const need_results[] = { "compare", "compare-uri",  "compare-tab",
-                                              "export",  "copy-picture", "copy-markdown" };
+  static const char *const need_results[] = { "compare",       "compare-uri",     "compare-tab",
+                                              "compare-range", "choose-binaries", "export",
+                                              "copy-picture",  "copy-markdown" };
   FiresideTab *tab = fireside_window_get_tab (self);
   FiresideDocument *document = tab != NULL ? fireside_tab_get_document (tab) : NULL;
   gboolean is_ready = document != NULL && fireside_document_get_results (document) != NULL;
@@ -32,6 +33,7 @@ update_header (FiresideWindow *self)
   adw_view_switcher_bar_set_stack (self->switcher_bar, views);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "tab",
                                   is_ready ? fireside_tab_get_actions (tab) : NULL);
+  gtk_widget_set_visible (self->history_buttons, tab != NULL);
   gtk_widget_set_visible (self->document_buttons, tab != NULL);
   gtk_widget_set_sensitive (self->document_buttons, is_ready);
   for (guint i = 0; i < G_N_ELEMENTS (need_results); i++)
@@ -264,6 +266,7 @@ fireside_window_class_init (FiresideWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, open_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, switcher);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, switcher_bar);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, history_buttons);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, document_buttons);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, start_bin);

@@ -1,4 +1,4 @@
-ui_deps = [document_dep, adwaita_dep]
+ui_deps = [document_dep, adwaita_dep, source_view_dep]
 
 ui_resources = gnome.compile_resources(
   'fireside-resources',
@@ -9,6 +9,7 @@ ui_resources = gnome.compile_resources(
 
 ui_lib = static_library(
   'fireside-ui',
+  'fireside-activity-strip.c',
   'fireside-application.c',
   'fireside-cell-text.c',
   'fireside-compare-menu.c',
@@ -16,6 +17,7 @@ ui_lib = static_library(
   'fireside-details-section.c',
   'fireside-details.c',
   'fireside-export-dialog.c',
+  'fireside-filter-bar.c',
   'fireside-flame-input.c',
   'fireside-flame-view.c',
   'fireside-flame-widget.c',
@@ -23,12 +25,18 @@ ui_lib = static_library(
   'fireside-query-bar.c',
   'fireside-recent.c',
   'fireside-runs-popover.c',
+  'fireside-sandwich-view.c',
+  'fireside-search-bar.c',
   'fireside-settings.c',
   'fireside-share.c',
   'fireside-sheet-view.c',
   'fireside-snapshot.c',
+  'fireside-source-view.c',
+  'fireside-tab-actions.c',
   'fireside-tab.c',
   'fireside-table-view.c',
+  'fireside-threads-popover.c',
+  'fireside-transform-menu.c',
   'fireside-tree-view.c',
   'fireside-value-cell.c',
   'fireside-verdict-bar.c',

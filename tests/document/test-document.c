@@ -176,7 +176,7 @@ static void
 test_select_function (Fixture *fixture, gconstpointer name)
 {
   FiresideDocument *document = fixture->document;
-  FiresideCallGraph *graph = fixture->first->flame_graph;
+  FiresideCallGraph *graph = fixture->first->graphs[FIRESIDE_PANE_MAIN];
   guint n_selections = 0;
   GArray *callers;
 
@@ -199,17 +199,17 @@ static void
 test_select_stack (Fixture *fixture, gconstpointer name)
 {
   FiresideDocument *document = fixture->document;
-  FiresideCallGraph *graph = fixture->first->flame_graph;
+  FiresideCallGraph *graph = fixture->first->graphs[FIRESIDE_PANE_MAIN];
 
   /* By samples parse is wider than render, so every node but main changes its number. */
   fireside_document_select_node (document, graph, test_find_node (graph, "main;render;copy"));
   fireside_document_set_metric (document, "samples");
-  graph = test_await_results (document)->flame_graph;
+  graph = test_await_results (document)->graphs[FIRESIDE_PANE_MAIN];
   g_assert_cmpuint (fireside_document_find_selection (document, graph), ==,
                     test_find_node (graph, "main;render;copy"));
 
   g_object_set (document, "inverted", TRUE, NULL);
-  graph = test_await_results (document)->flame_graph;
+  graph = test_await_results (document)->graphs[FIRESIDE_PANE_MAIN];
   g_assert_true (graph->inverted);
   g_assert_cmpuint (fireside_document_find_selection (document, graph), ==,
                     test_find_node (graph, "copy"));
@@ -244,7 +244,7 @@ test_sort (Fixture *fixture, gconstpointer name)
   assert_rows (document, "copy lex main paint parse render");
 
   /* The other views can tell that they are not affected. */
-  g_assert_true (test_await_results (document)->flame_graph == fixture->first->flame_graph);
+  g_assert_true (test_await_results (document)->graphs[FIRESIDE_PANE_MAIN] == fixture->first->graphs[FIRESIDE_PANE_MAIN]);
   g_assert_true (test_await_results (document)->tree == fixture->first->tree);
 }
 
@@ -263,16 +263,16 @@ test_runs (Fixture *fixture, gconstpointer name)
   g_autoptr (FiresideLineup) lineup =
       fireside_lineup_copy (fireside_document_get_lineup (fixture->document));
 
-  g_assert_cmpuint (fixture->first->flame_graph->n_runs, ==, 2);
+  g_assert_cmpuint (fixture->first->graphs[FIRESIDE_PANE_MAIN]->n_runs, ==, 2);
 
   lineup->alone = 1;
   fireside_document_set_lineup (fixture->document, lineup);
-  assert_folded (test_await_results (fixture->document)->flame_graph,
+  assert_folded (test_await_results (fixture->document)->graphs[FIRESIDE_PANE_MAIN],
                  "main;both 20\nmain;new 60\n");
 
   lineup->alone = 0;
   fireside_document_set_lineup (fixture->document, lineup);
-  assert_folded (test_await_results (fixture->document)->flame_graph,
+  assert_folded (test_await_results (fixture->document)->graphs[FIRESIDE_PANE_MAIN],
                  "main;both 10\nmain;old 30\n");
 }
 

@@ -12,6 +12,7 @@ typedef struct
   FiresideLedger *ledger;
   const FiresideQuery *query;
   FiresideKeep keep;
+  FiresideSampleFilter filter;
   guint32 *stacks;          /* the ledger's for each of the run's, or FIRESIDE_NONE if it is gone */
   guint32 unlisted_stack;   /* likewise */
   FiresideStringPool *seen; /* the bytes of each sample of the ledger */
@@ -77,21 +78,16 @@ add_columns (FiresideLedger *self, FiresideKeep keep)
     }
 }
 
-/* The run's frames after the query's transforms, and then one for the cost that is not listed.
- * Each starts with a cost of 1, so those that still have it have survived. */
-static FiresideStackSet *
-transform_frames (FiresideLedger *self, FiresideAnalysis *analysis)
+static const guint32 *
+trace (FiresideLedger *self, guint32 frame, guint *depth)
 {
-  g_autoptr (FiresideStackSet) frames = fireside_stack_set_new_from_samples (
-      self->run, fireside_catalog_get_entries_of_run (self->catalog, 0),
-      fireside_analysis_get_query (analysis));
-
-  for (guint32 frame = 0; frame < frames->n_frames; frame++)
-    frames->costs[frame] = 1;
-  fireside_stack_set_add_unlisted (frames, self->catalog, 1);
-
-  fireside_analysis_transform (analysis, frames);
-  return g_steal_pointer (&frames);
+  for (*depth = 0; frame != FIRESIDE_ROOT; frame = self->tree.stacks[frame].parent)
+    {
+      if (*depth == self->path->len)
+        g_array_set_size (self->path, *depth + 1);
+      g_array_index (self->path, guint32, (*depth)++) = frame;
+    }
+  return (const guint32 *) (gpointer) self->path->data;
 }
 
 static void
@@ -141,28 +137,58 @@ add_sample (Collector *collector, FiresideSample sample, guint32 index)
   for (guint i = 0; i < self->columns->len; i++)
     {
       FiresideLedgerColumn *column = fireside_ledger_get_column (self, i);
-      FiresideCost weight = index != FIRESIDE_NONE
-                                ? fireside_metric_get_weight (column->metric, index)
-                                : MAX (column->metric->unlisted, 0);
+      FiresideCost weight =
+          index != FIRESIDE_NONE
+              ? fireside_sample_filter_weigh (&collector->filter, column->metric, index)
+              : MAX (column->metric->unlisted, 0);
 
       g_array_set_size (column->weights, self->samples->len);
       g_array_index (column->weights, FiresideCost, row) += weight * column->factor;
     }
 }
 
+static gboolean
+has_weight (Collector *collector, guint32 index)
+{
+  FiresideLedger *self = collector->ledger;
+
+  for (guint i = 0; i < self->columns->len; i++)
+    if (fireside_sample_filter_weigh (&collector->filter,
+                                      fireside_ledger_get_column (self, i)->metric, index)
+        != 0)
+      return TRUE;
+  return FALSE;
+}
+
+/* With split threads, a stack starts with its thread. */
+static guint32
+put_under_thread (Collector *collector, FiresideSample sample)
+{
+  FiresideLedger *self = collector->ledger;
+  guint32 stack = fireside_stack_tree_push (
+      &self->tree, FIRESIDE_ROOT, fireside_catalog_get_thread (self->catalog, 0, sample.thread), 0);
+  guint depth;
+
+  for (const guint32 *path = trace (self, sample.stack, &depth); depth-- > 0;)
+    stack = fireside_stack_tree_push (&self->tree, stack, self->tree.stacks[path[depth]].function,
+                                      self->tree.stacks[path[depth]].location);
+  return stack;
+}
+
 static void
 add_samples (Collector *collector)
 {
   const FiresideRun *run = collector->ledger->run;
-  g_auto (FiresideSampleFilter) filter =
-      fireside_sample_filter_make (run->profile, collector->query);
   for (guint32 i = 0; i < run->metric->samples->len; i++)
     {
       FiresideSample sample = g_array_index (run->metric->samples, FiresideSample, i);
 
       sample.stack = collector->stacks[sample.stack];
-      if (sample.stack != FIRESIDE_NONE && fireside_sample_filter_takes (&filter, &sample))
-        add_sample (collector, sample, i);
+      if (sample.stack == FIRESIDE_NONE || !has_weight (collector, i))
+        continue;
+      if (collector->query->splits_threads)
+        sample.stack = put_under_thread (collector, sample);
+      add_sample (collector, sample, i);
     }
 }
 
@@ -224,15 +250,17 @@ fireside_ledger_new (FiresideAnalysis *analysis,
   fireside_stack_tree_init (&self->tree);
   add_columns (self, keep);
 
-  frames = transform_frames (self, analysis);
+  frames = fireside_analysis_shape_stacks (analysis, 0);
 
   collector.ledger = self;
   collector.seen = fireside_string_pool_new ();
+  collector.filter = fireside_sample_filter_make (run->profile, collector.query);
   merge_frames (&collector, frames);
   add_samples (&collector);
   add_unlisted (&collector, notes);
   fireside_string_pool_free (collector.seen);
   g_free (collector.stacks);
+  fireside_sample_filter_clear (&collector.filter);
 
   if (self->samples->len == 0)
     return refuse (error, _ ("No samples are left to convert"));
@@ -254,15 +282,7 @@ fireside_ledger_free (FiresideLedger *self)
 const guint32 *
 fireside_ledger_trace (FiresideLedger *self, guint sample, guint *depth)
 {
-  *depth = 0;
-  for (guint32 frame = g_array_index (self->samples, FiresideSample, sample).stack;
-       frame != FIRESIDE_ROOT; frame = self->tree.stacks[frame].parent)
-    {
-      if (*depth == self->path->len)
-        g_array_set_size (self->path, *depth + 1);
-      g_array_index (self->path, guint32, (*depth)++) = frame;
-    }
-  return (const guint32 *) (gpointer) self->path->data;
+  return trace (self, g_array_index (self->samples, FiresideSample, sample).stack, depth);
 }
 
 void

@@ -1,0 +1,211 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-line-costs.h"
+
+#include <stdlib.h>
+
+#include "model/fireside-id-map.h"
+
+typedef struct
+{
+  FiresideLineFigures figures;
+  FiresideCost own_self; /* these two are the function's part */
+  FiresideCost own_total;
+  guint32 counted_until; /* the position past the stacks that are in its total already */
+} Line;
+
+typedef struct
+{
+  FiresideAnalysis *analysis;
+  const FiresideRun *run;
+  guint index; /* of the run */
+  guint32 entry;
+  const char *file;
+  GArray *lines;
+  FiresideIdMap line_ids;
+} Tally;
+
+static Tally
+start (FiresideAnalysis *analysis, guint32 entry)
+{
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
+  g_autoptr (GPtrArray) originals =
+      fireside_catalog_list_originals (fireside_analysis_get_catalog (analysis), entry, n_runs - 1);
+
+  return (Tally){ analysis, &runs[n_runs - 1], n_runs - 1, entry,
+                  originals->len > 0 ? ((const FiresideFunction *) originals->pdata[0])->file
+                                     : NULL };
+}
+
+/* The one whose lines are listed, as opposed to being in its stacks; or NULL. */
+static const FiresideMetric *
+find_listing_metric (const FiresideRun *run)
+{
+  const FiresideMetric *counts = fireside_run_get_counts (run);
+
+  if (run->metric->lines->len > 0)
+    return run->metric;
+  return counts != NULL && counts->lines->len > 0 ? counts : NULL;
+}
+
+gboolean
+fireside_has_line_costs (FiresideAnalysis *analysis, guint32 entry)
+{
+  Tally tally = start (analysis, entry);
+  guint n_locations;
+
+  fireside_profile_get_locations (tally.run->profile, &n_locations);
+  return tally.file != NULL
+         && (find_listing_metric (tally.run) != NULL
+             || (tally.run->metric->evidence == FIRESIDE_EVIDENCE_STACKS && n_locations > 1));
+}
+
+static Line *
+get_line (Tally *self, guint32 number)
+{
+  guint32 id = fireside_id_map_get (&self->line_ids, number);
+
+  if (id == FIRESIDE_NONE)
+    {
+      fireside_id_map_set (&self->line_ids, number, id = self->lines->len);
+      g_array_append_vals (self->lines, &(Line){ { number } }, 1);
+    }
+  return &g_array_index (self->lines, Line, id);
+}
+
+static void
+add (Tally *self, Line *line, guint32 function, FiresideCost self_cost, FiresideCost total)
+{
+  line->figures.self = fireside_cost_add (line->figures.self, self_cost);
+  line->figures.total = fireside_cost_add (line->figures.total, total);
+  if (fireside_catalog_get_entries_of_run (fireside_analysis_get_catalog (self->analysis),
+                                           self->index)[function]
+      == self->entry)
+    {
+      line->own_self = fireside_cost_add (line->own_self, self_cost);
+      line->own_total =
+          fireside_cost_add (line->own_total, total != FIRESIDE_UNKNOWN ? total : self_cost);
+    }
+}
+
+static void
+add_listed (Tally *self, const FiresideMetric *metric)
+{
+  const FiresideLocation *locations = fireside_profile_get_locations (self->run->profile, NULL);
+
+  for (guint i = 0; i < metric->lines->len; i++)
+    {
+      const FiresideLineCost *cost = &g_array_index (metric->lines, FiresideLineCost, i);
+
+      if (locations[cost->file].file == self->file)
+        add (self, get_line (self, cost->line), cost->function, cost->is_in_calls ? 0 : cost->cost,
+             metric->evidence == FIRESIDE_EVIDENCE_ARCS ? cost->cost : FIRESIDE_UNKNOWN);
+    }
+}
+
+/* Transforms decide which samples count, but a line keeps its own callees. */
+static void
+add_stacks (Tally *self)
+{
+  const FiresideLocation *locations = fireside_profile_get_locations (self->run->profile, NULL);
+  const FiresideStack *stacks = fireside_profile_get_stacks (self->run->profile, NULL);
+  g_autoptr (FiresideStackSet) shaped =
+      fireside_analysis_shape_stacks (self->analysis, self->index);
+  g_autoptr (FiresideStackSet) set = fireside_stack_set_new_from_samples (
+      self->run,
+      fireside_catalog_get_entries_of_run (fireside_analysis_get_catalog (self->analysis),
+                                           self->index),
+      fireside_analysis_get_query (self->analysis));
+  g_autofree guint32 *sizes = g_new (guint32, set->n_frames);
+  g_autofree guint32 *order = fireside_order_depth_first (set->parents, set->n_frames, sizes);
+  g_autofree FiresideCost *totals = g_new0 (FiresideCost, set->n_frames);
+
+  for (guint32 frame = set->n_frames; frame-- > 1;)
+    {
+      set->costs[frame] *= shaped->costs[frame];
+      totals[frame] += set->costs[frame];
+      totals[set->parents[frame]] += totals[frame];
+    }
+
+  for (guint32 i = 1; i < set->n_frames; i++)
+    {
+      guint32 frame = order[i];
+      const FiresideLocation *location = &locations[stacks[frame].location];
+      Line *line;
+
+      if (location->file != self->file || location->line == 0
+          || (totals[frame] == 0 && set->costs[frame] == 0))
+        continue;
+
+      line = get_line (self, location->line);
+      add (self, line, stacks[frame].function, set->costs[frame],
+           i >= line->counted_until ? totals[frame] : 0);
+      line->counted_until = MAX (line->counted_until, i + sizes[frame]);
+    }
+}
+
+static int
+compare_lines (gconstpointer a, gconstpointer b)
+{
+  const FiresideLineFigures *left = a;
+  const FiresideLineFigures *right = b;
+
+  return (left->line > right->line) - (left->line < right->line);
+}
+
+FiresideLineCosts *
+fireside_line_costs_new (FiresideAnalysis *analysis, guint32 entry)
+{
+  g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
+  FiresideLineCosts *self = g_new0 (FiresideLineCosts, 1);
+  Tally tally = start (analysis, entry);
+  const FiresideMetric *listing = find_listing_metric (tally.run);
+  FiresideCost most = 0;
+
+  tally.lines = lines;
+  if (listing != NULL)
+    add_listed (&tally, listing);
+  else
+    add_stacks (&tally);
+  fireside_id_map_clear (&tally.line_ids);
+
+  *self = (FiresideLineCosts){
+    .metric = listing != NULL ? listing : tally.run->metric,
+    .file = tally.file,
+    .lines = g_array_sized_new (FALSE, FALSE, sizeof (FiresideLineFigures), lines->len),
+    .hottest = fireside_catalog_get (fireside_analysis_get_catalog (analysis), entry)->line,
+    .is_unfiltered =
+        listing != NULL && fireside_query_is_filtered (fireside_analysis_get_query (analysis)),
+  };
+
+  for (guint i = 0; i < lines->len; i++)
+    {
+      const Line *line = &g_array_index (lines, Line, i);
+
+      g_array_append_val (self->lines, line->figures);
+      if (MAX (line->own_total, line->own_self) > most)
+        {
+          most = MAX (line->own_total, line->own_self);
+          self->hottest = line->figures.line;
+        }
+    }
+  g_array_sort (self->lines, compare_lines);
+  return self;
+}
+
+void
+fireside_line_costs_free (FiresideLineCosts *self)
+{
+  g_array_unref (self->lines);
+  g_free (self);
+}
+
+const FiresideLineFigures *
+fireside_line_costs_find (const FiresideLineCosts *self, guint32 line)
+{
+  if (self->lines->len == 0)
+    return NULL;
+  return bsearch (&(FiresideLineFigures){ line }, self->lines->data, self->lines->len,
+                  sizeof (FiresideLineFigures), compare_lines);
+}

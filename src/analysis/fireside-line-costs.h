@@ -1,0 +1,35 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+
+/* What each line of one source file costs in the last run. Any thread may call. */
+
+typedef struct
+{
+  guint32 line;
+  FiresideCost self;
+  FiresideCost total; /* with the calls made from it, once per stack; may be unknown */
+} FiresideLineFigures;
+
+typedef struct
+{
+  const FiresideMetric *metric; /* the run's, or the count of its samples */
+  const char *file;             /* as the profile has it */
+  GArray *lines;                /* FiresideLineFigures, in order */
+  guint32 hottest;              /* the function's costliest line, or else its first */
+  gboolean is_unfiltered;       /* the figures ignore the query's filters */
+} FiresideLineCosts;
+
+/* Whether the last run has lines, and a file for @entry. */
+gboolean fireside_has_line_costs (FiresideAnalysis *analysis, guint32 entry);
+
+/* For the file of such an entry. They point into @analysis. */
+FiresideLineCosts *fireside_line_costs_new (FiresideAnalysis *analysis, guint32 entry);
+void fireside_line_costs_free (FiresideLineCosts *self);
+
+/* NULL if @line has no cost. */
+const FiresideLineFigures *fireside_line_costs_find (const FiresideLineCosts *self, guint32 line);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideLineCosts, fireside_line_costs_free)

@@ -1,0 +1,78 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "analysis/fireside-sandwich.h"
+
+#include <glib/gi18n.h>
+
+#include "analysis/fireside-call-graph-private.h"
+#include "analysis/fireside-function-list.h"
+#include "model/fireside-error.h"
+
+/* Each stack through @entry, cut off above or below its outermost call. */
+static FiresideStackSet *
+cut_stacks (const FiresideCallGraph *graph, guint run, guint32 entry, FiresideEnd end)
+{
+  FiresideStackSet *stacks = fireside_stack_set_new (graph->n_nodes);
+  g_autofree guint8 *is_under = g_new0 (guint8, graph->n_nodes);
+
+  for (guint32 node = 1; node < graph->n_nodes; node++)
+    {
+      guint32 parent = graph->nodes[node].parent;
+      gboolean is_outermost = !is_under[parent] && graph->nodes[node].entry == entry;
+
+      is_under[node] = is_under[parent] || is_outermost;
+      stacks->parents[node] = is_outermost && end == FIRESIDE_CALLEE ? FIRESIDE_ROOT : parent;
+      stacks->entries[node] = graph->nodes[node].entry;
+      if (end == FIRESIDE_CALLEE && is_under[node])
+        stacks->costs[node] = fireside_call_graph_get_self (graph, node, run);
+      else if (is_outermost)
+        stacks->costs[node] = fireside_call_graph_get_total (graph, node, run);
+    }
+
+  stacks->is_merged = end == FIRESIDE_CALLER;
+  return stacks;
+}
+
+FiresideCallGraph *
+fireside_make_sandwich (FiresideAnalysis *analysis,
+                        guint32 entry,
+                        FiresideEnd end,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  const FiresideCallGraph *whole = fireside_analysis_get_graph (analysis);
+  g_autoptr (GPtrArray) sets =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
+  g_autoptr (FiresideCallGraph) part = NULL;
+  FiresideCallGraph *graph;
+
+  if (fireside_analysis_get_evidence (analysis) >= FIRESIDE_EVIDENCE_FLAT)
+    {
+      g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
+                           _ ("This report does not say who calls whom."));
+      return NULL;
+    }
+
+  for (guint run = 0; run < whole->n_runs; run++)
+    g_ptr_array_add (sets, cut_stacks (whole, run, entry, end));
+  part = fireside_call_graph_new_from_stacks (whole->catalog, whole->runs,
+                                              (FiresideStackSet **) sets->pdata, whole->n_runs,
+                                              cancellable, error);
+  if (part == NULL)
+    return NULL;
+
+  graph = end == FIRESIDE_CALLER ? fireside_call_graph_new_inverted (part, cancellable)
+                                 : g_steal_pointer (&part);
+  graph->is_excerpt = TRUE;
+  return graph;
+}
+
+guint32
+fireside_choose_centre (FiresideAnalysis *analysis)
+{
+  FiresideFunctionTable *table = fireside_analysis_get_table (analysis);
+  g_autoptr (GArray) entries =
+      fireside_list_functions (table, fireside_sort_by_default (table), NULL);
+
+  return entries->len > 0 ? g_array_index (entries, guint32, 0) : FIRESIDE_NONE;
+}

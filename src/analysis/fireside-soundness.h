@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-profile.h"
+
+/* Whether a recording is good enough to draw conclusions from. Any thread may call. */
+
+/* The profile's own notes, and then a translated sentence for each doubt about @metric, with the
+ * way to record that cures it. */
+GStrv fireside_list_run_notes (FiresideProfile *profile, const FiresideMetric *metric);

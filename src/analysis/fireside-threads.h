@@ -1,0 +1,37 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "analysis/fireside-analysis.h"
+
+/* A run's threads, processes and labels as things to choose from, and as a level of the tree. Any
+ * thread may call. */
+
+typedef enum
+{
+  FIRESIDE_FACET_PROCESS,
+  FIRESIDE_FACET_THREAD,
+  FIRESIDE_FACET_LABEL,
+} FiresideFacetKind;
+
+typedef struct
+{
+  FiresideFacetKind kind;
+  char *selector; /* what picks it in a query */
+  char *title;    /* not yet printable */
+  double share;   /* of the whole run, whatever the query leaves */
+} FiresideFacet;
+
+/* Those of the last run, as an array of FiresideFacet by kind and then by share. In a comparison,
+ * threads go by name alone, since their ids differ. */
+GArray *fireside_list_facets (FiresideAnalysis *analysis);
+
+/* The costliest thread of the last run among those that the query takes, or FIRESIDE_NONE. If
+ * @selector is given and picks any of those, it is one of them. */
+guint32 fireside_find_busiest_thread (FiresideAnalysis *analysis, const char *selector);
+
+/* The samples of a run that the query takes, with their thread as each stack's first frame.
+ * @shaped is from fireside_analysis_shape_stacks(). */
+FiresideStackSet *fireside_split_by_thread (FiresideAnalysis *analysis,
+                                            guint run,
+                                            const FiresideStackSet *shaped);

@@ -1,0 +1,25 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "document/fireside-document.h"
+#include "model/fireside-slice.h"
+
+/* Changes to the query of a document that has results. Main thread only. */
+
+/* Whether the evidence and the selection allow such a transform. */
+gboolean fireside_document_can_transform (FiresideDocument *document, FiresideTransformKind kind);
+
+/* Adds one on the selection. Those that concern every function are switches: if there is one
+ * already, it is taken out. */
+void fireside_document_transform (FiresideDocument *document, FiresideTransformKind kind);
+
+/* Whether the query has such a transform. */
+gboolean fireside_document_has_transform (FiresideDocument *document, FiresideTransformKind kind);
+
+/* Infinite bounds take it all. */
+void fireside_document_set_time_range (FiresideDocument *document, double from, double to);
+
+/* A new document that sets the query's time range against @other; see fireside-ranges.h. */
+FiresideDocument *fireside_document_compare_ranges (FiresideDocument *document,
+                                                    FiresideSlice other);
