@@ -19,7 +19,9 @@ IFS=', ' read -ra formats <<<"${refusal##*only: }"
 
 status=0
 for format in "${formats[@]}"; do
-  if "$shared/check-corpus" "$cli" "$shared/corpus/$format"; then
+  if [[ ! -d $shared/corpus/$format ]]; then
+    echo "ok - $format # SKIP the corpus has no such files"
+  elif "$shared/check-corpus" "$cli" "$shared/corpus/$format"; then
     echo "ok - $format"
   else
     echo "not ok - $format"

@@ -35,6 +35,8 @@ suites = {
     'matching',
     'noise',
     'query',
+    'soundness',
+    'transforms',
   ],
   'formats': [
     'caliper',
@@ -53,7 +55,7 @@ suites = {
     'stack-readers',
   ],
   'render': ['name', 'number', 'picture', 'verdict'],
-  'document': ['camera', 'document', 'lineup'],
+  'document': ['camera', 'document', 'history', 'lineup', 'source-file'],
 }
 
 suite_deps = {'render': render_dep, 'document': document_util_dep}
@@ -62,7 +64,7 @@ foreach suite, names : suites
   foreach name : names
     source = suite / 'test-' + name + '.c'
     deps = [test_util_dep, suite_deps.get(suite, [])]
-    program = executable('test-' + name, source, dependencies: deps)
+    program = executable(suite + '-' + name, source, dependencies: deps)
     test(name, program, suite: suite, env: test_env, protocol: 'tap', timeout: 120)
   endforeach
 endforeach

@@ -5,13 +5,12 @@
 #include <glib/gi18n.h>
 
 #include "render/fireside-filters.h"
-#include "ui/fireside-widgets.h"
 
 struct _FiresideFilterBar
 {
   GtkBox parent_instance;
 
-  GtkBox *chips;
+  GtkFlowBox *chips;
   GtkWidget *compare_button;
   GtkLabel *share;
 
@@ -42,13 +41,13 @@ make_chip (const char *text, guint position)
 
   gtk_box_append (content,
                   g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                                "max-width-chars", 48, "width-chars",
-                                (int) MIN (g_utf8_strlen (text, -1) * 2 / 3, 16), NULL));
+                                "max-width-chars", 48, "hexpand", TRUE, "xalign", 0.0,
+                                "width-chars", (int) MIN (g_utf8_strlen (text, -1), 24), NULL));
   gtk_box_append (content, gtk_image_new_from_icon_name ("window-close-symbolic"));
   gtk_widget_add_css_class (chip, "chip");
   gtk_actionable_set_action_target (GTK_ACTIONABLE (chip), "u", position);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (chip), "filters.remove");
-  return chip;
+  return g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", chip, "focusable", FALSE, NULL);
 }
 
 static void
@@ -66,9 +65,10 @@ update (FiresideFilterBar *self)
 
   filters = fireside_list_filters (query, FIRESIDE_NUMBERS_LOCAL);
   share = fireside_describe_what_is_left (self->analysis, FIRESIDE_NUMBERS_LOCAL);
-  fireside_unparent_children (GTK_WIDGET (self->chips));
+  for (GtkWidget *chip; (chip = gtk_widget_get_first_child (GTK_WIDGET (self->chips))) != NULL;)
+    gtk_flow_box_remove (self->chips, chip);
   for (guint i = 0; filters[i] != NULL; i++)
-    gtk_box_append (self->chips, make_chip (filters[i], i));
+    gtk_flow_box_append (self->chips, make_chip (filters[i], i));
   gtk_label_set_text (self->share, share != NULL ? share : "");
   gtk_widget_set_visible (self->compare_button, fireside_query_has_time_range (query)
                                                     && results->request.profiles->len == 1);

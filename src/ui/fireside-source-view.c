@@ -35,6 +35,7 @@ struct _FiresideSourceView
   FiresideResults *results; /* those shown */
   char *name;               /* of the file that is shown or being read, as the profile has it */
   GCancellable *reading;
+  glong total_length; /* of the longest total, in characters */
   gboolean has_text;
   gboolean is_newer;
 };
@@ -61,29 +62,49 @@ show_status (FiresideSourceView *self, const char *message, gboolean offers_fold
 }
 
 static char *
-format_figures (const FiresideLineCosts *costs, const FiresideLineFigures *figures)
+format_cost (FiresideSourceView *self, FiresideCost cost)
 {
-  g_autofree char *self =
-      figures != NULL && figures->self != 0
-          ? fireside_format_cost (figures->self, costs->metric, FIRESIDE_NUMBERS_LOCAL)
-          : g_strdup ("");
-  g_autofree char *total =
-      figures != NULL ? fireside_format_cost (figures->total, costs->metric, FIRESIDE_NUMBERS_LOCAL)
-                      : g_strdup ("");
-  g_autofree char *padding = g_strnfill ((gsize) MAX (10 - g_utf8_strlen (total, -1), 1), ' ');
-
-  return g_strconcat (self, padding, total, NULL);
+  return cost != 0 ? fireside_format_cost (cost, self->results->line_costs->metric,
+                                           FIRESIDE_NUMBERS_LOCAL)
+                   : g_strdup ("");
 }
 
 static void
 query_data_cb (FiresideSourceView *self, GtkSourceGutterLines *lines, guint line)
 {
   const FiresideLineCosts *costs = self->results != NULL ? self->results->line_costs : NULL;
-  g_autofree char *text = costs != NULL
-                              ? format_figures (costs, fireside_line_costs_find (costs, line + 1))
-                              : g_strdup ("");
+  const FiresideLineFigures *figures =
+      costs != NULL ? fireside_line_costs_find (costs, line + 1) : NULL;
+  g_autofree char *own = format_cost (self, figures != NULL ? figures->self : 0);
+  g_autofree char *total = format_cost (self, figures != NULL ? figures->total : 0);
+  g_autofree char *text = g_strdup_printf (
+      "%s %*s%s", own, (int) (self->total_length - g_utf8_strlen (total, -1)), "", total);
 
   gtk_source_gutter_renderer_text_set_text (self->gutter, text, -1);
+}
+
+static void
+size_gutter (FiresideSourceView *self, const FiresideLineCosts *costs)
+{
+  g_autofree char *widest = NULL;
+  glong self_length = 0;
+  int width;
+
+  self->total_length = 0;
+  for (guint i = 0; i < costs->lines->len; i++)
+    {
+      g_autofree char *own =
+          format_cost (self, g_array_index (costs->lines, FiresideLineFigures, i).self);
+      g_autofree char *total =
+          format_cost (self, g_array_index (costs->lines, FiresideLineFigures, i).total);
+
+      self_length = MAX (self_length, g_utf8_strlen (own, -1));
+      self->total_length = MAX (self->total_length, g_utf8_strlen (total, -1) + 1);
+    }
+  widest = g_strnfill ((gsize) (self_length + self->total_length + 3), '0');
+  gtk_source_gutter_renderer_text_measure (self->gutter, widest, &width, NULL);
+  gtk_widget_set_size_request (GTK_WIDGET (self->gutter), width, -1);
+  gtk_widget_queue_draw (GTK_WIDGET (self->gutter));
 }
 
 static void
@@ -166,16 +187,13 @@ show_costs (FiresideSourceView *self)
   g_autofree char *legend =
       g_strdup_printf (_ ("Self and total %s of each line in %s"), metric, run);
   GtkTextIter hottest;
-  int width;
 
   gtk_label_set_text (self->legend, legend);
   gtk_label_set_text (self->caveat, caveat != NULL ? caveat : "");
   gtk_widget_set_visible (GTK_WIDGET (self->caveat), caveat != NULL);
   gtk_stack_set_visible_child_name (self->stack, "text");
 
-  gtk_source_gutter_renderer_text_measure (self->gutter, "000,000.0 000,000.0", &width, NULL);
-  gtk_widget_set_size_request (GTK_WIDGET (self->gutter), width + 8, -1);
-  gtk_widget_queue_draw (GTK_WIDGET (self->gutter));
+  size_gutter (self, costs);
   colour_lines (self, costs);
 
   gtk_text_buffer_get_iter_at_line (buffer, &hottest,
@@ -373,7 +391,9 @@ fireside_source_view_init (FiresideSourceView *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 
   self->gutter =
-      g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xalign", 1.0, "xpad", 4, NULL);
+      g_object_new (GTK_SOURCE_TYPE_GUTTER_RENDERER_TEXT, "xalign", 1.0, "xpad", 4,
+                    "alignment-mode", GTK_SOURCE_GUTTER_RENDERER_ALIGNMENT_MODE_FIRST, NULL);
+  gtk_widget_add_css_class (GTK_WIDGET (self->gutter), "costs");
   g_signal_connect_swapped (self->gutter, "query-data", G_CALLBACK (query_data_cb), self);
   gtk_source_gutter_insert (
       gtk_source_view_get_gutter (GTK_SOURCE_VIEW (self->view), GTK_TEXT_WINDOW_LEFT),

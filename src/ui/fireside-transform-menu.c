@@ -16,28 +16,21 @@ fireside_transform_menu_new (void)
 }
 
 static void
-drop_popover (GtkWidget *views)
-{
-  g_object_set_data (G_OBJECT (views), "transform-menu", NULL);
-}
-
-static void
 pop_up (GtkWidget *views, double x, double y)
 {
-  GtkWidget *popover = g_object_get_data (G_OBJECT (views), "transform-menu");
+  GtkWidget *parent = gtk_widget_get_ancestor (views, ADW_TYPE_BIN);
+  GtkWidget *popover = gtk_widget_get_last_child (parent);
 
-  if (popover == NULL)
+  if (!GTK_IS_POPOVER (popover))
     {
       g_autoptr (GMenuModel) menu = fireside_transform_menu_new ();
 
       popover = g_object_new (GTK_TYPE_POPOVER_MENU, "menu-model", menu, "has-arrow", FALSE,
                               "halign", GTK_ALIGN_START, NULL);
-      gtk_widget_set_parent (popover,
-                             gtk_widget_get_ancestor (gtk_widget_get_parent (views), ADW_TYPE_BIN));
-      g_object_set_data_full (G_OBJECT (views), "transform-menu", popover,
-                              (GDestroyNotify) gtk_widget_unparent);
+      gtk_widget_set_parent (popover, parent);
+      g_signal_connect_swapped (parent, "destroy", G_CALLBACK (gtk_widget_unparent), popover);
     }
-  gtk_widget_translate_coordinates (views, gtk_widget_get_parent (popover), x, y, &x, &y);
+  gtk_widget_translate_coordinates (views, parent, x, y, &x, &y);
   gtk_popover_set_pointing_to (GTK_POPOVER (popover), &(GdkRectangle){ (int) x, (int) y, 1, 1 });
   gtk_popover_popup (GTK_POPOVER (popover));
 }
@@ -111,7 +104,6 @@ fireside_transform_menu_attach (GtkWidget *views)
 
   g_signal_connect (click, "pressed", G_CALLBACK (pressed_cb), views);
   g_signal_connect (long_press, "pressed", G_CALLBACK (long_pressed_cb), views);
-  g_signal_connect (views, "unrealize", G_CALLBACK (drop_popover), NULL);
 
   /* Ahead of the search bar, which takes what is typed. */
   gtk_event_controller_set_propagation_phase (keys, GTK_PHASE_CAPTURE);

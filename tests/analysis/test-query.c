@@ -7,53 +7,6 @@ static const char timed[] = "main 1/1 10.0: 1 cycles:\n\t1 first (app)\n\n"
                             "pool 1/2 11.0: 2 cycles:\n\t2 second (app)\n\n"
                             "pool 1/3 12.5: 4 cycles:\n\t3 Third (libz.so)\n\n";
 
-static void
-transform_naively (TestStack *stack, FiresideTransformKind kind, char letter)
-{
-  char *match = strchr (stack->frames, letter);
-
-  if (kind == (match != NULL ? FIRESIDE_TRANSFORM_DROP : FIRESIDE_TRANSFORM_FOCUS))
-    stack->cost = 0;
-  if (kind == FIRESIDE_TRANSFORM_FOCUS && match != NULL)
-    memmove (stack->frames, match, strlen (match) + 1);
-  for (; kind == FIRESIDE_TRANSFORM_HIDE && match != NULL; match = strchr (match, letter))
-    memmove (match, match + 1, strlen (match));
-}
-
-static void
-test_random_transforms (void)
-{
-  GRand *rand = g_rand_new_with_seed (1);
-
-  for (guint32 seed = 0; seed < 400; seed++)
-    {
-      g_autoptr (GArray) stacks = test_make_stacks (seed);
-      g_autoptr (GPtrArray) runs = test_load_stacks (stacks);
-      g_autoptr (FiresideQuery) query = fireside_query_new ();
-      g_autoptr (FiresideAnalysis) analysis = NULL;
-      g_autofree char *want = NULL;
-      int total = 0;
-
-      for (guint step = 0; step <= seed % 3; step++)
-        {
-          FiresideTransformKind kind = g_rand_int_range (rand, 0, FIRESIDE_TRANSFORM_HIDE + 1);
-          char name[] = { TEST_LETTERS[g_rand_int_range (rand, 0, sizeof TEST_LETTERS - 1)], '\0' };
-
-          fireside_query_add_transform (query, kind, name);
-          for (guint i = 0; i < stacks->len; i++)
-            transform_naively (&g_array_index (stacks, TestStack, i), kind, *name);
-        }
-      for (guint i = 0; i < stacks->len; i++)
-        total += g_array_index (stacks, TestStack, i).cost;
-
-      analysis = test_query (runs, query);
-      want = test_fold_stacks (stacks);
-      assert_folded (fireside_analysis_get_graph (analysis), want);
-      assert_figure (test_get_run_total (analysis), total);
-    }
-  g_rand_free (rand);
-}
-
 static double
 get_selected_cost (const char *thread, double from, double to)
 {
@@ -159,7 +112,6 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
 
-  g_test_add_func ("/query/random-transforms", test_random_transforms);
   g_test_add_func ("/query/threads-and-times", test_threads_and_times);
   g_test_add_func ("/query/obstacles", test_obstacles);
   g_test_add_func ("/query/copies", test_copies);

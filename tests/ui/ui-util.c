@@ -325,13 +325,19 @@ ui_point_at (GtkWidget *widget, const graphene_rect_t *area)
   graphene_point_t middle = GRAPHENE_POINT_INIT ((float) gtk_widget_get_width (widget) / 2,
                                                  (float) gtk_widget_get_height (widget) / 2);
   g_autofree char *command = NULL;
+  GtkNative *native = gtk_widget_get_native (widget);
   graphene_point_t point;
   double left, top;
 
   if (area != NULL)
     graphene_rect_get_center (area, &middle);
-  g_assert_true (gtk_widget_compute_point (widget, ui_get_window (), &middle, &point));
-  gtk_native_get_surface_transform (GTK_NATIVE (window), &left, &top);
+  g_assert_true (gtk_widget_compute_point (widget, GTK_WIDGET (native), &middle, &point));
+  gtk_native_get_surface_transform (native, &left, &top);
+  if (GTK_IS_POPOVER (native))
+    {
+      left += gdk_popup_get_position_x (GDK_POPUP (gtk_native_get_surface (native)));
+      top += gdk_popup_get_position_y (GDK_POPUP (gtk_native_get_surface (native)));
+    }
 
   command = g_strdup_printf ("mousemove %ld %ld", lround (left + point.x), lround (top + point.y));
   run_xdotool (command);
