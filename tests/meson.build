@@ -8,7 +8,7 @@ test_env = {
 
 test_util_deps = [analysis_dep, formats_dep]
 test_util_dep = declare_dependency(
-  link_with: static_library('test-util', 'test-util.c', dependencies: test_util_deps),
+  link_with: static_library('test-util', 'test-util.c', 'test-exercise.c', dependencies: test_util_deps),
   include_directories: include_directories('.'),
   dependencies: test_util_deps,
 )
@@ -41,6 +41,7 @@ suites = {
   'formats': [
     'caliper',
     'callgrind',
+    'findings',
     'flamegraph-svg',
     'flamegraph-text',
     'folded',
@@ -72,7 +73,7 @@ endforeach
 # The exit status decides for these, and 77 skips. .ci/count-tests counts each TAP line that a
 # program prints as a case, whatever its protocol, and a program that prints none as one case.
 script_options = {'env': test_env, 'protocol': 'exitcode', 'timeout': 120}
-foreach name : ['cli', 'convert', 'diff', 'export', 'perf_data', 'recordings']
+foreach name : ['cli', 'convert', 'diff', 'export', 'perf_data', 'query', 'recordings']
   test(
     name,
     find_program('python3'),
@@ -87,3 +88,11 @@ if adwaita_dep.found()
   subdir('ui')
   subdir('bench')
 endif
+
+executable(
+  'fuzz-load',
+  'fuzz/fuzz-load.c',
+  dependencies: test_util_dep,
+  link_args: get_option('fuzzer') ? '-fsanitize=fuzzer' : [],
+  build_by_default: get_option('fuzzer'),
+)

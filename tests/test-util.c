@@ -348,25 +348,6 @@ test_count_notes (FiresideProfile *profile)
   return n_notes;
 }
 
-static void
-make_every_view (FiresideAnalysis *analysis)
-{
-  static const FiresideShape shape = FIRESIDE_SHAPE_ALL;
-  g_autoptr (FiresideFunctionTable) table =
-      fireside_analysis_make_table (analysis, FIRESIDE_BY_MODULE);
-  g_autoptr (FiresideCallGraph) tree =
-      fireside_analysis_make_call_tree (analysis, FALSE, NULL, NULL);
-  g_autoptr (FiresideCallGraph) flame =
-      fireside_analysis_make_flame_graph (analysis, TRUE, NULL, NULL);
-
-  g_array_unref (fireside_list_functions (table, fireside_sort_by_default (table), NULL));
-  g_assert_true ((tree == NULL)
-                 == (fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_LOOSE));
-  if (flame != NULL)
-    fireside_flame_layout_free (fireside_flame_layout_new (
-        flame, shape, fireside_viewport_fit (flame, FIRESIDE_ROOT, &shape, 1), 1000, 0, 50));
-}
-
 void
 test_survive_cuts (const char *name, const char *format)
 {
@@ -383,12 +364,8 @@ test_survive_cuts (const char *name, const char *format)
 
       g_assert_true ((runs == NULL) != (error == NULL));
       g_assert_true (runs != NULL || cut < length);
-      for (guint run = 0; runs != NULL && run < runs->len; run++)
-        {
-          g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, run, NULL);
-
-          make_every_view (analysis);
-        }
+      if (runs != NULL)
+        test_exercise (runs, cut % 16 == length % 16);
     }
 }
 

@@ -80,6 +80,10 @@ char *test_fold (FiresideCallGraph *graph, guint run);
 gboolean test_has_note (FiresideProfile *profile, const char *text);
 guint test_count_notes (FiresideProfile *profile);
 
+/* Puts @runs through the views, and asserts what holds for every profile. If it is to be @thorough,
+ * that goes for several metrics, and for transforms, comparing and converting too. */
+void test_exercise (GPtrArray *runs, gboolean thorough);
+
 /* Loads the fixture cut at every length, and puts whatever loads through every view. Each cut must
  * give an error or a profile; the sanitizers watch for the rest. */
 void test_survive_cuts (const char *name, const char *format);

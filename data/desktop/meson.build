@@ -2,9 +2,19 @@ datadir = get_option('datadir')
 po_dir = meson.project_source_root() / 'po'
 
 mime_types = [
+  'application/x-chrome-trace+json',
+  'application/x-cpuprofile+json',
+  'application/x-firefox-profile+json',
+  'application/x-jfr',
+  'application/x-kcachegrind',
+  'application/x-perf-data',
+  'application/x-pprof',
   'application/x-profile+gzip',
   'application/x-profile+xz',
   'application/x-profile+zstd',
+  'application/x-pstats',
+  'application/x-speedscope+json',
+  'application/x-sysprof-capture',
   'image/x-flamegraph+svg',
   'text/x-caliper-report',
   'text/x-flamegraph',
@@ -12,7 +22,9 @@ mime_types = [
   'text/x-gprof-report',
   'text/x-maqao-report',
   'text/x-oprofile-report',
+  'text/x-perf-report',
   'text/x-perf-script',
+  'text/x-stack-counts',
 ]
 
 values = {

@@ -103,7 +103,9 @@ expand (FiresideExpander *expander, FiresideCallGraph *graph, guint32 node)
 
   for (guint32 i = range.first; i < range.end;)
     {
-      Range child = { i++, 0, self->leaves[child.first] };
+      Range child = { i, 0, self->leaves[i] };
+
+      i++;
 
       if (child.frame == range.frame)
         continue;

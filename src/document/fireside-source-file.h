@@ -6,7 +6,7 @@
 
 /* The text of a source file that a profile names. Any thread may call, but reading blocks. */
 
-#define FIRESIDE_MAX_SOURCE_SIZE (10 * 1000 * 1000)
+#define FIRESIDE_MAX_SOURCE_SIZE 10000000
 
 typedef struct
 {

@@ -349,12 +349,13 @@ read_bpftrace_line (Reader *self, FiresideSpan line)
 static gboolean
 is_probe (FiresideSpan line)
 {
+  FiresideSpan rest = line;
   gint64 number;
 
-  return fireside_span_has_suffix (line, "FUNCTION:NAME")
-         || (fireside_span_to_integer (fireside_span_take_word (&line), &number)
-             && fireside_span_to_integer (fireside_span_take_word (&line), &number)
-             && memchr (line.data, ':', line.length) != NULL);
+  for (guint column = 0; column < 2; column++)
+    if (!fireside_span_to_integer (fireside_span_take_word (&rest), &number))
+      return fireside_span_has_suffix (line, "FUNCTION:NAME");
+  return memchr (rest.data, ':', rest.length) != NULL;
 }
 
 static gboolean

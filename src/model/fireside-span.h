@@ -46,7 +46,7 @@ fireside_span_between (const char *start, const char *end)
 static inline const char *
 fireside_span_end (FiresideSpan span)
 {
-  return span.data + span.length;
+  return span.length > 0 ? span.data + span.length : span.data;
 }
 
 static inline char *

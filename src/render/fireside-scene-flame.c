@@ -329,7 +329,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
   for (guint i = 0; i < n_panels; i += n_across)
     {
       fireside_page_take (picture, i > 0 ? PANEL_GAP : 0);
-      draw_panels (panels + i, MIN (n_across, n_panels), picture);
+      draw_panels (panels + i, i + n_across <= n_panels ? n_across : 1, picture);
     }
   draw_legend (panels, n_panels, picture);
   add_remarks (self, panels, n_panels, picture);

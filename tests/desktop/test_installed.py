@@ -117,6 +117,17 @@ class FileManager(DesktopTest):
         desktop_file = (self.prefix / f"share/applications/{APP_ID}.desktop").read_text()
         for fixture, expected in {
             "caliper/cstack.txt": "text/x-caliper-report",
+            "chrome-trace/spans.json": "application/x-chrome-trace+json",
+            "cpuprofile/current.json": "application/x-cpuprofile+json",
+            "firefox/samply.json": "application/x-firefox-profile+json",
+            "jfr/two-chunks.jfr": "application/x-jfr",
+            "perf-data/piped.data": "application/x-perf-data",
+            "perf-report/children.txt": "text/x-perf-report",
+            "pstats/current.prof": "application/x-pstats",
+            "speedscope/sampled.json": "application/x-speedscope+json",
+            "stack-counts/dtrace.txt": "text/x-stack-counts",
+            "sysprof/shop.syscap": "application/x-sysprof-capture",
+            "views/lines.callgrind": "application/x-kcachegrind",
             "flamegraph-svg/flamegraph-pl.svg": "image/x-flamegraph+svg",
             "flamegraph-text/walk.txt": "text/x-flamegraph",
             "folded/annotated.txt": "text/x-folded-stacks",

@@ -196,7 +196,9 @@ read_libraries (Reader *self, FiresideJsonReader *json, GArray *libraries)
   g_autoptr (FiresideJsonReader) inner = NULL;
 
   if (fireside_json_peek (json) == FIRESIDE_JSON_STRING)
-    json = inner = fireside_json_reader_new_for_text (fireside_json_read_text (json));
+    inner = fireside_json_reader_new_for_text (fireside_json_read_text (json));
+  if (inner != NULL)
+    json = inner;
   fireside_json_foreach_item (json)
     read_library (self, json, libraries);
 }

@@ -130,10 +130,9 @@ read_string (FiresideCursor *cursor, GString *text, guint64 *key)
 
 static void skip_field (const Field *field, FiresideCursor *cursor, guint depth);
 
+/* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it. */
 static void
-skip_value (const FiresideJfrType *type,
-            FiresideCursor *cursor,
-            guint depth) /* NOLINT(misc-no-recursion) */
+skip_value (const FiresideJfrType *type, FiresideCursor *cursor, guint depth)
 {
   guint64 key;
 
@@ -154,7 +153,7 @@ skip_value (const FiresideJfrType *type,
 }
 
 static void
-skip_field (const Field *field, FiresideCursor *cursor, guint depth) /* NOLINT(misc-no-recursion) */
+skip_field (const Field *field, FiresideCursor *cursor, guint depth)
 {
   for (guint64 n = field->is_array ? read_count (cursor) : 1; n > 0 && !cursor->failed; n--)
     if (field->is_pooled)
@@ -162,6 +161,7 @@ skip_field (const Field *field, FiresideCursor *cursor, guint depth) /* NOLINT(m
     else
       skip_value (field->type, cursor, depth);
 }
+/* NOLINTEND(misc-no-recursion) */
 
 static const char *
 read_name (FiresideJfrChunk *self, FiresideCursor *cursor)

@@ -76,7 +76,7 @@ guess_name (const FiresidePerfEvent *event)
 static gboolean
 has_flag (FiresidePerfFile *self, guint64 flags, guint bit)
 {
-  return flags >> (self->big_endian ? 63 - bit : bit) & 1;
+  return (flags >> (self->big_endian ? 63 - bit : bit) & 1) != 0;
 }
 
 void

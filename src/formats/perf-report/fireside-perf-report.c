@@ -165,6 +165,8 @@ add_event (Reader *self, guint event)
   const char *name = self->events->len > 0 ? self->events->pdata[event] : "overhead";
   gboolean is_first = fireside_builder_get_n_metrics (self->builder) == 0;
   gboolean is_time = fireside_event_is_clock (name);
+  FiresideUnit unit = is_time ? FIRESIDE_UNIT_SECONDS : FIRESIDE_UNIT_COUNT;
+  guint decimals = is_time ? 9 : 0;
   FiresideCost shares = add_up (self, event, FIRESIDE_REPORT_SELF);
   guint n_rows = self->rows->len / count_events (self);
   gboolean is_cut =
@@ -174,8 +176,7 @@ add_event (Reader *self, guint event)
 
   if (self->heading.has[FIRESIDE_REPORT_PERIOD])
     {
-      leader = add_metric (self, name, "", is_time ? FIRESIDE_UNIT_SECONDS : FIRESIDE_UNIT_COUNT,
-                           is_time ? 9 : 0);
+      leader = add_metric (self, name, "", unit, decimals);
       add_counts (self, leader, event, FIRESIDE_REPORT_PERIOD, listed, self->period);
     }
   else
@@ -195,9 +196,8 @@ add_event (Reader *self, guint event)
       add_counts (self, count, event, FIRESIDE_REPORT_SAMPLES, listed, self->n_samples);
       fireside_builder_set_sample_metric (self->builder, leader, count);
       if (count_events (self) == 1 && !is_cut && self->period > 0)
-        fireside_builder_set_period (self->builder, count, fireside_span (name),
-                                     is_time ? FIRESIDE_UNIT_SECONDS : FIRESIDE_UNIT_COUNT,
-                                     fireside_cost_to_double (self->period, is_time ? 9 : 0)
+        fireside_builder_set_period (self->builder, count, fireside_span (name), unit,
+                                     fireside_cost_to_double (self->period, decimals)
                                          / (double) n_samples);
     }
   fireside_builder_add_fact (self->builder, _ ("Event"),
