@@ -20,7 +20,7 @@ struct _FiresideInput
   FiresideHead head;
   GString *head_text;
   gboolean quoted;
-
+  gboolean is_pasted; /* bytes come by way of lines */
   GString *unfinished_line;
   GString *block;
   FiresideSpan unread;
@@ -128,13 +128,66 @@ fireside_input_check (FiresideInput *self, GError **error)
   return FALSE;
 }
 
+static gboolean
+read_block (FiresideInput *self)
+{
+  g_string_truncate (self->block, 0);
+  if (!is_sound (self) || !fireside_input_read_lines (self, self->block, &self->error))
+    return FALSE;
+  self->unread = (FiresideSpan){ self->block->str, self->block->len };
+  return TRUE;
+}
+
+static gsize
+read_pasted (FiresideInput *self, char *buffer, gsize size)
+{
+  gsize length = 0;
+
+  while (length < size && (self->unread.length > 0 || read_block (self)))
+    {
+      gsize part = MIN (size - length, self->unread.length);
+
+      memcpy (buffer + length, self->unread.data, part);
+      self->unread = (FiresideSpan){ self->unread.data + part, self->unread.length - part };
+      length += part;
+    }
+  return length;
+}
+
 gsize
 fireside_input_read (FiresideInput *self, void *buffer, gsize size)
 {
-  gssize length =
-      is_sound (self) ? fireside_source_read (self->source, buffer, size, &self->error) : 0;
+  gssize length;
 
+  if (self->is_pasted)
+    return read_pasted (self, buffer, size);
+  length = is_sound (self) ? fireside_source_read (self->source, buffer, size, &self->error) : 0;
   return (gsize) MAX (length, 0);
+}
+
+gint64
+fireside_input_skip_to (FiresideInput *self, const char *start)
+{
+  FiresideSpan preamble = fireside_span_between (self->head.text.data, start);
+  FiresideSpan rest = self->head.bytes, line = rest;
+  g_autofree char *skipped = NULL;
+  gint64 n_lines = 0;
+
+  if (rest.length == 0 || (preamble.length == 0 && *rest.data == *start))
+    return 0;
+
+  for (gsize i = 0; i < preamble.length; i++)
+    n_lines += preamble.data[i] == '\n';
+  for (gint64 i = 0; i <= n_lines; i++)
+    fireside_span_next (&rest, '\n', &line);
+
+  /* Further down, a line that starts with ">" may be part of the document. */
+  self->quoted = fireside_tidy_is_quoted (
+      fireside_span_between (self->head.bytes.data, fireside_span_end (line)));
+  self->is_pasted = TRUE;
+  skipped = g_malloc (preamble.length + 1);
+  read_pasted (self, skipped, preamble.length);
+  return n_lines;
 }
 
 gboolean
@@ -206,12 +259,8 @@ gboolean
 fireside_input_next_line (FiresideInput *self, FiresideSpan *line)
 {
   while (!fireside_span_next (&self->unread, '\n', line))
-    {
-      g_string_truncate (self->block, 0);
-      if (!is_sound (self) || !fireside_input_read_lines (self, self->block, &self->error))
-        return FALSE;
-      self->unread = (FiresideSpan){ self->block->str, self->block->len };
-    }
+    if (!read_block (self))
+      return FALSE;
 
   self->block->str[fireside_span_end (*line) - self->block->str] = '\0';
   self->line_number++;

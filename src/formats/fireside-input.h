@@ -34,6 +34,10 @@ typedef struct
 /* Takes @source. What @context points to must outlive the input. */
 FiresideInput *fireside_input_new (FiresideSource *source, const FiresideContext *context);
 
+/* Makes the bytes start at @start, which lies in the head's text, for a document that was pasted
+ * under a title or a prompt. They are then tidied as lines are. Returns the lines passed over. */
+gint64 fireside_input_skip_to (FiresideInput *self, const char *start);
+
 /* An input for a file inside or beside that of @parent, or NULL if @stream cannot be read. */
 FiresideInput *fireside_input_new_nested (FiresideInput *parent, GInputStream *stream);
 void fireside_input_free (FiresideInput *self);

@@ -7,6 +7,9 @@
 /* How much of a head is searched for a key. */
 #define NEAR_START (1 << 20)
 
+/* How many lines may stand above pasted JSON. */
+#define MAX_PREAMBLE 20
+
 struct _FiresideJsonReader
 {
   FiresideJsonTokens tokens;
@@ -25,9 +28,42 @@ reader_new (FiresideInput *input, FiresideSpan text)
   return self;
 }
 
+static gboolean
+starts_json (FiresideSpan text)
+{
+  gboolean is_array;
+
+  text = fireside_span_trim (text);
+  is_array = fireside_span_strip_prefix (&text, "[");
+
+  /* Folded stacks may start with "[unknown]", and Python's marshal starts with "{". */
+  text = fireside_span_trim (text);
+  if (!fireside_span_strip_prefix (&text, "{"))
+    return is_array && fireside_span_has_prefix (text, "]");
+  text = fireside_span_trim (text);
+  return fireside_span_has_prefix (text, "\"") || fireside_span_has_prefix (text, "}");
+}
+
+/* The start of its line, or NULL. */
+static const char *
+find_json (const FiresideHead *head)
+{
+  FiresideSpan rest = head->text, line;
+
+  for (guint i = 0; i <= MAX_PREAMBLE && rest.length > 0;
+       i++, fireside_span_next (&rest, '\n', &line))
+    if (starts_json (rest))
+      return rest.data;
+  return NULL;
+}
+
 FiresideJsonReader *
 fireside_json_reader_new (FiresideInput *input)
 {
+  const char *start = find_json (fireside_input_get_head (input));
+
+  if (start != NULL)
+    fireside_input_skip_to (input, start);
   return reader_new (input, FIRESIDE_NO_SPAN);
 }
 
@@ -266,23 +302,14 @@ fireside_json_finish (FiresideJsonReader *self, FiresideBuilder *builder, GError
 gboolean
 fireside_head_is_json (const FiresideHead *head)
 {
-  FiresideSpan text = fireside_span_trim (head->bytes);
-  gboolean is_array = fireside_span_strip_prefix (&text, "[");
-
-  /* Folded stacks may start with "[unknown]", and Python's marshal starts with "{". */
-  text = fireside_span_trim (text);
-  if (!fireside_span_strip_prefix (&text, "{"))
-    return is_array && fireside_span_has_prefix (text, "]");
-
-  text = fireside_span_trim (text);
-  return fireside_span_has_prefix (text, "\"") || fireside_span_has_prefix (text, "}");
+  return find_json (head) != NULL;
 }
 
 gboolean
 fireside_head_has_json_key (const FiresideHead *head, const char *key)
 {
   g_autofree char *quoted = NULL;
-  FiresideSpan rest = { head->bytes.data, MIN (head->bytes.length, NEAR_START) };
+  FiresideSpan rest = { head->text.data, MIN (head->text.length, NEAR_START) };
   const char *found;
 
   if (!fireside_head_is_json (head))

@@ -16,7 +16,7 @@
 #include "model/fireside-string-pool.h"
 
 /* DTrace indents its frames by 14, and other keys by 2. */
-#define MAX_KEY_INDENT 7
+#define MIN_KEY_OUTDENT 7
 
 typedef enum
 {
@@ -59,6 +59,7 @@ typedef struct
   gint64 pid;
   guint32 map; /* FIRESIDE_NONE outside bpftrace's brackets */
   gsize frame_indent;
+  gboolean doubts_keys;
 } Reader;
 
 static gsize
@@ -134,6 +135,8 @@ find_dialect (const FiresideHead *head)
       FiresideSpan line = fireside_span_trim (raw);
       gboolean is_value = fireside_span_to_integer (line, &value);
 
+      if (line.length == 0)
+        continue;
       if (in_map && !fireside_span_has_prefix (line, "@") && strip_closing (&line, &value))
         return DIALECT_BPFTRACE;
       if (strip_opening (&line, &name))
@@ -147,8 +150,7 @@ find_dialect (const FiresideHead *head)
 
       has_banner |= is_banner (line);
       n_records += is_value && n_indented > 1 && get_indent (raw) > 0;
-      n_other += line.length > 0
-                 && (get_indent (raw) == 0 || memchr (line.data, ' ', line.length) != NULL);
+      n_other += get_indent (raw) == 0 || memchr (line.data, ' ', line.length) != NULL;
       n_indented = get_indent (raw) > 0 && !is_value ? n_indented + 1 : 0;
       previous = line;
     }
@@ -310,6 +312,7 @@ static void
 read_bpftrace_line (Reader *self, FiresideSpan line)
 {
   FiresideSpan name;
+  gsize indent = get_indent (line);
   gboolean opens;
   gint64 value;
 
@@ -339,8 +342,13 @@ read_bpftrace_line (Reader *self, FiresideSpan line)
       add_key (self, line);
       self->second_stack = self->frames->len;
     }
+  else if (indent == 0 && self->frame_indent > 0)
+    {
+      fireside_input_skip_line (self->input);
+    }
   else
     {
+      self->frame_indent = indent;
       add_frame (self, line);
     }
 }
@@ -361,7 +369,7 @@ is_probe (FiresideSpan line)
 static gboolean
 is_remark (Reader *self, FiresideSpan raw, FiresideSpan line)
 {
-  if (self->frame_indent > 0)
+  if (self->frame_indent > 0 && (get_indent (raw) == 0 || get_indent (raw) >= self->frame_indent))
     return get_indent (raw) == 0 || is_probe (line);
   return is_probe (line) || is_banner (line) || fireside_span_has_prefix (line, "dtrace: ")
          || fireside_span_is (line, "^C") || fireside_span_has_suffix (line, "...")
@@ -373,6 +381,7 @@ static void
 read_plain_line (Reader *self, FiresideSpan raw, Dialect dialect)
 {
   FiresideSpan line = fireside_span_trim (raw), name;
+  gboolean may_be_key = dialect == DIALECT_DTRACE && memchr (line.data, '`', line.length) == NULL;
   gint64 number;
 
   if (line.length == 0 || fireside_span_is (line, "--"))
@@ -387,11 +396,15 @@ read_plain_line (Reader *self, FiresideSpan raw, Dialect dialect)
       add_key (self, name);
       self->pid = number;
     }
-  else if (dialect == DIALECT_DTRACE && self->frame_indent > MAX_KEY_INDENT
-           && get_indent (raw) <= MAX_KEY_INDENT && memchr (line.data, '`', line.length) == NULL)
+  else if (may_be_key && get_indent (raw) + MIN_KEY_OUTDENT <= self->frame_indent)
     add_key (self, line);
+
   else
-    add_frame (self, line);
+    {
+      self->doubts_keys |= may_be_key && self->frame_indent < MIN_KEY_OUTDENT
+                           && self->frames->len == 0 && !fireside_span_has_prefix (line, "0x");
+      add_frame (self, line);
+    }
 }
 
 /* That of the line above the first value. */
@@ -401,10 +414,11 @@ find_frame_indent (FiresideSpan text)
   FiresideSpan line, previous = FIRESIDE_NO_SPAN;
   gint64 value;
 
-  for (; fireside_span_next (&text, '\n', &line); previous = line)
-    if (fireside_span_to_integer (fireside_span_trim (line), &value)
-        && fireside_span_trim (previous).length > 0)
+  while (fireside_span_next (&text, '\n', &line))
+    if (fireside_span_to_integer (fireside_span_trim (line), &value) && previous.length > 0)
       return get_indent (previous);
+    else if (fireside_span_trim (line).length > 0)
+      previous = line;
   return 0;
 }
 
@@ -488,6 +502,10 @@ read_stack_counts (FiresideInput *input, GError **error)
   if (frames->len > 0)
     fireside_builder_add_note (self.builder,
                                _ ("The file ends in the middle of a sample, which was left out."));
+  if (self.doubts_keys)
+    fireside_builder_add_note (
+        self.builder,
+        _ ("The indentation is lost, so names of processes may have been taken for functions."));
   add_records (&self, dialect);
   return TRUE;
 }

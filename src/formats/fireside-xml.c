@@ -125,27 +125,14 @@ read_cb (void *data, char *buffer, int size)
   return (int) length;
 }
 
-/* XML allows nothing before its declaration, but a pasted file has a blank line or a prompt. */
-static void
-skip_to_markup (Parser *parser)
+FiresideSpan
+fireside_head_find_markup (const FiresideHead *head)
 {
-  FiresideSpan head = fireside_input_get_head (parser->input)->bytes;
-  FiresideSpan rest = head;
-  FiresideSpan line;
+  FiresideSpan rest = fireside_span_trim (head->text), line;
 
-  for (gint64 n_lines = 0; fireside_span_next (&rest, '\n', &line); n_lines++)
-    {
-      line = fireside_span_trim (line);
-      if (fireside_span_has_prefix (line, "<"))
-        {
-          gsize length = (gsize) (line.data - head.data);
-          g_autofree char *skipped = g_malloc (length + 1);
-
-          fireside_input_read (parser->input, skipped, length);
-          parser->n_skipped_lines = n_lines;
-          return;
-        }
-    }
+  while (!fireside_span_has_prefix (rest, "<") && fireside_span_next (&rest, '\n', &line))
+    rest = fireside_span_trim (rest);
+  return rest;
 }
 
 gint64
@@ -156,6 +143,7 @@ fireside_xml_read (FiresideInput *input,
 {
   static gsize initialized;
   Parser parser = { .input = input, .handler = handler, .data = data, .dialect = dialect };
+  FiresideSpan markup = fireside_head_find_markup (fireside_input_get_head (input));
   gboolean has_mark = fireside_source_has_mark (fireside_input_get_source (input));
 
   if (g_once_init_enter (&initialized))
@@ -164,8 +152,9 @@ fireside_xml_read (FiresideInput *input,
       g_once_init_leave (&initialized, 1);
     }
 
-  if (dialect == FIRESIDE_XML)
-    skip_to_markup (&parser);
+  /* XML allows nothing before its declaration, but a pasted file has a blank line or a prompt. */
+  if (markup.length > 0)
+    parser.n_skipped_lines = fireside_input_skip_to (input, markup.data);
 
   /* With no callbacks to declare or find entities, only the five built-in ones exist. NOENT then
    * does no more than decode those in attributes. */

@@ -34,3 +34,6 @@ gint64 fireside_xml_read (FiresideInput *input,
 
 /* The value of the attribute @name, or an empty span. */
 FiresideSpan fireside_xml_get_attribute (const char *const *attributes, const char *name);
+
+/* The head's text from the first line on that starts with a tag; it is empty without one. */
+FiresideSpan fireside_head_find_markup (const FiresideHead *head);

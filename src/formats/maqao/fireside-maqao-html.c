@@ -26,11 +26,10 @@ fireside_maqao_html_recognize (const FiresideHead *head)
     ">Nb Threads",
   };
 
-  if (!fireside_span_has_prefix (fireside_span_trim (head->text), "<"))
-    return FALSE;
+  FiresideSpan markup = fireside_head_find_markup (head);
 
   for (guint i = 0; i < G_N_ELEMENTS (signs); i++)
-    if (fireside_span_find (head->text, signs[i]) != NULL)
+    if (fireside_span_find (markup, signs[i]) != NULL)
       return TRUE;
   return FALSE;
 }

@@ -7,6 +7,7 @@
 /* perf prints a period in ten columns after a space; a thread id is narrower. */
 #define PERIOD_WIDTH 11
 #define ADDRESS_WIDTH 17
+#define LONG_ADDRESS 12
 
 static inline gboolean
 is_digit (char c)
@@ -77,7 +78,9 @@ fireside_perf_find_address (FiresideSpan text)
       FiresideSpan word = fireside_span_take_last_word (&rest);
       guint64 address;
 
-      if (fireside_span_end (word) - fireside_span_end (rest) >= ADDRESS_WIDTH
+      /* Pasting may have taken the padding, but one after a data address still follows a module. */
+      if ((fireside_span_end (word) - fireside_span_end (rest) >= ADDRESS_WIDTH
+           || (word.length >= LONG_ADDRESS && fireside_span_has_suffix (rest, ")")))
           && fireside_span_to_hex (word, &address))
         return fireside_span_between (fireside_span_end (rest), fireside_span_end (text));
     }
@@ -182,7 +185,8 @@ parse_thread_and_period (FiresideSpan text, FiresidePerfHeader *header)
   FiresideSpan rest = text = fireside_span_trim_end (text);
   FiresideSpan word = fireside_span_take_last_word (&rest);
 
-  if (text.length - rest.length >= PERIOD_WIDTH - (rest.length == 0)
+  if ((text.length - rest.length >= PERIOD_WIDTH - (rest.length == 0)
+       || (rest.length > 0 && is_ids (fireside_span_trim (rest))))
       && fireside_span_to_integer (word, &header->period))
     text = rest;
   header->thread = without_cpu_and_mode (text);

@@ -1,0 +1,89 @@
+#!/usr/bin/env python3
+# SPDX-License-Identifier: GPL-3.0-or-later
+"""usage: test_passed_round.py FIRESIDE_CLI [UNITTEST_OPTION...]
+
+Every text fixture, as it looks after a trip through mail, a terminal, Windows or a spreadsheet.
+"""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from test_cli import CliTest, main, pick
+
+FIXTURES = Path(__file__).resolve().parents[1] / "fixtures"
+TEXT_SUFFIXES = (".txt", ".json", ".csv", ".svg", ".xml", ".html")
+
+
+def each_line(change: Callable[[str], str]) -> Callable[[str], str]:
+    return lambda text: "".join(change(line) + "\n" for line in text.splitlines())
+
+
+def warn_within(text: str) -> str:
+    lines = text.splitlines(keepends=True)
+    lines.insert(len(lines) // 2, "Warning: could not open the cache\n")
+    return "".join(lines)
+
+
+# These lose nothing.
+HARMLESS: dict[str, Callable[[str], str | bytes]] = {
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "byte-order mark": lambda text: text.encode("utf-8-sig"),
+    "PowerShell": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "no final newline": lambda text: text.rstrip("\n"),
+    "prompt": lambda text: f"me@box:~/work$ cat report\n{text}\nme@box:~/work$ \n",
+    "title": lambda text: f"The slow run\n\n{text}",
+    "blank lines round it": lambda text: f"\n\n{text}\n\n",
+    "colours": each_line(lambda line: f"\033[32m{line}\033[0m"),
+    "mail": each_line(lambda line: f"> {line}"),
+    "fence": lambda text: f"```text\n{text}\n```\n",
+}
+
+# These may, and then have to be told.
+HARMFUL: dict[str, Callable[[str], str | bytes]] = {
+    "tabs to spaces": lambda text: text.expandtabs(),
+    "warning within": warn_within,
+    "blank lines within": each_line(lambda line: f"{line}\n"),
+    "lost indentation": each_line(str.lstrip),
+    "more indentation": each_line(lambda line: f"    {line}"),
+    "single spaces": each_line(lambda line: re.sub(r"\s+", " ", line)),
+}
+
+
+def list_texts(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.glob("*/**/*")):
+        if path.suffix in TEXT_SUFFIXES and path.parent.name not in ("views", "findings"):
+            yield path
+
+
+class PassedRound(CliTest):
+    def read(self, content: str | bytes) -> Any:
+        """The report, or None if the file is refused."""
+        (self.folder / "in").write_bytes(content.encode() if isinstance(content, str) else content)
+        done = self.start("top", "--json", "--limit", "0", "in")
+        self.assertIn(done.returncode, (0, 2))
+        return json.loads(done.stdout) if done.returncode == 0 else None
+
+    def figures(self, report: Any) -> Any:
+        rows = report and pick(report["functions"], "name", "self", "total")
+        return report and (report["format"], report["total"], sorted(rows, key=str))
+
+    def test_fixtures(self) -> None:
+        for path in list_texts(FIXTURES):
+            text = path.read_text()
+            clean = self.read(text)
+            for name, change in (HARMLESS | HARMFUL).items() if clean else []:
+                with self.subTest(name, file=str(path.relative_to(FIXTURES))):
+                    report = self.read(change(text))
+                    is_told = report is None or set(report["notes"]) - set(clean["notes"])
+                    if path.name == "period-event.txt" and name == "lost indentation":
+                        # Only its padding tells a lone period from a thread id. Samples remain.
+                        self.assertEqual((report["metric"], report["total"]), ("samples", 10))
+                    elif name in HARMLESS or not is_told:
+                        self.assertEqual(self.figures(report), self.figures(clean))
+
+
+if __name__ == "__main__":
+    main(__doc__)
