@@ -73,7 +73,8 @@ endforeach
 # The exit status decides for these, and 77 skips. .ci/count-tests counts each TAP line that a
 # program prints as a case, whatever its protocol, and a program that prints none as one case.
 script_options = {'env': test_env, 'protocol': 'exitcode', 'timeout': 120}
-foreach name : ['cli', 'convert', 'diff', 'export', 'passed_round', 'perf_data', 'query', 'recordings']
+scripts = ['bad_input', 'cli', 'convert', 'diff', 'export', 'passed_round', 'perf_data', 'query', 'recordings']
+foreach name : scripts
   test(
     name,
     find_program('python3'),

@@ -2,11 +2,12 @@
 
 #include "analysis/fireside-function-list.h"
 
+/* Past 32 bytes, GLib would sort pointers to these, and miss the cache at each step. */
 typedef struct
 {
   guint32 entry;
-  gboolean is_unknown;
-  gboolean is_noise;
+  guint8 is_unknown;
+  guint8 is_noise;
   const char *text;
   double number;
   double tie_breaker;
@@ -136,6 +137,18 @@ fireside_list_functions (FiresideFunctionTable *table, FiresideSort sort, const 
   if (matches == NULL && fireside_function_table_has (table, unlisted))
     g_array_append_val (entries, unlisted);
   return entries;
+}
+
+GArray *
+fireside_filter_functions (const GArray *entries, const guint8 *matches)
+{
+  GArray *kept = g_array_set_size (g_array_new (FALSE, FALSE, sizeof (guint32)), entries->len);
+  guint n_kept = 0;
+
+  for (guint i = 0; i < entries->len; i++)
+    if (matches == NULL || matches[g_array_index (entries, guint32, i)])
+      g_array_index (kept, guint32, n_kept++) = g_array_index (entries, guint32, i);
+  return g_array_set_size (kept, n_kept);
 }
 
 void

@@ -35,6 +35,9 @@ GArray *fireside_list_functions (FiresideFunctionTable *table,
                                  FiresideSort sort,
                                  const guint8 *matches);
 
+/* A copy of such a list, with only its @matches if those are given. */
+GArray *fireside_filter_functions (const GArray *entries, const guint8 *matches);
+
 /* Takes the rows without a verdict out of such a list. */
 void fireside_keep_real_changes (GArray *entries, FiresideFunctionTable *table);
 

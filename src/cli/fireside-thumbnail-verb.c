@@ -15,6 +15,9 @@
 static void
 give_up_cb (int signal_number)
 {
+  static const char message[] = "fireside-cli: A thumbnail may take 5 s and 512 MB\n";
+
+  (void) !write (STDERR_FILENO, message, sizeof message - 1);
   _exit (FIRESIDE_EXIT_BAD_INPUT);
 }
 

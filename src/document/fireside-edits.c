@@ -121,8 +121,9 @@ fireside_document_transform (FiresideDocument *document, FiresideTransformKind k
     add_target (query, targets, catalog, path != NULL ? g_array_index (path, guint32, i) : entry);
 
   fireside_document_set_query (document, query);
-  if (kind == FIRESIDE_TRANSFORM_HIDE || kind == FIRESIDE_TRANSFORM_DROP
-      || kind == FIRESIDE_TRANSFORM_COLLAPSE_MODULE)
+
+  /* The selection is now gone or the root. Without one, the details show what costs most. */
+  if (!is_switch (kind))
     fireside_document_select (document,
                               kind == FIRESIDE_TRANSFORM_COLLAPSE_MODULE ? entry : FIRESIDE_NONE);
 }

@@ -69,6 +69,7 @@ analyse (FiresideResults *self,
       && fireside_query_same_costs (earlier->request.query, request->query))
     {
       self->analysis = g_object_ref (earlier->analysis);
+      self->ranked = g_array_ref (earlier->ranked);
       self->hottest = g_array_ref (earlier->hottest);
       return TRUE;
     }
@@ -84,7 +85,8 @@ analyse (FiresideResults *self,
     self->request.selected = self->request.centre = FIRESIDE_NONE;
 
   table = fireside_analysis_get_table (self->analysis);
-  self->hottest = fireside_list_functions (table, fireside_sort_by_default (table), NULL);
+  self->ranked = fireside_list_functions (table, fireside_sort_by_default (table), NULL);
+  self->hottest = fireside_filter_functions (self->ranked, NULL);
   if (request->profiles->len > 1)
     fireside_keep_real_changes (self->hottest, table);
   fireside_limit_functions (self->hottest, table, N_HOTTEST);
@@ -124,8 +126,8 @@ make_graphs (FiresideResults *self, const FiresideResults *earlier, GCancellable
 
   if (fireside_analysis_walks_arcs (self->analysis))
     tree = fireside_analysis_make_call_tree (self->analysis, inverted, cancellable, NULL);
-  self->tree =
-      fireside_sheet_new_for_tree (self->analysis, tree != NULL ? tree : self->graphs[FIRESIDE_PANE_MAIN]);
+  self->tree = fireside_sheet_new_for_tree (self->analysis,
+                                            tree != NULL ? tree : self->graphs[FIRESIDE_PANE_MAIN]);
 }
 
 static void
@@ -149,7 +151,8 @@ make_sandwich (FiresideResults *self, const FiresideResults *earlier, GCancellab
       && (request->centre == FIRESIDE_NONE
           || !fireside_function_table_has (fireside_analysis_get_table (self->analysis),
                                            request->centre)))
-    request->centre = fireside_choose_centre (self->analysis);
+    request->centre =
+        self->ranked->len > 0 ? g_array_index (self->ranked, guint32, 0) : FIRESIDE_NONE;
   for (FiresidePane pane = FIRESIDE_PANE_CALLERS; pane <= FIRESIDE_PANE_CALLEES; pane++)
     if (!(earlier->request.centre == request->centre && take_over (self, earlier, pane))
         && is_wanted)
@@ -212,6 +215,25 @@ choose_sort (FiresideResults *self)
   return fireside_sort_by_default (fireside_sheet_get_table (self->table));
 }
 
+static gboolean
+same_order (FiresideSort a, FiresideSort b)
+{
+  return same_column (a, b) && a.ascending == b.ascending;
+}
+
+static GArray *
+sort_table (FiresideResults *self, const FiresideResults *earlier)
+{
+  FiresideFunctionTable *table = fireside_sheet_get_table (self->table);
+
+  if (earlier->table == self->table && same_order (earlier->sort, self->sort))
+    return g_array_ref (earlier->sorted);
+  if (self->request.grouping == FIRESIDE_BY_FUNCTION
+      && same_order (self->sort, fireside_sort_by_default (table)))
+    return g_array_ref (self->ranked);
+  return fireside_list_functions (table, self->sort, NULL);
+}
+
 static void
 make_table (FiresideResults *self, const FiresideResults *earlier)
 {
@@ -228,16 +250,15 @@ make_table (FiresideResults *self, const FiresideResults *earlier)
     }
 
   self->sort = choose_sort (self);
-  if (earlier->table == self->table && earlier->matches == self->matches
-      && same_column (earlier->sort, self->sort) && earlier->sort.ascending == self->sort.ascending
+  self->sorted = sort_table (self, earlier);
+  if (earlier->sorted == self->sorted && earlier->matches == self->matches
       && earlier->request.hide_noise == self->request.hide_noise)
     {
       self->rows = g_array_ref (earlier->rows);
       return;
     }
 
-  self->rows =
-      fireside_list_functions (fireside_sheet_get_table (self->table), self->sort, self->matches);
+  self->rows = fireside_filter_functions (self->sorted, self->matches);
   if (self->request.hide_noise && self->request.profiles->len > 1)
     fireside_keep_real_changes (self->rows, fireside_sheet_get_table (self->table));
 }
@@ -333,6 +354,8 @@ clear (gpointer data)
   g_clear_object (&self->tree);
   g_clear_pointer (&self->why_no_tree, g_free);
   g_clear_object (&self->table);
+  g_clear_pointer (&self->ranked, g_array_unref);
+  g_clear_pointer (&self->sorted, g_array_unref);
   g_clear_pointer (&self->rows, g_array_unref);
   g_clear_pointer (&self->hottest, g_array_unref);
   g_clear_pointer (&self->matches, g_atomic_rc_box_release);

@@ -47,7 +47,9 @@ typedef struct
 
   FiresideSheet *table;
   FiresideSort sort;
-  GArray *rows;    /* the table's entries, sorted and filtered */
+  GArray *ranked;  /* all functions, in the default order */
+  GArray *sorted;  /* all of the table's entries */
+  GArray *rows;    /* those of them that are shown */
   GArray *hottest; /* a few functions, whatever the table shows */
 
   guint8 *matches;     /* a flag per entry, or NULL; a GRcBox */

@@ -243,9 +243,10 @@ fireside_input_read_lines (FiresideInput *self, GString *text, GError **error)
         }
 
       if (text->len - start > MAX_LINE_LENGTH)
+        g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+                             _ ("A line is longer than the limit of 1 GB"));
+      if (text->len - start > MAX_LINE_LENGTH || !fireside_check_memory (text->len, error))
         {
-          g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                               _ ("A line is longer than the limit of 1 GB"));
           g_string_truncate (text, start);
           break;
         }

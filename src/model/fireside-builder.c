@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include <glib/gi18n.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "model/fireside-builder-private.h"
@@ -232,8 +233,15 @@ fireside_get_memory_limit (void)
   static gsize limit;
 
   if (g_once_init_enter (&limit))
-    g_once_init_leave (&limit,
-                       (gsize) sysconf (_SC_PHYS_PAGES) / 2 * (gsize) sysconf (_SC_PAGESIZE));
+    {
+      gsize machine = (gsize) sysconf (_SC_PHYS_PAGES) * (gsize) sysconf (_SC_PAGESIZE);
+      struct rlimit data = { RLIM_INFINITY }, space = { RLIM_INFINITY };
+
+      /* Unlike the machine, these count the room that arrays keep for growing. */
+      (void) getrlimit (RLIMIT_DATA, &data);
+      (void) getrlimit (RLIMIT_AS, &space);
+      g_once_init_leave (&limit, MIN (machine, MIN (data.rlim_cur, space.rlim_cur) / 2) / 2);
+    }
   return limit;
 }
 

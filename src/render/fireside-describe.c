@@ -327,6 +327,16 @@ fireside_get_flame_caveat (FiresideAnalysis *analysis)
   return NULL;
 }
 
+char *
+fireside_get_function_label (const FiresideFunction *function)
+{
+  const char *module = function->module != NULL ? fireside_path_get_name (function->module) : NULL;
+
+  if (module == NULL || !g_str_equal (function->name, "[unknown]"))
+    return g_strdup (function->name);
+  return *module == '[' ? g_strdup (module) : g_strconcat ("[", module, "]", NULL);
+}
+
 const char *
 fireside_get_node_name (const FiresideCallGraph *graph, guint32 node)
 {

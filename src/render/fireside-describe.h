@@ -53,5 +53,9 @@ char *fireside_describe_stack (const FiresideCallGraph *graph, guint32 node);
 const char *fireside_get_flame_label (FiresideAnalysis *analysis);
 const char *fireside_get_flame_caveat (FiresideAnalysis *analysis);
 
+/* Its name; but for code without one "[libc.so.6]", where there is no room for the module. Not yet
+ * printable. */
+char *fireside_get_function_label (const FiresideFunction *function);
+
 /* The name of a node's entry, or that of the root. Not yet printable, and not to be freed. */
 const char *fireside_get_node_name (const FiresideCallGraph *graph, guint32 node);

@@ -188,8 +188,12 @@ paint_label (const FiresideFlamePainter *self,
   FiresideColor color = get_text_color (self, picture->palette, node);
   double middle = frame.y + frame.height / 2;
   double room = frame.width - 2 * PADDING;
-  g_autofree char *name = fireside_typeface_fit_name (
-      picture->typeface, FIRESIDE_FONT_BODY, fireside_get_node_name (self->graph, node), room);
+  g_autofree char *label =
+      node != FIRESIDE_ROOT ? fireside_get_function_label (
+          fireside_catalog_get (self->graph->catalog, self->graph->nodes[node].entry))
+                            : g_strdup (fireside_get_node_name (self->graph, node));
+  g_autofree char *name =
+      fireside_typeface_fit_name (picture->typeface, FIRESIDE_FONT_BODY, label, room);
   g_autofree char *figure = NULL;
 
   room -= fireside_picture_add_text (picture, frame.x + PADDING, middle, name, FIRESIDE_FONT_BODY,

@@ -47,6 +47,17 @@ get_function (FiresideDetails *self, guint32 entry)
 }
 
 static void
+add_function (FiresideDetails *self,
+              FiresideDetailsSection *section,
+              guint32 entry,
+              const char *figures)
+{
+  g_autofree char *label = fireside_get_function_label (get_function (self, entry));
+
+  fireside_details_section_add_function (section, entry, label, figures);
+}
+
+static void
 set_heading (FiresideDetails *self, const char *title, const char *subtitle)
 {
   g_autofree char *printable_title = fireside_name_limit (title);
@@ -86,8 +97,7 @@ show_hottest (FiresideDetails *self, FiresideDetailsSection *section, GArray *en
           by_self ? figures->self : figures->total, by_self ? figures->self : figures->total_max,
           FIRESIDE_NUMBERS_LOCAL);
 
-      fireside_details_section_add_function (section, entry, get_function (self, entry)->name,
-                                             cost);
+      add_function (self, section, entry, cost);
     }
 }
 
@@ -159,8 +169,7 @@ show_comparison (FiresideDetails *self, const FiresideResults *results)
       g_autofree char *change = fireside_describe_change (comparison, &comparison->changes[entry],
                                                           FIRESIDE_NUMBERS_LOCAL);
 
-      fireside_details_section_add_function (self->sections[1], entry,
-                                             get_function (self, entry)->name, change);
+      add_function (self, self->sections[1], entry, change);
     }
 
   show_notes (self, self->sections[2]);
@@ -271,8 +280,7 @@ show_neighbours (FiresideDetails *self,
       g_autofree char *figures =
           fireside_describe_call (self->analysis, call, FIRESIDE_NUMBERS_LOCAL);
 
-      fireside_details_section_add_function (section, call->entry,
-                                             get_function (self, call->entry)->name, figures);
+      add_function (self, section, call->entry, figures);
     }
   add_remainder (section, neighbours->len);
 }

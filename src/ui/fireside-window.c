@@ -41,6 +41,8 @@ update_header (FiresideWindow *self)
         G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), need_results[i])),
         is_ready);
   gtk_stack_set_visible_child_name (self->stack, tab != NULL ? "tabs" : "start");
+  if (is_ready && gtk_root_get_focus (GTK_ROOT (self)) == NULL)
+    g_action_group_activate_action (fireside_tab_get_actions (tab), "focus-view", NULL);
 }
 
 /* Most windows are opened on a file, and need never pay for the start page and its picture. */
@@ -74,6 +76,16 @@ loading_ended_cb (AdwTabPage *page)
   adw_tab_page_set_loading (page, FALSE);
 }
 
+/* GTK 4.8 may never release a widget that is hidden while the focus is within it. */
+static void
+take_focus_from (FiresideWindow *self, GtkWidget *widget)
+{
+  GtkWidget *focus = gtk_root_get_focus (GTK_ROOT (self));
+
+  if (focus != NULL && gtk_widget_is_ancestor (focus, widget))
+    gtk_root_set_focus (GTK_ROOT (self), NULL);
+}
+
 FiresideTab *
 fireside_window_add_document (FiresideWindow *self, FiresideDocument *document)
 {
@@ -87,6 +99,7 @@ fireside_window_add_document (FiresideWindow *self, FiresideDocument *document)
   adw_tab_page_set_title (page, title);
   adw_tab_page_set_tooltip (page, tooltip);
   adw_tab_page_set_loading (page, TRUE);
+  take_focus_from (self, GTK_WIDGET (self->tabs));
   adw_tab_view_set_selected_page (self->tabs, page);
 
   g_signal_connect_object (document, "changed", G_CALLBACK (loading_ended_cb), page,
@@ -189,15 +202,10 @@ close_tab_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
     gtk_window_close (GTK_WINDOW (self));
 }
 
-/* GTK 4.8 never releases a widget that is hidden and removed while the focus is within it. */
 static gboolean
 close_page_cb (FiresideWindow *self, AdwTabPage *page)
 {
-  GtkWidget *focus = gtk_root_get_focus (GTK_ROOT (self));
-
-  if (focus != NULL && gtk_widget_is_ancestor (focus, adw_tab_page_get_child (page))
-      && page != adw_tab_view_get_selected_page (self->tabs))
-    gtk_root_set_focus (GTK_ROOT (self), NULL);
+  take_focus_from (self, adw_tab_page_get_child (page));
   return GDK_EVENT_PROPAGATE;
 }
 

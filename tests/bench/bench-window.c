@@ -14,6 +14,7 @@
 
 #include <locale.h>
 
+#include "document/fireside-edits.h"
 #include "ui/fireside-flame-widget.h"
 #include "ui/ui-util.h"
 
@@ -217,6 +218,82 @@ time_flame_requests (FiresideDocument *document, const char *text, const char *m
 }
 
 static void
+time_query (FiresideDocument *document,
+            const char *work,
+            const FiresideQuery *plain,
+            FiresideQuery *query)
+{
+  begin ();
+  fireside_document_set_query (document, query);
+  end_request (work);
+  fireside_query_free (query);
+  fireside_document_set_query (document, plain);
+  ui_settle ();
+}
+
+static void
+time_transforms (FiresideDocument *document)
+{
+  static const char *const works[] = { "focus",
+                                       "drop",
+                                       "hide",
+                                       "focus on a subtree",
+                                       "hide system libraries",
+                                       "collapse recursion",
+                                       "collapse a module" };
+  g_autoptr (FiresideQuery) plain = fireside_query_copy (fireside_document_get_query (document));
+  FiresideResults *results = fireside_document_get_results (document);
+  FiresideCallGraph *graph = results->graphs[FIRESIDE_PANE_MAIN];
+  double duration = results->activity != NULL ? results->activity->duration : 0;
+  guint32 entries[] = { g_array_index (results->hottest, guint32, 0),
+                        graph->nodes[graph->nodes[FIRESIDE_ROOT].first_child].entry };
+  FiresideQuery *query;
+
+  /* Those that keep only what they name get the widest frame, which leaves the most to do. */
+  for (FiresideTransformKind kind = 0; kind < G_N_ELEMENTS (works); kind++)
+    {
+      FiresideTarget target = fireside_target_for_entry (
+          fireside_analysis_get_catalog (fireside_document_get_results (document)->analysis),
+          entries[kind == FIRESIDE_TRANSFORM_FOCUS || kind == FIRESIDE_TRANSFORM_SUBTREE]);
+
+      query = fireside_query_copy (plain);
+      if (kind != FIRESIDE_TRANSFORM_COLLAPSE_RECURSION)
+        g_array_append_val (fireside_query_add_transform (query, kind, NULL)->targets, target);
+      else
+        fireside_query_add_transform (query, kind, NULL);
+      time_query (document, works[kind], plain, query);
+    }
+
+  query = fireside_query_copy (plain);
+  query->merges_clones = TRUE;
+  time_query (document, "merge clones", plain, query);
+  query = fireside_query_copy (plain);
+  query->splits_threads = TRUE;
+  time_query (document, "split by thread", plain, query);
+  if (duration == 0)
+    return;
+  query = fireside_query_copy (plain);
+  fireside_query_set_time_range (query, duration * 0.1, duration * 0.9);
+  time_query (document, "choose a time range", plain, query);
+}
+
+static void
+time_other_views (FiresideDocument *document)
+{
+  begin ();
+  fireside_tab_set_view (ui_find ("FiresideTab"), FIRESIDE_VIEW_SANDWICH);
+  end_request ("show the sandwich");
+  if (fireside_document_get_results (document)->activity == NULL)
+    return;
+
+  begin ();
+  fireside_tab_set_view (ui_find ("FiresideTab"), FIRESIDE_VIEW_CHART);
+  end_request ("show the chart");
+  time_frames ("zoom the chart", zoom);
+  time_frames ("scroll the chart", scroll);
+}
+
+static void
 time_table_requests (FiresideDocument *document, const char *text)
 {
   begin ();
@@ -259,6 +336,8 @@ main (int argc, char **argv)
   ui_settle ();
 
   time_flame_requests (ui_get_document (), argv[2], argv[3]);
+  time_transforms (ui_get_document ());
+  time_other_views (ui_get_document ());
   show_view ("show the call tree", FIRESIDE_VIEW_TREE);
   show_view ("show the table", FIRESIDE_VIEW_FUNCTIONS);
   time_table_requests (ui_get_document (), argv[2]);

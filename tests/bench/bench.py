@@ -3,7 +3,8 @@
 """Times Fireside against its peers and its goals on large inputs, and prints Markdown tables.
 
 The inputs are made on first use and kept. The group "bench" of build-aux/packages lists the tools;
-inferno and FlameGraph's stackcollapse-perf.pl take part if they are on PATH.
+inferno and FlameGraph's stackcollapse-perf.pl take part if they are on PATH. wide.py times every
+format and operation, without peers.
 
 With --window it times the window instead of fireside-cli, on the current display:
     meson compile -C _build bench-programs
@@ -12,7 +13,6 @@ With --window it times the window instead of fireside-cli, on the current displa
 
 import argparse
 import os
-import shutil
 import statistics
 import subprocess
 import sys
@@ -21,8 +21,9 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from shutil import which
 
-from inputs import INPUTS
+from inputs import INPUTS, Input
 
 ROOT = Path(__file__).resolve().parents[2]
 DEBIAN_FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf"
@@ -35,9 +36,14 @@ class Peer:
     command: str  # a shell pipeline that reads the file "$1"
     speed_goal: float | None = None  # the least ratio of its wall time to ours
     memory_goal: float | None = None  # the least ratio of its peak memory to ours
+    is_viewer: bool = False  # the command is peers.py, which prints its own figures
 
-    def programs(self) -> list[str]:
-        return [stage.split()[0] for stage in self.command.split("|")]
+    def is_installed(self) -> bool:
+        if self.is_viewer:
+            return (
+                "SPEEDSCOPE" in os.environ if self is SPEEDSCOPE else bool(which(self.name.lower()))
+            )
+        return all(which(stage.split()[0]) for stage in self.command.split("|"))
 
 
 @dataclass(frozen=True)
@@ -79,19 +85,40 @@ OPERATIONS = [
             Peer("flamegraph.pl", 'flamegraph.pl "$1"', 50),
         ],
     ),
+    Operation(
+        "to table",
+        "perf-data",
+        'top "$1"',
+        [Peer("perf report", 'perf report -i "$1" --stdio --children -g none', 8)],
+    ),
+    Operation("to table", "pprof", 'top "$1"', [Peer("pprof", 'go tool pprof -top "$1"', 10)]),
 ]
 
 SMALL_REPORT = ROOT / "tests/fixtures/views/shop.perf"
 DRAW = '--quit-after-draw "$1"'
 
-# speedscope needs a browser, so its goal is left to a comparison by hand.
-DRAW_LARGE = Operation("window drawn", "perf-script", DRAW, [], "fireside")
+VIEWER = f"dbus-run-session {ROOT / 'tests/bench/peers.py'} {{}} \"$1\""
+SPEEDSCOPE = Peer("speedscope", VIEWER.format("speedscope"), 15, 10, is_viewer=True)
+
+DRAW_LARGE = [
+    Operation("window drawn", format, DRAW, [peer], "fireside")
+    for format, peer in {
+        "perf-script": SPEEDSCOPE,
+        "cpuprofile": SPEEDSCOPE,
+        "speedscope": SPEEDSCOPE,
+        "perf-data": Peer("Hotspot", VIEWER.format("hotspot"), 12, is_viewer=True),
+        "callgrind": Peer("KCachegrind", VIEWER.format("kcachegrind"), 3, is_viewer=True),
+    }.items()
+]
 DRAW_SMALL = Operation(
     "window drawn", "perf-script", DRAW, [Peer("bare window", "bare-window", 1 / 1.5)], "fireside"
 )
 
 # The inputs that bench-window works: what it searches for, and the metric it changes to, if any.
-WINDOW_WORK = {"large-tree.folded": ["parse", ""], "generated.perf": ["parse", "samples"]}
+WINDOW_WORK = {
+    "large-tree.folded": ["parse", ""],
+    "million.cpuprofile": ["parse", "samples"],
+}
 WINDOW_GOALS = {"frame": 8, "stall": 50, "result": 150}  # in milliseconds, at most
 COMPARISON_GOAL = 300  # in milliseconds, at most
 
@@ -108,7 +135,8 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def run_once(command: str, path: Path) -> Measurement:
+def try_once(command: str, path: Path) -> Measurement | None:
+    """None if Fireside refuses."""
     # GNU time reads the memory: a child of this process would start from Python's own peak.
     meter = ["time", "--format=%M", "--output=peak"]
     shell = ["bash", "-o", "pipefail", "-c", command, "bash", str(path)]
@@ -116,15 +144,22 @@ def run_once(command: str, path: Path) -> Measurement:
         start = time.perf_counter()
         done = subprocess.run(meter + shell, cwd=folder, stdout=output, stderr=subprocess.PIPE)
         seconds = time.perf_counter() - start
+        if done.returncode == 2 and b"fireside-cli: " in done.stderr:
+            return None
         if done.returncode != 0:
             sys.exit(f"{command} failed on {path}:\n{done.stderr.decode(errors='replace')}")
         return Measurement(seconds, int(Path(folder, "peak").read_text()) * 1024 / 1e6)
 
 
+def watch_viewer(command: str, path: Path) -> Measurement | None:
+    done = subprocess.run(["bash", "-c", command, "bash", path], capture_output=True, text=True)
+    return Measurement(*map(float, done.stdout.split()[-2:])) if done.returncode == 0 else None
+
+
 def measure(command: str, path: Path, repeats: int) -> Measurement:
     runs: list[Measurement] = []
     while len(runs) < repeats and sum(run.seconds for run in runs) < PATIENCE:
-        runs.append(run_once(command, path))
+        runs.append(try_once(command, path) or sys.exit(f"{command} refused {path}"))
     return Measurement(
         statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
     )
@@ -160,22 +195,29 @@ def compare(operation: Operation, path: Path, repeats: int) -> Iterator[list[str
     ours = measure(f'"${variable}" {operation.arguments}', path, repeats)
     yield [f"**{operation.program}**", *figures(ours), "", "", ""]
     for peer in operation.peers:
-        if all(map(shutil.which, peer.programs())):
+        theirs = None
+        if peer.is_installed() and peer.is_viewer:
+            theirs = watch_viewer(peer.command, path)
+        elif peer.is_installed():
             theirs = measure(peer.command, path, repeats)
+
+        if theirs:
             yield [peer.name, *figures(theirs), *against_goals(peer, theirs, ours)]
         else:
-            yield [peer.name, "–", "–", "–", "–", "not installed"]
+            yield [peer.name, *"––––", "failed" if peer.is_installed() else "not installed"]
 
 
-def work_window(path: Path) -> Iterator[list[str]]:
+def work_window(path: Path, repeats: int) -> Iterator[list[str]]:
     """The window's rows for one file, from the column "Work" on."""
     warm_page_cache(path)
-    output = subprocess.check_output(["bench-window", path, *WINDOW_WORK[path.name]], text=True)
-    works: dict[str, dict[str, float]] = {}
-    for work, what, milliseconds in (line.split("\t") for line in output.splitlines()):
-        works.setdefault(work, {})[what] = float(milliseconds)
+    works: dict[str, dict[str, list[float]]] = {}
+    for _ in range(repeats):
+        output = subprocess.check_output(["bench-window", path, *WINDOW_WORK[path.name]], text=True)
+        for work, what, milliseconds in (line.split("\t") for line in output.splitlines()):
+            works.setdefault(work, {}).setdefault(what, []).append(float(milliseconds))
 
-    for work, times in works.items():
+    for work, runs in works.items():
+        times = {what: statistics.median(all_times) for what, all_times in runs.items()}
         cells = [
             f"{times[what]:.1f} ms" if what in times else ""
             for what in ["frame", "stall", "result", "painted"]
@@ -215,34 +257,36 @@ def pair(
     return [(item, path) for kind, path in files for item in operations if item.format == kind]
 
 
-def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> None:
+def use_build(build: Path, data_home: str) -> None:
     os.environ["FIRESIDE"] = str(build / "src/ui/fireside")
+    os.environ["FIRESIDE_CLI"] = str(build / "src/cli/fireside-cli")
     os.environ["GSETTINGS_SCHEMA_DIR"] = str(build / "src/ui")
     os.environ["GSETTINGS_BACKEND"] = "memory"
     os.environ["PATH"] += os.pathsep + str(build / "tests/bench")
-
     # The inputs are not to join the user's recent files.
+    os.environ["XDG_DATA_HOME"] = data_home
+
+
+def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> None:
     with tempfile.TemporaryDirectory() as data_home:
-        os.environ["XDG_DATA_HOME"] = data_home
+        use_build(build, data_home)
         print(WINDOW_HEADER)
         for _, path in files:
-            for row in work_window(path) if path.name in WINDOW_WORK else []:
+            for row in work_window(path, repeats) if path.name in WINDOW_WORK else []:
                 print_row(path, row)
         compared = [path for kind, path in files if kind == "compared"]
         if len(compared) == 2:
             print_row(compared[0], compare_runs(compared, repeats))
-        print("\nOne run (a median to compare); the time per frame is that of the slowest frame.\n")
-        print_comparisons([(DRAW_SMALL, SMALL_REPORT), *pair([DRAW_LARGE], files)], repeats)
+        print("\nMedians. The time per frame is that of each run's slowest frame.\n")
+        print_comparisons([(DRAW_SMALL, SMALL_REPORT), *pair(DRAW_LARGE, files)], repeats)
 
 
-def prepare(names: list[str], cache: Path, scale: float) -> Iterator[tuple[str, Path]]:
+def prepare(inputs: list[Input], cache: Path, scale: float) -> Iterator[tuple[str, Path]]:
     """The format and path of each input that is in the cache or can be made."""
-    for item in INPUTS:
-        if names and item.name not in names:
-            continue
+    for item in inputs:
         path = item.path(cache, scale)
         if not path.exists():
-            if not all(map(shutil.which, item.needs)):
+            if not all(map(which, item.needs)):
                 say(f"Leaving out {item.name}, which needs {' and '.join(item.needs)}")
                 continue
             say(f"Making {path}")
@@ -275,7 +319,8 @@ def main() -> None:
     options = parse_arguments()
     os.environ["PATH"] += os.pathsep + DEBIAN_FLAMEGRAPH
     os.environ["FIRESIDE_CLI"] = str(options.cli.resolve())
-    files = list(prepare(options.input or [], options.cache.resolve(), options.scale))
+    inputs = [item for item in INPUTS if item.name in (options.input or [item.name])]
+    files = list(prepare(inputs, options.cache.resolve(), options.scale))
     if options.make_only:
         return
 

@@ -179,7 +179,7 @@ def compared_tree(skipped: int, scale: float) -> list[bytes]:
     return sorted(fold(up_to_nodes(round(COMPARED_NODES * scale), stacks)))
 
 
-def cpuprofile(scale: float) -> Iterator[bytes]:
+def cpuprofile(scale: float, repeats: int = 1) -> Iterator[bytes]:
     names = [name.decode() for name in function_names()]
     ids = {(0, -1): 1}
     children: dict[int, list[int]] = {1: []}
@@ -192,6 +192,7 @@ def cpuprofile(scale: float) -> Iterator[bytes]:
                 children[node] = []
                 children[parent].append(node)
         samples.append(node)
+    samples *= repeats
 
     def frame(i: int) -> dict[str, object]:
         place = {"scriptId": "1", "url": f"file:///app/{i % 90}.js", "lineNumber": i}
@@ -256,8 +257,26 @@ def recorded_callgrind(scale: float) -> Iterator[bytes]:
         yield Path(folder, "out").read_bytes()
 
 
+def recorded_perf_data(scale: float) -> Iterator[bytes]:
+    """The example program, over and over. It stays in the cache, since its symbols are needed."""
+    program = Path(__file__).resolve().parents[2] / "_build/bench/workshop"
+    source = program.parents[2] / "data/example/workshop.cpp"
+    program.parent.mkdir(parents=True, exist_ok=True)
+    if not program.exists():
+        flags = "-std=c++20 -g -O1 -fno-inline -fno-omit-frame-pointer -pthread".split()
+        subprocess.run(["g++", *flags, "-o", program, source], check=True)
+    record = "perf record --quiet --no-buildid-cache -e cpu-clock -F 20000 -g -o perf.data".split()
+    loop = f'for i in $(seq {max(1, round(8 * scale))}); do "$0"; done >/dev/null'
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*record, "sh", "-c", loop, program], cwd=folder, check=True)
+        yield Path(folder, "perf.data").read_bytes()
+
+
 INPUTS = [
     Input("generated.cpuprofile", "cpuprofile", cpuprofile),
+    # A million nodes, and a million samples with times.
+    Input("million.cpuprofile", "timed", lambda scale: cpuprofile(scale * 1.47, 2)),
+    Input("recorded.data", "perf-data", recorded_perf_data, needs=("perf", "g++")),
     Input("generated.speedscope.json", "speedscope", speedscope),
     Input("generated.pprof", "pprof", pprof),
     Input("callgrind.out.compiler", "callgrind", recorded_callgrind, needs=("valgrind", "g++")),

@@ -40,12 +40,15 @@ test_walk (void)
   fireside_camera_zoom_to (fireside_document_get_camera (document),
                            test_find_node (get_graph (document), "main;parse"));
   fireside_document_transform (document, FIRESIDE_TRANSFORM_FOCUS);
-  assert_step (document, 370, "parse", 1);
+  assert_step (document, 370, "", 1);
+  select_frame (document, "parse");
   g_object_set (document, "merge-clones", TRUE, NULL);
   assert_step (document, 370, "", 1);
 
   fireside_history_go (history, -1);
   assert_step (document, 370, "parse", 1);
+  fireside_history_go (history, -1);
+  assert_step (document, 370, "", 1);
   fireside_history_go (history, -1);
   assert_step (document, 1000, "parse", 0.37);
   for (g_object_get (history, "can-go-back", &can_go, NULL); can_go;

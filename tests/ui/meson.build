@@ -21,7 +21,7 @@ ui_env = test_env + {
 
 xvfb_run = find_program('xvfb-run', required: false, disabler: true)
 
-foreach name : ['compare', 'export', 'flame', 'open', 'query', 'sheets', 'window']
+foreach name : ['compare', 'export', 'flame', 'open', 'query', 'sheets', 'soak', 'window']
   home = meson.current_build_dir() / 'home-' + name
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: ui_util_dep)
   test(
