@@ -41,6 +41,7 @@ suites = {
   'formats': [
     'caliper',
     'callgrind',
+    'cuts',
     'findings',
     'flamegraph-svg',
     'flamegraph-text',
@@ -53,7 +54,9 @@ suites = {
     'perf-report',
     'perf-script',
     'pstats',
+    'round-trip',
     'stack-readers',
+    'threads',
   ],
   'render': ['name', 'number', 'picture', 'verdict'],
   'document': ['camera', 'document', 'history', 'lineup', 'source-file'],
@@ -97,3 +100,6 @@ executable(
   link_args: get_option('fuzzer') ? '-fsanitize=fuzzer' : [],
   build_by_default: get_option('fuzzer'),
 )
+
+# For .ci/check-threads.
+shared_module('tsan-glib', 'tsan-glib.c', dependencies: gio_dep, build_by_default: false)

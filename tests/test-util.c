@@ -349,27 +349,6 @@ test_count_notes (FiresideProfile *profile)
 }
 
 void
-test_survive_cuts (const char *name, const char *format)
-{
-  FiresideLoadOptions options = { .format = fireside_format_find (format) };
-  gsize length;
-  g_autofree char *contents = read_fixture (name, &length);
-
-  g_assert_nonnull (options.format);
-  for (gsize cut = 0; cut <= length; cut++)
-    {
-      g_autoptr (GError) error = NULL;
-      g_autoptr (GPtrArray) runs =
-          test_try_bytes ((FiresideSpan){ contents, cut }, &options, &error);
-
-      g_assert_true ((runs == NULL) != (error == NULL));
-      g_assert_true (runs != NULL || cut < length);
-      if (runs != NULL)
-        test_exercise (runs, cut % 16 == length % 16);
-    }
-}
-
-void
 test_assert_figure (double got, double want, const char *expression, const char *file, int line)
 {
   g_autofree char *message = NULL;

@@ -84,10 +84,6 @@ guint test_count_notes (FiresideProfile *profile);
  * that goes for several metrics, and for transforms, comparing and converting too. */
 void test_exercise (GPtrArray *runs, gboolean thorough);
 
-/* Loads the fixture cut at every length, and puts whatever loads through every view. Each cut must
- * give an error or a profile; the sanitizers watch for the rest. */
-void test_survive_cuts (const char *name, const char *format);
-
 /* Equal to within a millionth, or both unknown. */
 #define assert_figure(got, want) test_assert_figure (got, want, #got, __FILE__, __LINE__)
 void test_assert_figure (

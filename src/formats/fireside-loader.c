@@ -109,6 +109,16 @@ explain (GError **error, const GError *failure, GFile *file)
   g_set_error_literal (error, failure->domain, failure->code, cause);
 }
 
+static guint64
+get_size (GFileInputStream *stream)
+{
+  g_autoptr (GFileInfo) info =
+      g_file_input_stream_query_info (stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, NULL, NULL);
+
+  return info != NULL ? g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE)
+                      : G_MAXUINT64;
+}
+
 GPtrArray *
 fireside_load_file (GFile *file,
                     const FiresideLoadOptions *options,
@@ -119,6 +129,9 @@ fireside_load_file (GFile *file,
   g_autoptr (GFileInputStream) stream = NULL;
   g_autoptr (GFileInfo) info = NULL;
   g_autofree char *name = NULL;
+  g_autoptr (GPtrArray) runs = NULL;
+  g_autoptr (GInputStream) reader = NULL;
+  guint64 size;
 
   g_return_val_if_fail (options != NULL, NULL);
 
@@ -134,14 +147,24 @@ fireside_load_file (GFile *file,
       stream, G_FILE_ATTRIBUTE_STANDARD_SIZE "," G_FILE_ATTRIBUTE_TIME_MODIFIED, cancellable, NULL);
   if (info == NULL)
     info = g_file_info_new ();
+  size = g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE);
   if (options->progress != NULL)
-    options->progress->size =
-        (goffset) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE);
+    options->progress->size = (goffset) size;
 
   /* A pipe has no size, and its date is not that of a recording. */
-  if (g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE) == 0)
+  if (size == 0)
     return load (G_INPUT_STREAM (stream), NULL, 0, name, options, cancellable, error);
-  return load (G_INPUT_STREAM (stream), file,
+
+  /* Loading closes what it reads, and the file is still to be asked for its size. */
+  reader = g_object_new (G_TYPE_BUFFERED_INPUT_STREAM, "base-stream", stream, "close-base-stream",
+                         FALSE, NULL);
+  runs = load (reader, file,
                (gint64) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED),
                name, options, cancellable, error);
+  if (runs == NULL || get_size (stream) >= size)
+    return g_steal_pointer (&runs);
+
+  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
+                       _ ("The file shrank while it was being read"));
+  return NULL;
 }

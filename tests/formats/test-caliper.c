@@ -138,13 +138,6 @@ test_other_measurement (void)
   g_assert_nonnull (strstr (error->message, "IP samples"));
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts ("caliper/scgprof.txt", "caliper");
-  test_survive_cuts ("caliper/cstack.txt", "caliper");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -157,7 +150,6 @@ main (int argc, char **argv)
   g_test_add_func ("/caliper/threads-alone", test_threads_alone);
   g_test_add_func ("/caliper/cut-names", test_cut_names);
   g_test_add_func ("/caliper/other-measurement", test_other_measurement);
-  g_test_add_func ("/caliper/cuts", test_cuts);
 
   return g_test_run ();
 }

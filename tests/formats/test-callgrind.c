@@ -61,13 +61,6 @@ test_parts (void)
   g_assert_true (test_has_note (runs->pdata[0], "do not add up"));
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts ("callgrind/unrolled.txt", "callgrind");
-  test_survive_cuts ("callgrind/cycle.txt", "callgrind");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -76,6 +69,5 @@ main (int argc, char **argv)
   g_test_add_func ("/callgrind/cycle", test_cycle);
   g_test_add_func ("/callgrind/without-calls", test_without_calls);
   g_test_add_func ("/callgrind/parts", test_parts);
-  g_test_add_func ("/callgrind/cuts", test_cuts);
   return g_test_run ();
 }

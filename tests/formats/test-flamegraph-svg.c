@@ -228,15 +228,6 @@ test_errors (void)
     }
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts (FORMAT "/flamegraph-pl.svg", FORMAT);
-  test_survive_cuts (FORMAT "/inferno.svg", FORMAT);
-  test_survive_cuts (FORMAT "/earliest.svg", FORMAT);
-  test_survive_cuts (FORMAT "/fireside.svg", FORMAT);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -251,6 +242,5 @@ main (int argc, char **argv)
   g_test_add_func ("/flamegraph-svg/utf16", test_utf16);
   g_test_add_func ("/flamegraph-svg/export", test_export);
   g_test_add_func ("/flamegraph-svg/errors", test_errors);
-  g_test_add_func ("/flamegraph-svg/cuts", test_cuts);
   return g_test_run ();
 }

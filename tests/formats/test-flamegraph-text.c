@@ -97,12 +97,6 @@ test_errors (void)
     }
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts (FORMAT "/walk.txt", FORMAT);
-}
-
 int
 main (int argc, char **argv)
 {
@@ -112,6 +106,5 @@ main (int argc, char **argv)
   g_test_add_func ("/flamegraph-text/script-and-units", test_script_and_units);
   g_test_add_func ("/flamegraph-text/damage", test_damage);
   g_test_add_func ("/flamegraph-text/errors", test_errors);
-  g_test_add_func ("/flamegraph-text/cuts", test_cuts);
   return g_test_run ();
 }

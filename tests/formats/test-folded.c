@@ -96,13 +96,6 @@ test_other_text (void)
     }
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts ("folded/annotated.txt", "folded");
-  test_survive_cuts ("folded/differential.txt", "folded");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -115,7 +108,6 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/shared-prefixes", test_shared_prefixes);
   g_test_add_func ("/folded/noise", test_noise);
   g_test_add_func ("/folded/other-text", test_other_text);
-  g_test_add_func ("/folded/cuts", test_cuts);
 
   return g_test_run ();
 }

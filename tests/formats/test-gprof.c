@@ -191,13 +191,6 @@ test_damage (void)
   g_assert_true (test_has_note (runs->pdata[0], "Line 5 "));
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts ("gprof/brief.txt", "gprof");
-  test_survive_cuts ("gprof/by-line.txt", "gprof");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -217,7 +210,6 @@ main (int argc, char **argv)
   g_test_add_func ("/gprof/no-time", test_no_time);
   g_test_add_func ("/gprof/appended-reports", test_appended_reports);
   g_test_add_func ("/gprof/damage", test_damage);
-  g_test_add_func ("/gprof/cuts", test_cuts);
 
   return g_test_run ();
 }

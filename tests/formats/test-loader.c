@@ -234,6 +234,29 @@ test_limits (void)
   assert_fails (heavy, "64 bits");
 }
 
+static gboolean
+shrink_and_read (FiresideInput *input, GError **error)
+{
+  g_assert_no_errno (
+      truncate (g_file_peek_path (fireside_input_get_context (input)->file), 600000));
+  return fireside_format_find ("folded")->read (input, error);
+}
+
+static void
+test_shrinking (void)
+{
+  const FiresideFormat format = { .id = "folded", .read = shrink_and_read };
+  g_autoptr (GString) text = repeat (fireside_span ("a;b 1\n"), 200000);
+  g_autoptr (GFileIOStream) stream = NULL;
+  g_autoptr (GFile) file = g_file_new_tmp (NULL, &stream, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_true (g_file_set_contents (g_file_peek_path (file), text->str, -1, NULL));
+  g_assert_null (fireside_load_file (file, &(FiresideLoadOptions){ &format }, NULL, &error));
+  g_assert_nonnull (strstr (error->message, "shrank"));
+  g_assert_true (g_file_delete (file, NULL, NULL));
+}
+
 static void
 test_files (void)
 {
@@ -317,6 +340,7 @@ main (int argc, char **argv)
   g_test_add_func ("/loader/pasted-text", test_pasted_text);
   g_test_add_func ("/loader/unreadable-content", test_unreadable_content);
   g_test_add_func ("/loader/limits", test_limits);
+  g_test_add_func ("/loader/shrinking", test_shrinking);
   g_test_add_func ("/loader/files", test_files);
   g_test_add_func ("/loader/cancellation", test_cancellation);
 

@@ -242,16 +242,6 @@ test_refusals (void)
     }
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts ("maqao/comparison.txt", "maqao");
-  test_survive_cuts ("maqao/functions.csv", "maqao");
-  test_survive_cuts ("maqao/functions.html", "maqao");
-  test_survive_cuts ("maqao/lprof.txt", "maqao");
-  test_survive_cuts ("maqao/oneview.txt", "maqao");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -265,6 +255,5 @@ main (int argc, char **argv)
   g_test_add_func ("/maqao/lprof-threads", test_lprof_threads);
   g_test_add_func ("/maqao/notes", test_notes);
   g_test_add_func ("/maqao/refusals", test_refusals);
-  g_test_add_func ("/maqao/cuts", test_cuts);
   return g_test_run ();
 }

@@ -345,20 +345,6 @@ test_xml_without_names (void)
 }
 
 static void
-test_cuts (void)
-{
-  g_autoptr (GDir) folder = g_dir_open (test_get_fixture ("opreport"), 0, NULL);
-  const char *name;
-
-  while ((name = g_dir_read_name (folder)) != NULL)
-    {
-      g_autofree char *path = g_build_filename ("opreport", name, NULL);
-
-      test_survive_cuts (path, "opreport");
-    }
-}
-
-static void
 add_layout (const char *name, GTestDataFunc test)
 {
   static const char *const manglings[] = { "intact", "one-line", "indented", "unindented" };
@@ -398,6 +384,5 @@ main (int argc, char **argv)
   g_test_add_func ("/opreport/xml/threads", test_xml);
   g_test_add_func ("/opreport/xml/call-graph", test_xml_call_graph);
   g_test_add_func ("/opreport/xml/without-names", test_xml_without_names);
-  g_test_add_func ("/opreport/cuts", test_cuts);
   return g_test_run ();
 }

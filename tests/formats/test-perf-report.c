@@ -53,13 +53,6 @@ test_pasted (void)
   g_assert_cmpstr (fireside_profile_get_threads (runs->pdata[0], NULL)->name, ==, "pool 2");
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts ("perf-report/children.txt", "perf-report");
-  test_survive_cuts ("perf-report/separator.txt", "perf-report");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -68,6 +61,5 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-report/group", test_group);
   g_test_add_func ("/perf-report/periods", test_periods);
   g_test_add_func ("/perf-report/pasted", test_pasted);
-  g_test_add_func ("/perf-report/cuts", test_cuts);
   return g_test_run ();
 }

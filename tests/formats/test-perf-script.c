@@ -225,15 +225,6 @@ test_other_text (void)
     g_assert_null (test_try_text (texts[i], NULL));
 }
 
-static void
-test_cuts (void)
-{
-  test_survive_cuts ("perf-script/two-events.txt", "perf-script");
-  test_survive_cuts ("perf-script/chains/comm-tid.txt", "perf-script");
-  test_survive_cuts ("perf-script/no-chains/srcline.txt", "perf-script");
-  test_survive_cuts ("perf-script/no-chains/tid-period.txt", "perf-script");
-}
-
 int
 main (int argc, char **argv)
 {
@@ -250,7 +241,6 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/header-facts", test_header_facts);
   g_test_add_func ("/perf-script/cut-sample-is-left-out", test_cut_sample_is_left_out);
   g_test_add_func ("/perf-script/other-text", test_other_text);
-  g_test_add_func ("/perf-script/cuts", test_cuts);
 
   return g_test_run ();
 }

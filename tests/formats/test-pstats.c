@@ -19,7 +19,6 @@ test_figures (gconstpointer fixture)
   g_assert_cmpint (calls, ==, 3);
   g_assert_null (test_get_function (analysis, "<built-in method time.sleep>")->file);
   g_assert_cmpuint (test_get_function (analysis, "fib")->line, ==, 5);
-  test_survive_cuts (fixture, "pstats");
 }
 
 int

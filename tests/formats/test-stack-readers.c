@@ -68,12 +68,9 @@ test_case (gconstpointer data)
   const Case *want = data;
   g_autoptr (GPtrArray) runs = load (want->fixture);
   g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, want->metric);
-  g_autofree char *format = g_path_get_dirname (want->fixture);
 
   assert_folded (fireside_analysis_get_graph (analysis), want->stacks);
   g_assert_cmpuint (test_count_notes (runs->pdata[0]), ==, want->n_notes);
-  if (want->metric == NULL)
-    test_survive_cuts (want->fixture, format);
 }
 
 static void
