@@ -15,19 +15,11 @@
 #include "formats/fireside-frame-name.h"
 #include "formats/fireside-parallel.h"
 #include "formats/fireside-perf-event.h"
-#include "formats/perf-script/fireside-perf-script-line.h"
+#include "formats/perf-script/fireside-perf-script-layout.h"
 #include "model/fireside-string-pool.h"
 
 /* JIT code has no end of addresses, so the cache of lines starts afresh at this size. */
 #define MAX_CACHE_SIZE (32 << 20)
-
-/* The fields that the file has, going by its head. */
-typedef struct
-{
-  FiresidePerfAnchor anchor;
-  gboolean has_events;
-  gboolean has_modules;
-} Layout;
 
 /* What is known about one distinct frame line. */
 typedef struct
@@ -53,7 +45,7 @@ typedef struct
 typedef struct
 {
   FiresideBuilder *builder;
-  Layout layout;
+  FiresidePerfLayout layout;
 
   FiresideStringPool *line_texts;
   GArray *lines;
@@ -74,136 +66,6 @@ typedef struct
   guint32 metric;
 } Parser;
 
-static gboolean
-starts_like_name (FiresideSpan symbol)
-{
-  return symbol.length > 0
-         && (g_ascii_isalpha (*symbol.data) || *symbol.data == '_' || *symbol.data == '[');
-}
-
-/* Whether @line starts with one character and an address that is padded to 16 digits. */
-static gboolean
-has_leading_address (FiresideSpan line)
-{
-  return line.length > 17 && line.data[16] != ' ' && line.data[17] == ' ';
-}
-
-static gboolean
-is_bare_sample (FiresideSpan header, FiresideSpan next_line)
-{
-  FiresidePerfFrame frame;
-
-  if (!fireside_perf_parse_frame (next_line, &frame) || frame.symbol.length == 0)
-    return FALSE;
-
-  /* After a tab, such an address is perf's whatever stands above it. */
-  if (next_line.data[0] == '\t' && has_leading_address (next_line))
-    return header.length == 0 || !fireside_is_space (*header.data);
-
-  return fireside_is_space (*next_line.data) && header.length > 0
-         && !fireside_is_space (*header.data)
-         && g_ascii_isdigit (fireside_span_end (fireside_span_trim_end (header))[-1])
-         && starts_like_name (frame.symbol);
-}
-
-/* A sample with neither time nor event nor call chain, as opposed to a row of some table. */
-static gboolean
-is_lone_frame (FiresideSpan line)
-{
-  FiresideSpan text = fireside_perf_find_address (line);
-  FiresidePerfFrame frame;
-
-  /* Indented further, it is part of a call chain whose tabs were expanded. */
-  if (text.length == 0 || (text.data == line.data && !has_leading_address (line)))
-    return FALSE;
-  return fireside_perf_parse_frame (text, &frame) && frame.address > G_MAXUINT16
-         && starts_like_name (frame.symbol) && frame.symbol.data[-2] != ' ';
-}
-
-/* Prose has words that end in a colon too, but no ids before them and no addresses after. */
-static gboolean
-has_ids_or_address (const FiresidePerfHeader *header, FiresideSpan line, FiresideSpan next_line)
-{
-  FiresideSpan name;
-  gint64 pid, tid;
-
-  fireside_perf_parse_thread (header->thread, &name, &pid, &tid);
-  return tid != FIRESIDE_UNKNOWN || fireside_perf_find_address (line).length > 0
-         || fireside_perf_find_address (next_line).length > 0;
-}
-
-static gboolean
-is_sample (FiresideSpan line, FiresideSpan following, FiresidePerfAnchor anchor)
-{
-  FiresideSpan next_line = FIRESIDE_NO_SPAN;
-  FiresidePerfHeader header, next_header;
-  FiresidePerfFrame frame;
-
-  fireside_span_next (&following, '\n', &next_line);
-  if (anchor == FIRESIDE_PERF_BY_BLANK_LINE)
-    return is_bare_sample (line, next_line);
-  if (anchor == FIRESIDE_PERF_BY_ADDRESS)
-    return is_lone_frame (line) && is_lone_frame (next_line);
-
-  if (!fireside_perf_parse_header (line, anchor, &header))
-    return FALSE;
-  if (next_line.length == 0)
-    fireside_span_next (&following, '\n', &next_line);
-  if (anchor == FIRESIDE_PERF_BY_EVENT && !has_ids_or_address (&header, line, next_line))
-    return FALSE;
-
-  if (fireside_perf_parse_frame (header.payload, &frame) && frame.symbol.length > 0
-      && (frame.module.length > 0 || fireside_perf_parse_header (next_line, anchor, &next_header)))
-    return TRUE;
-
-  /* Tracepoints that were recorded without call chains have no frames at all. */
-  if (anchor == FIRESIDE_PERF_BY_TIME && header.event.length > 0 && header.thread.length > 0)
-    return TRUE;
-  return fireside_perf_parse_frame (next_line, &frame) && frame.symbol.length > 0;
-}
-
-static gboolean
-find_anchor (const FiresideHead *head, FiresidePerfAnchor *anchor)
-{
-  for (*anchor = FIRESIDE_PERF_BY_TIME; *anchor <= FIRESIDE_PERF_BY_ADDRESS; (*anchor)++)
-    {
-      FiresideSpan text = head->text;
-      FiresideSpan line;
-
-      while (fireside_span_next (&text, '\n', &line))
-        if (!fireside_span_has_prefix (line, "#") && is_sample (line, text, *anchor))
-          return TRUE;
-    }
-  return FALSE;
-}
-
-static gboolean
-recognize (const FiresideHead *head)
-{
-  FiresidePerfAnchor anchor;
-
-  return find_anchor (head, &anchor);
-}
-
-static void
-find_fields (FiresideSpan text, Layout *layout)
-{
-  FiresideSpan line;
-
-  while (fireside_span_next (&text, '\n', &line))
-    {
-      FiresidePerfHeader header;
-      FiresidePerfFrame frame;
-
-      if (fireside_perf_parse_header (line, layout->anchor, &header))
-        {
-          layout->has_events |= header.event.length > 0;
-          line = header.payload;
-        }
-      layout->has_modules |= fireside_perf_parse_frame (line, &frame) && frame.module.length > 0;
-    }
-}
-
 static void
 forget_lines (Parser *parser)
 {
@@ -219,7 +81,7 @@ parser_new (FiresideBuilder *const *runs, gconstpointer layout)
   Parser *parser = g_new0 (Parser, 1);
 
   parser->builder = runs[0];
-  parser->layout = *(const Layout *) layout;
+  parser->layout = *(const FiresidePerfLayout *) layout;
   parser->line_texts = fireside_string_pool_new ();
   parser->lines = g_array_new (FALSE, FALSE, sizeof (Line));
   parser->line_functions = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -590,7 +452,7 @@ parse (gpointer data, FiresideBlock *block)
 static gboolean
 starts_record (FiresideSpan line, gconstpointer data)
 {
-  FiresidePerfAnchor anchor = ((const Layout *) data)->anchor;
+  FiresidePerfAnchor anchor = ((const FiresidePerfLayout *) data)->anchor;
   FiresidePerfHeader header;
 
   if (anchor == FIRESIDE_PERF_BY_BLANK_LINE)
@@ -600,17 +462,25 @@ starts_record (FiresideSpan line, gconstpointer data)
 }
 
 static gboolean
+recognize (const FiresideHead *head)
+{
+  FiresidePerfAnchor anchor;
+
+  return fireside_perf_find_anchor (head, &anchor);
+}
+
+static gboolean
 read_perf_script (FiresideInput *input, GError **error)
 {
   static const FiresideLineFormat format = { starts_record, parser_new, parser_free, parse };
   FiresideBuilder *builder = fireside_input_add_run (input);
   const FiresideHead *head = fireside_input_get_head (input);
-  Layout layout = { 0 };
+  FiresidePerfLayout layout = { 0 };
 
-  if (!find_anchor (head, &layout.anchor))
+  if (!fireside_perf_find_anchor (head, &layout.anchor))
     return fireside_input_fail (input, error, _ ("No line is a sample of perf script"));
 
-  find_fields (head->text, &layout);
+  fireside_perf_find_fields (head->text, &layout);
   fireside_read_in_parallel (input, &format, &layout, &builder, 1);
 
   fireside_finish_perf_events (builder);

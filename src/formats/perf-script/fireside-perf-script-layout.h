@@ -1,0 +1,21 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "formats/fireside-input.h"
+#include "formats/perf-script/fireside-perf-script-line.h"
+
+/* Works out from a file's head which fields `perf script` was asked for. Any thread may call. */
+
+typedef struct
+{
+  FiresidePerfAnchor anchor;
+  gboolean has_events;
+  gboolean has_modules;
+} FiresidePerfLayout;
+
+/* Returns FALSE if no line is a sample. */
+gboolean fireside_perf_find_anchor (const FiresideHead *head, FiresidePerfAnchor *anchor);
+
+/* Fills in the rest of @layout, which has its anchor. */
+void fireside_perf_find_fields (FiresideSpan text, FiresidePerfLayout *layout);
