@@ -61,7 +61,9 @@ append_line (GString *text, FiresideSpan line)
     {
       g_autofree char *printable = fireside_make_printable (parts[i]);
 
-      g_string_append (g_string_append (text, i > 0 ? "\t" : ""), printable);
+      if (i > 0)
+        g_string_append_c (text, '\t');
+      g_string_append (text, printable);
     }
   g_string_append (text, line.length > MAX_LINE_LENGTH ? "…\n" : "\n");
 }

@@ -9,14 +9,21 @@
  * from the head of the file. */
 
 #include <glib/gi18n.h>
+#include <xxhash.h>
 
 #include "formats/fireside-format.h"
 #include "formats/fireside-frame-name.h"
 #include "formats/fireside-parallel.h"
+#include "model/fireside-bulk.h"
 #include "model/fireside-string-pool.h"
 
 #define MAX_RUNS 2
 #define MAX_DECIMALS 6
+
+/* Lines in no order are taken in strides of at least this many bytes. */
+#define STRIDE_LENGTH 192
+#define N_STRIDES (1 << 19)
+#define MAX_STRIDES_PER_LINE 64
 
 typedef struct
 {
@@ -33,6 +40,13 @@ typedef struct
   guint32 stack;
 } Step;
 
+/* The start of an earlier line, up to the end of a stride, and its stack. */
+typedef struct
+{
+  XXH128_hash_t hash;
+  guint32 stack;
+} Stride;
+
 typedef struct
 {
   const Layout *layout;
@@ -48,6 +62,7 @@ typedef struct
   Step *steps;
   gsize n_steps;
   gsize max_steps;
+  Stride *strides; /* by hash */
 } Parser;
 
 static gboolean
@@ -164,6 +179,7 @@ parser_new (FiresideBuilder *const *runs, gconstpointer data)
 
   parser->layout = layout;
   parser->runs = runs;
+  parser->strides = fireside_bulk_new0 (Stride, N_STRIDES);
   parser->frames = fireside_string_pool_new ();
   parser->functions = g_array_new (FALSE, FALSE, sizeof (guint32));
 
@@ -184,6 +200,7 @@ parser_free (gpointer data)
   fireside_string_pool_free (parser->frames);
   g_array_unref (parser->functions);
   g_free (parser->steps);
+  g_free (parser->strides);
   g_free (parser);
 }
 
@@ -222,25 +239,23 @@ count_common_bytes (FiresideSpan a, FiresideSpan b)
   return common;
 }
 
-static guint32
-read_stack (Parser *parser, FiresideSpan text)
+static inline void
+add_step (Parser *parser, const char *end, guint32 stack)
 {
-  gsize common = count_common_bytes (text, parser->previous);
-  guint32 stack = FIRESIDE_ROOT;
-  FiresideSpan rest = text;
+  if (parser->n_steps == parser->max_steps)
+    {
+      parser->max_steps = MAX (parser->max_steps * 2, 64);
+      parser->steps = g_renew (Step, parser->steps, parser->max_steps);
+    }
+  parser->steps[parser->n_steps++] = (Step){ (gsize) (end - parser->previous.data), stack };
+}
+
+static guint32
+read_frames (Parser *parser, FiresideSpan text, guint32 stack)
+{
   FiresideSpan frame;
 
-  /* Files are mostly sorted, so a line starts with many of the previous line's frames. */
-  while (parser->n_steps > 0 && parser->steps[parser->n_steps - 1].end >= common)
-    parser->n_steps--;
-  if (parser->n_steps > 0)
-    {
-      stack = parser->steps[parser->n_steps - 1].stack;
-      rest = fireside_span_between (text.data + parser->steps[parser->n_steps - 1].end + 1,
-                                    fireside_span_end (text));
-    }
-
-  while (parser->n_steps <= (gsize) FIRESIDE_MAX_DEPTH && fireside_span_next (&rest, ';', &frame))
+  while (parser->n_steps <= (gsize) FIRESIDE_MAX_DEPTH && fireside_span_next (&text, ';', &frame))
     {
       guint32 function = get_function (parser, frame);
       guint32 parent = stack;
@@ -249,18 +264,76 @@ read_stack (Parser *parser, FiresideSpan text)
         continue;
       for (guint run = 0; run < parser->layout->n_runs; run++)
         stack = fireside_stack_tree_push (parser->trees[run], parent, function, 0);
+      add_step (parser, fireside_span_end (frame), stack);
+    }
+  return stack;
+}
 
-      if (parser->n_steps == parser->max_steps)
-        {
-          parser->max_steps = MAX (parser->max_steps * 2, 64);
-          parser->steps = g_renew (Step, parser->steps, parser->max_steps);
-        }
-      parser->steps[parser->n_steps++] =
-          (Step){ (gsize) (fireside_span_end (frame) - text.data), stack };
+static inline Stride *
+get_stride (Parser *parser, XXH128_hash_t hash)
+{
+  return &parser->strides[hash.low64 % N_STRIDES];
+}
+
+/* Finding the longest start that is known takes the place of several cache misses for each of its
+ * frames. */
+static guint32
+read_strides (Parser *parser, FiresideSpan text)
+{
+  XXH128_hash_t hashes[MAX_STRIDES_PER_LINE + 1];
+  const char *starts[MAX_STRIDES_PER_LINE + 1];
+  const char *end = fireside_span_end (text), *stop;
+  guint32 stack = FIRESIDE_ROOT;
+  guint count = 0, known;
+
+  hashes[0] = (XXH128_hash_t){ 0, 0 };
+  starts[0] = text.data;
+  while (count < MAX_STRIDES_PER_LINE && end - starts[count] > STRIDE_LENGTH
+         && (stop = memchr (starts[count] + STRIDE_LENGTH, ';',
+                            (gsize) (end - starts[count]) - STRIDE_LENGTH))
+                != NULL)
+    {
+      XXH128_hash_t own = XXH3_128bits (starts[count], (gsize) (stop - starts[count]));
+
+      hashes[count + 1] = (XXH128_hash_t){ fireside_hash_add (hashes[count].low64, own.low64),
+                                           fireside_hash_add (hashes[count].high64, own.high64) };
+      starts[++count] = stop + 1;
+      __builtin_prefetch (get_stride (parser, hashes[count]));
     }
 
+  for (known = count;
+       known > 0 && !XXH128_isEqual (get_stride (parser, hashes[known])->hash, hashes[known]);)
+    known--;
+  if (known > 0)
+    add_step (parser, starts[known] - 1, stack = get_stride (parser, hashes[known])->stack);
+  for (; known < count; known++)
+    {
+      stack = read_frames (parser, fireside_span_between (starts[known], starts[known + 1]), stack);
+      *get_stride (parser, hashes[known + 1]) = (Stride){ hashes[known + 1], stack };
+    }
+  return read_frames (parser, fireside_span_between (starts[count], end), stack);
+}
+
+static guint32
+read_stack (Parser *parser, FiresideSpan text)
+{
+  gsize common = count_common_bytes (text, parser->previous);
+  Step step;
+
+  /* Files are mostly sorted, so a line starts with many of the previous line's frames. */
+  while (parser->n_steps > 0 && parser->steps[parser->n_steps - 1].end >= common)
+    parser->n_steps--;
   parser->previous = text;
-  return stack;
+  if (parser->n_steps == 0 || common < text.length / 3)
+    {
+      parser->n_steps = 0;
+      return read_strides (parser, text);
+    }
+
+  step = parser->steps[parser->n_steps - 1];
+  return read_frames (parser,
+                      fireside_span_between (text.data + step.end + 1, fireside_span_end (text)),
+                      step.stack);
 }
 
 /* The metric gains decimals only as weights need them, which leaves large whole ones room. */

@@ -266,7 +266,9 @@ lay_out_pane (const FiresideScene *self,
   FiresideViewport viewport =
       fireside_zoom_to_viewport (&self->zooms[pane], graph, shapes, n_panels);
 
-  for (guint i = 0; viewport.span > 0 && i < n_panels; i++)
+  if (viewport.span == 0)
+    return 0;
+  for (guint i = 0; i < n_panels; i++)
     {
       Panel *panel = &panels[i];
 
@@ -290,7 +292,7 @@ lay_out_pane (const FiresideScene *self,
         .is_partial = self->zooms[pane].path != NULL || panel->layout->n_rows > MAX_ROWS,
       };
     }
-  return viewport.span > 0 ? n_panels : 0;
+  return n_panels;
 }
 
 gboolean
@@ -303,7 +305,7 @@ fireside_scene_draw_flame (const FiresideScene *self,
   FiresidePane pane = fireside_view_get_pane (self->look.view);
   g_autoptr (FiresideCallGraph) graph = make_graph (self, pane, cancellable, error);
   g_autoptr (FiresideCallGraph) callers = NULL;
-  guint n_across = self->look.view == FIRESIDE_VIEW_SIDE_BY_SIDE && !self->look.stacked ? 2 : 1;
+  gboolean is_across = self->look.view == FIRESIDE_VIEW_SIDE_BY_SIDE && !self->look.stacked;
   Panel panels[2 * FIRESIDE_MAX_PANELS] = { 0 };
   guint n_panels = 0;
 
@@ -326,10 +328,10 @@ fireside_scene_draw_flame (const FiresideScene *self,
       return TRUE;
     }
 
-  for (guint i = 0; i < n_panels; i += n_across)
+  for (guint i = 0; i < n_panels; i += is_across ? n_panels : 1)
     {
       fireside_page_take (picture, i > 0 ? PANEL_GAP : 0);
-      draw_panels (panels + i, i + n_across <= n_panels ? n_across : 1, picture);
+      draw_panels (panels + i, is_across ? n_panels : 1, picture);
     }
   draw_legend (panels, n_panels, picture);
   add_remarks (self, panels, n_panels, picture);

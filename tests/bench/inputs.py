@@ -208,12 +208,12 @@ def cpuprofile(scale: float, repeats: int = 1) -> Iterator[bytes]:
 
 def speedscope(scale: float) -> Iterator[bytes]:
     samples = list(itertools.islice(wander(40), round(SPEEDSCOPE_SAMPLES * scale)))
-    times = {"unit": "milliseconds", "startValue": 0, "endValue": len(samples)}
-    profile = {"type": "sampled", "name": "main", **times, "samples": samples}
-    document = {
+    times: dict[str, object] = {"unit": "milliseconds", "startValue": 0, "endValue": len(samples)}
+    profile: dict[str, object] = {"type": "sampled", "name": "main", **times, "samples": samples}
+    document: dict[str, object] = {
         "$schema": "https://www.speedscope.app/file-format-schema.json",
         "shared": {"frames": [{"name": name.decode()} for name in function_names()]},
-        "profiles": [{**profile, "weights": [1] * len(samples)}],
+        "profiles": [profile | {"weights": [1] * len(samples)}],
     }
     yield json.dumps(document, separators=(",", ":")).encode()
 

@@ -84,7 +84,7 @@ class BadInput(CliTest):
     def test_nonsense_is_told(self) -> None:
         times = {"startTime": 0, "endTime": 3000, "timeDeltas": [1000] * 3}
         tree = [node(1, 2), node(2)]
-        for name, content in {
+        contents: dict[str, str | bytes] = {
             "NaN": "a;b 1\na;c NaN\n",
             "too large": "a;b 1\na;c 1e400\n",
             "id of nothing": json.dumps({"nodes": tree, "samples": [2, 9, 2], **times}),
@@ -93,7 +93,8 @@ class BadInput(CliTest):
                 {"nodes": [*tree, node(3, 4), node(4, 3)], "samples": [2, 3, 4], **times}
             ),
             "cut off": gzip.compress("".join(f"a;f{i} 1\n" for i in range(9999)).encode())[:9000],
-        }.items():
+        }
+        for name, content in contents.items():
             with self.subTest(name):
                 done = self.start("top", "--json", self.write(content))
                 self.assertIn(done.returncode, (0, 2))

@@ -79,7 +79,8 @@ JIT = r"""
 void loop(long n);
 __attribute__((aligned(64))) void loop(long n) { while (n--) __asm__ volatile(""); }
 int main(void) {
-  char name[64], *code = mmap(0, 4096, PROT_READ | PROT_WRITE | PROT_EXEC, MAP_PRIVATE | MAP_ANON, -1, 0);
+  char name[64], *code = mmap(0, 4096, PROT_READ | PROT_WRITE | PROT_EXEC,
+                              MAP_PRIVATE | MAP_ANON, -1, 0);
   sprintf(name, "perf-%d.map", getpid());
   fprintf(fopen(name, "w"), "0x%lx 40 Shop::compiled (a.js:1)\n", (long) code);
   memcpy(code, loop, 64);
@@ -282,7 +283,7 @@ class Symbols(PerfTest):
         self.assertIn("leaf", self.costs("self", "perf.data"))
 
     def test_rebuilt_binary_is_not_used(self) -> None:
-        for options in [], ["-z"], ["-o", "-"]:
+        for options in map(str.split, ("", "-z", "-o -")):
             with self.subTest(options):
                 self.build()
                 self.record("-N", *options)

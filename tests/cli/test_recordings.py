@@ -18,7 +18,8 @@ from typing import Any
 from test_cli import CliTest, main
 
 PYTHON = "def fib(n): return n if n < 2 else fib(n - 1) + fib(n - 2)\nsorted(map(fib, range(20)))"
-SCRIPT = "function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2) }; fib(35); kept = Array.from({length: 1e5}, () => ({}))"
+SCRIPT = """function fib(n) { return n < 2 ? n : fib(n - 1) + fib(n - 2) }
+fib(35); kept = Array.from({length: 1e5}, () => ({}))"""
 C = """
 int fib(int n) { return n < 2 ? n : fib(n - 1) + fib(n - 2); }
 int work(void) { return fib(15); }

@@ -124,7 +124,7 @@ class FileManager(DesktopTest):
             "perf-data/piped.data": "application/x-perf-data",
             "perf-report/children.txt": "text/x-perf-report",
             "pstats/current.prof": "application/x-pstats",
-            "speedscope/sampled.json": "application/x-speedscope+json",
+            "speedscope/evented.json": "application/x-speedscope+json",
             "stack-counts/dtrace.txt": "text/x-stack-counts",
             "sysprof/shop.syscap": "application/x-sysprof-capture",
             "views/lines.callgrind": "application/x-kcachegrind",

@@ -244,7 +244,8 @@ test_sort (Fixture *fixture, gconstpointer name)
   assert_rows (document, "copy lex main paint parse render");
 
   /* The other views can tell that they are not affected. */
-  g_assert_true (test_await_results (document)->graphs[FIRESIDE_PANE_MAIN] == fixture->first->graphs[FIRESIDE_PANE_MAIN]);
+  g_assert_true (test_await_results (document)->graphs[FIRESIDE_PANE_MAIN]
+                 == fixture->first->graphs[FIRESIDE_PANE_MAIN]);
   g_assert_true (test_await_results (document)->tree == fixture->first->tree);
 }
 

@@ -5,13 +5,17 @@
 
 #include "document/fireside-source-file.h"
 
+static char *top;
+static GPtrArray *made; /* paths, each after its folder */
+
 static char *
 make_file (const char *name, const char *text)
 {
-  char *path = g_build_filename (g_get_user_cache_dir (), name, NULL);
-  g_autofree char *folder = g_path_get_dirname (path);
+  char *path = g_build_filename (top, name, NULL);
 
-  g_assert_no_errno (g_mkdir_with_parents (folder, 0700));
+  g_ptr_array_add (made, g_path_get_dirname (path));
+  g_assert_no_errno (g_mkdir_with_parents (made->pdata[made->len - 1], 0700));
+  g_ptr_array_add (made, g_strdup (path));
   g_assert_true (g_file_set_contents (path, text, -1, NULL));
   return path;
 }
@@ -20,7 +24,7 @@ make_file (const char *name, const char *text)
 static void
 assert_read (const char *name, GFile *profile, const char *pattern)
 {
-  const char *folders[] = { g_get_user_cache_dir (), NULL };
+  const char *folders[] = { top, NULL };
   g_autoptr (GError) error = NULL;
   g_autoptr (FiresideSourceFile) file = fireside_source_file_read (name, folders, profile, &error);
   const char *got = file != NULL ? file->text : error->message;
@@ -65,15 +69,24 @@ test_refusals (void)
   g_assert_no_errno (mkfifo (pipe, 0600));
   assert_read (large, NULL, "*limit of 10 MB*");
   assert_read (pipe, NULL, "*no file*");
-  assert_read (g_get_user_cache_dir (), NULL, "*no file*");
+  assert_read (top, NULL, "*no file*");
+  g_assert_no_errno (g_remove (pipe));
 }
 
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  int status;
+
+  g_test_init (&argc, &argv, NULL);
+  top = g_dir_make_tmp (NULL, NULL);
+  made = g_ptr_array_new_with_free_func (g_free);
   g_test_add_func ("/source-file/places", test_places);
   g_test_add_func ("/source-file/text", test_text);
   g_test_add_func ("/source-file/refusals", test_refusals);
-  return g_test_run ();
+  status = g_test_run ();
+
+  for (guint i = made->len; i-- > 0;)
+    (void) g_remove (made->pdata[i]);
+  return status;
 }

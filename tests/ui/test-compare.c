@@ -31,8 +31,8 @@ compare_with (const char *fixture)
 static graphene_rect_t
 find_frame (const char *path)
 {
-  guint32 node =
-      test_find_node (fireside_document_get_results (ui_get_document ())->graphs[FIRESIDE_PANE_MAIN], path);
+  guint32 node = test_find_node (
+      fireside_document_get_results (ui_get_document ())->graphs[FIRESIDE_PANE_MAIN], path);
   graphene_rect_t box = { 0 };
 
   fireside_flame_widget_locate (ui_find ("FiresideFlameWidget"), node, &box);

@@ -10,7 +10,8 @@
 static graphene_rect_t
 locate (const char *path)
 {
-  FiresideCallGraph *graph = fireside_document_get_results (ui_get_document ())->graphs[FIRESIDE_PANE_MAIN];
+  FiresideCallGraph *graph =
+      fireside_document_get_results (ui_get_document ())->graphs[FIRESIDE_PANE_MAIN];
   graphene_rect_t bounds = { 0 };
 
   fireside_flame_widget_locate (ui_find ("FiresideFlameWidget"), test_find_node (graph, path),
