@@ -5,12 +5,14 @@
 #include <glib/gi18n.h>
 
 #include "render/fireside-filters.h"
+#include "ui/fireside-widgets.h"
+#include "ui/fireside-wrap-box.h"
 
 struct _FiresideFilterBar
 {
   GtkBox parent_instance;
 
-  GtkFlowBox *chips;
+  GtkWidget *chips;
   GtkWidget *compare_button;
   GtkLabel *share;
 
@@ -39,15 +41,13 @@ make_chip (const char *text, guint position)
   GtkBox *content = GTK_BOX (gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 4));
   GtkWidget *chip = g_object_new (GTK_TYPE_BUTTON, "child", content, "tooltip-text", tooltip, NULL);
 
-  gtk_box_append (content,
-                  g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize", PANGO_ELLIPSIZE_MIDDLE,
-                                "max-width-chars", 48, "hexpand", TRUE, "xalign", 0.0,
-                                "width-chars", (int) MIN (g_utf8_strlen (text, -1), 24), NULL));
+  gtk_box_append (content, g_object_new (GTK_TYPE_LABEL, "label", text, "ellipsize",
+                                         PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 56, NULL));
   gtk_box_append (content, gtk_image_new_from_icon_name ("window-close-symbolic"));
   gtk_widget_add_css_class (chip, "chip");
   gtk_actionable_set_action_target (GTK_ACTIONABLE (chip), "u", position);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (chip), "filters.remove");
-  return g_object_new (GTK_TYPE_FLOW_BOX_CHILD, "child", chip, "focusable", FALSE, NULL);
+  return chip;
 }
 
 static void
@@ -65,10 +65,9 @@ update (FiresideFilterBar *self)
 
   filters = fireside_list_filters (query, FIRESIDE_NUMBERS_LOCAL);
   share = fireside_describe_what_is_left (self->analysis, FIRESIDE_NUMBERS_LOCAL);
-  for (GtkWidget *chip; (chip = gtk_widget_get_first_child (GTK_WIDGET (self->chips))) != NULL;)
-    gtk_flow_box_remove (self->chips, chip);
+  fireside_unparent_children (self->chips);
   for (guint i = 0; filters[i] != NULL; i++)
-    gtk_flow_box_append (self->chips, make_chip (filters[i], i));
+    gtk_widget_set_parent (make_chip (filters[i], i), self->chips);
   gtk_label_set_text (self->share, share != NULL ? share : "");
   gtk_widget_set_visible (self->compare_button, fireside_query_has_time_range (query)
                                                     && results->request.profiles->len == 1);
@@ -91,6 +90,7 @@ fireside_filter_bar_class_init (FiresideFilterBarClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = fireside_filter_bar_dispose;
 
+  g_type_ensure (FIRESIDE_TYPE_WRAP_BOX);
   gtk_widget_class_install_action (widget_class, "filters.remove", "u", remove_cb);
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-filter-bar.ui");

@@ -16,6 +16,7 @@
 
 #define N_HEATS 6
 #define MAX_FOLDERS 20
+#define SCROLL_FRAMES 5
 
 struct _FiresideSourceView
 {
@@ -35,7 +36,9 @@ struct _FiresideSourceView
   FiresideResults *results; /* those shown */
   char *name;               /* of the file that is shown or being read, as the profile has it */
   GCancellable *reading;
-  glong total_length; /* of the longest total, in characters */
+  glong total_length;     /* of the longest total, in characters */
+  guint frames_to_scroll; /* until the hottest line has kept its place for long enough */
+  int scrolled_to;
   gboolean has_text;
   gboolean is_newer;
 };
@@ -173,6 +176,26 @@ find_caveat (FiresideSourceView *self, const FiresideLineCosts *costs)
                         : NULL;
 }
 
+/* Where a line lies is known only once the view has its width and has wrapped those above. */
+static gboolean
+scroll_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  FiresideSourceView *self = FIRESIDE_SOURCE_VIEW (widget);
+
+  GtkAdjustment *adjustment = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->view));
+  GtkTextBuffer *buffer = gtk_text_view_get_buffer (self->view);
+  GdkRectangle line;
+  GtkTextIter cursor;
+
+  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
+  gtk_text_view_get_iter_location (self->view, &cursor, &line);
+  gtk_adjustment_set_value (adjustment, line.y - 0.4 * gtk_adjustment_get_page_size (adjustment));
+  if (line.y != self->scrolled_to)
+    self->frames_to_scroll = SCROLL_FRAMES;
+  self->scrolled_to = line.y;
+  return --self->frames_to_scroll > 0;
+}
+
 static void
 show_costs (FiresideSourceView *self)
 {
@@ -199,7 +222,9 @@ show_costs (FiresideSourceView *self)
   gtk_text_buffer_get_iter_at_line (buffer, &hottest,
                                     (int) CLAMP (costs->hottest, 1, G_MAXINT) - 1);
   gtk_text_buffer_place_cursor (buffer, &hottest);
-  gtk_text_view_scroll_to_mark (self->view, gtk_text_buffer_get_insert (buffer), 0, TRUE, 0, 0.4);
+  if (self->frames_to_scroll == 0)
+    gtk_widget_add_tick_callback (GTK_WIDGET (self), scroll_cb, NULL, NULL);
+  self->frames_to_scroll = SCROLL_FRAMES;
 }
 
 static void

@@ -42,6 +42,7 @@ ui_lib = static_library(
   'fireside-verdict-bar.c',
   'fireside-window-open.c',
   'fireside-window.c',
+  'fireside-wrap-box.c',
   ui_resources,
   dependencies: ui_deps,
 )

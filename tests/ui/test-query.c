@@ -147,6 +147,16 @@ test_threads (void)
   assert_folded (get_graph (FIRESIDE_PANE_MAIN), "pool (2);work 30\n");
 }
 
+static gboolean
+is_in_view (GtkTextView *view, const GtkTextIter *place)
+{
+  GdkRectangle visible, line;
+
+  gtk_text_view_get_visible_rect (view, &visible);
+  gtk_text_view_get_iter_location (view, place, &line);
+  return visible.y > 0 && gdk_rectangle_contains_point (&visible, visible.x, line.y);
+}
+
 static void
 test_source (void)
 {
@@ -163,8 +173,8 @@ test_source (void)
   assert_shows (ui_find ("FiresideSourceView"), "Self and total Ir");
   buffer = gtk_text_view_get_buffer (ui_find ("GtkSourceView"));
   gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
-  g_assert_cmpint (gtk_text_buffer_get_line_count (buffer), ==, 6);
-  g_assert_cmpint (gtk_text_iter_get_line (&cursor) + 1, ==, 4);
+  g_assert_cmpint (gtk_text_iter_get_line (&cursor) + 1, ==, 154);
+  test_wait_until (is_in_view (ui_find ("GtkSourceView"), &cursor));
 }
 
 int
