@@ -297,6 +297,7 @@ fireside_application_startup (GApplication *application)
   } accelerators[] = {
     { "app.quit", { "<Control>q" } },
     { "app.help", { "F1" } },
+    { "win.shortcuts", { "<Control>question" } },
     { "win.reload", { "<Control>r", "F5" } },
     { "win.compare-previous", { "<Control><Shift>r" } },
     { "win.open", { "<Control>o" } },

@@ -26,7 +26,7 @@ struct _FiresideFlameView
   GtkLabel *caveat_badge;
   GtkLabel *caveat;
   GtkWidget *thread_box;
-  GtkDropDown *thread_chooser;
+  GtkDropDown *thread_chooser; /* only a chart has one */
   GtkBox *crumbs;
   GtkScrolledWindow *scroller;
   GtkBox *legend;
@@ -255,8 +255,6 @@ fireside_flame_view_class_init (FiresideFlameViewClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, scroller);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, legend);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, thread_box);
-  gtk_widget_class_bind_template_child (widget_class, FiresideFlameView, thread_chooser);
-  gtk_widget_class_bind_template_callback (widget_class, thread_chosen_cb);
 }
 
 static void
@@ -264,7 +262,20 @@ fireside_flame_view_init (FiresideFlameView *self)
 {
   self->threads = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+static void
+add_thread_chooser (FiresideFlameView *self)
+{
+  g_autoptr (GtkExpression) text =
+      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
+
+  self->thread_chooser = g_object_new (GTK_TYPE_DROP_DOWN, "expression", text, "enable-search",
+                                       TRUE, "tooltip-text", _ ("Thread"), NULL);
   fireside_name_chooser (self->thread_chooser);
+  g_signal_connect_swapped (self->thread_chooser, "notify::selected", G_CALLBACK (thread_chosen_cb),
+                            self);
+  adw_bin_set_child (ADW_BIN (self->thread_box), GTK_WIDGET (self->thread_chooser));
 }
 
 GtkWidget *
@@ -274,6 +285,8 @@ fireside_flame_view_new (FiresideDocument *document, FiresidePane pane)
 
   self->document = g_object_ref (document);
   self->pane = pane;
+  if (pane == FIRESIDE_PANE_CHART)
+    add_thread_chooser (self);
   self->flame = FIRESIDE_FLAME_WIDGET (fireside_flame_widget_new (document, pane));
   gtk_scrolled_window_set_child (self->scroller, GTK_WIDGET (self->flame));
 

@@ -184,6 +184,21 @@ copy_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   fireside_copy_scene (self, scene, is_picture ? FIRESIDE_EXPORT_PNG : FIRESIDE_EXPORT_MARKDOWN);
 }
 
+/* GTK would build this along with every window, at a twentieth of its time to appear. */
+static void
+shortcuts_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (GtkBuilder) builder = NULL;
+
+  if (gtk_application_window_get_help_overlay (self) == NULL)
+    {
+      builder = gtk_builder_new_from_resource ("/app/fireside/Fireside/fireside-shortcuts.ui");
+      gtk_application_window_set_help_overlay (
+          self, GTK_SHORTCUTS_WINDOW (gtk_builder_get_object (builder, "help_overlay")));
+    }
+  g_action_group_activate_action (self, "show-help-overlay", NULL);
+}
+
 static void
 tell_cb (GSimpleAction *action, GVariant *message, gpointer self)
 {
@@ -290,8 +305,8 @@ static void
 fireside_window_init (FiresideWindow *self)
 {
   static const GActionEntry actions[] = {
-    { "export", export_cb },       { "copy-picture", copy_cb }, { "copy-markdown", copy_cb },
-    { "close-tab", close_tab_cb }, { "tell", tell_cb, "s" },
+    { "export", export_cb },       { "copy-picture", copy_cb },   { "copy-markdown", copy_cb },
+    { "close-tab", close_tab_cb }, { "shortcuts", shortcuts_cb }, { "tell", tell_cb, "s" },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);

@@ -9,7 +9,7 @@
     <file preprocess="xml-stripblanks">fireside-runs-popover.ui</file>
     <file preprocess="xml-stripblanks">fireside-search-bar.ui</file>
     <file preprocess="xml-stripblanks">fireside-sheet-view.ui</file>
-    <file preprocess="xml-stripblanks" alias="gtk/help-overlay.ui">fireside-shortcuts.ui</file>
+    <file preprocess="xml-stripblanks">fireside-shortcuts.ui</file>
     <file preprocess="xml-stripblanks">fireside-source-view.ui</file>
     <file preprocess="xml-stripblanks">fireside-start-page.ui</file>
     <file preprocess="xml-stripblanks">fireside-tab.ui</file>

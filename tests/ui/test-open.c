@@ -143,10 +143,11 @@ test_sort_by_menu (void)
 static void
 test_shortcuts_window (void)
 {
-  GtkWidget *shortcuts = GTK_WIDGET (
-      gtk_application_window_get_help_overlay (GTK_APPLICATION_WINDOW (ui_get_window ())));
+  GtkWidget *shortcuts;
 
-  gtk_widget_activate_action (ui_get_window (), "win.show-help-overlay", NULL);
+  ui_send ("key ctrl+question");
+  shortcuts = GTK_WIDGET (
+      gtk_application_window_get_help_overlay (GTK_APPLICATION_WINDOW (ui_get_window ())));
   assert_shows (shortcuts, "Copy the picture");
   gtk_window_close (GTK_WINDOW (shortcuts));
 }
