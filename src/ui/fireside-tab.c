@@ -336,6 +336,8 @@ fireside_tab_set_view (FiresideTab *self, FiresideView view)
   self->has_chosen_view = TRUE;
   if (results != NULL)
     view = get_stand_in (results, view);
+  else
+    fireside_document_set_view (self->document, view);
   adw_view_stack_set_visible_child_name (self->views, fireside_view_to_string (view));
 }
 
