@@ -30,6 +30,19 @@ fireside_span_take_last_word (FiresideSpan *rest)
   return fireside_span_between (start, end);
 }
 
+void
+fireside_span_take_quoted (FiresideSpan *rest, GString *cell)
+{
+  FiresideSpan piece;
+
+  while (fireside_span_strip_prefix (rest, "\"") && fireside_span_next (rest, '"', &piece))
+    {
+      g_string_append_len (cell, piece.data, piece.length);
+      if (fireside_span_has_prefix (*rest, "\""))
+        g_string_append_c (cell, '"');
+    }
+}
+
 static gboolean
 strip_minus (FiresideSpan *span)
 {

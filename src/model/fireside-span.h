@@ -156,6 +156,9 @@ fireside_span_next (FiresideSpan *rest, char separator, FiresideSpan *field)
 FiresideSpan fireside_span_take_word (FiresideSpan *rest);
 FiresideSpan fireside_span_take_last_word (FiresideSpan *rest);
 
+/* If @rest starts with a cell in a spreadsheet's quotes, moves its text to the end of @cell. */
+void fireside_span_take_quoted (FiresideSpan *rest, GString *cell);
+
 /* The parsers accept the whole span or nothing, and refuse what would overflow. */
 
 /* Decimal digits with an optional sign. */

@@ -5,6 +5,8 @@
 Every text fixture, as it looks after a trip through mail, a terminal, Windows or a spreadsheet.
 """
 
+import csv
+import io
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -83,6 +85,23 @@ class PassedRound(CliTest):
                         self.assertEqual((report["metric"], report["total"]), ("samples", 10))
                     elif name in HARMLESS or not is_told:
                         self.assertEqual(self.figures(report), self.figures(clean))
+
+    def test_spreadsheet(self) -> None:
+        for fixture, separator in ("perf-report/separator.txt", ","), ("maqao/functions.csv", ";"):
+            text = (FIXTURES / fixture).read_text().replace("print", 'operator""_x')
+            rows = list(csv.reader(text.splitlines(), delimiter=separator))
+            width = max(map(len, rows)) + 1
+            for new_separator, point in (",", "."), (";", ","), ("\t", "."):
+                for quoting in csv.QUOTE_MINIMAL, csv.QUOTE_ALL:
+                    saved = io.StringIO()
+                    csv.writer(saved, delimiter=new_separator, quoting=quoting).writerows(
+                        [re.sub(r"(?<=\d)\.(?=\d)", point, cell) for cell in row]
+                        + [""] * (width - len(row))
+                        for row in rows
+                    )
+                    with self.subTest(saved.getvalue()):
+                        report = self.read(saved.getvalue())
+                        self.assertEqual(self.figures(report), self.figures(self.read(text)))
 
 
 if __name__ == "__main__":

@@ -43,18 +43,6 @@ take_character (FiresideSpan *text)
   return *text->data++;
 }
 
-static void
-take_quoted (FiresideSpan *rest, GString *cell)
-{
-  while (rest->length > 0)
-    if (fireside_span_strip_prefix (rest, "\"\""))
-      g_string_append_c (cell, '"');
-    else if (fireside_span_strip_prefix (rest, "\""))
-      return;
-    else
-      g_string_append_c (cell, take_character (rest));
-}
-
 /* Takes a cell off @rest, up to its separator. The first @n_inner separators are part of it. */
 static char *
 take_cell (FiresideSpan *rest, const Dialect *dialect, guint n_inner)
@@ -65,8 +53,7 @@ take_cell (FiresideSpan *rest, const Dialect *dialect, guint n_inner)
 
   while (fireside_span_strip_prefix (rest, " "))
     continue;
-  if (fireside_span_strip_prefix (rest, "\""))
-    take_quoted (rest, cell);
+  fireside_span_take_quoted (rest, cell);
 
   while (rest->length > 0 && (!is_separator (*rest, dialect->separator) || n_inner-- > 0))
     {

@@ -37,14 +37,43 @@ typedef struct
 } Reader;
 
 static gboolean
+is_padding (char character, char separator)
+{
+  return separator != '\0' ? character == separator : character == ',' || character == ';';
+}
+
+/* A spreadsheet quotes cells and pads short lines with empty ones. The result is in @buffer. */
+static FiresideSpan
+undo_spreadsheet (FiresideSpan line, char separator, GString *buffer)
+{
+  g_string_truncate (buffer, 0);
+  for (gboolean starts_cell = TRUE; line.length > 0;)
+    {
+      if (starts_cell)
+        fireside_span_take_quoted (&line, buffer);
+      if (line.length == 0)
+        break;
+      starts_cell = strchr (",;\t", *line.data) != NULL;
+      g_string_append_c (buffer, *line.data++);
+      line.length--;
+    }
+
+  line = fireside_span_of (buffer);
+  while (line.length > 0 && is_padding (line.data[line.length - 1], separator))
+    line.length--;
+  return line;
+}
+
+static gboolean
 recognize (const FiresideHead *head)
 {
+  g_autoptr (GString) unquoted = g_string_new (NULL);
   FiresideReportHeading heading;
   FiresideSpan text = head->text, line;
 
   while (fireside_span_next (&text, '\n', &line))
     {
-      line = fireside_span_trim (line);
+      line = fireside_span_trim (undo_spreadsheet (line, '\0', unquoted));
       if ((fireside_span_has_prefix (line, "# Samples: ")
            && fireside_span_find (line, " of event") != NULL)
           || (fireside_report_parse_heading (line, &heading)
@@ -346,11 +375,17 @@ read_perf_report (FiresideInput *input, GError **error)
                   FIRESIDE_UNKNOWN,
                   only_module,
                   .rows = rows };
+  g_autoptr (GString) unquoted = g_string_new (NULL);
   FiresideSpan line;
 
   while (fireside_input_next_line (input, &line))
     {
-      FiresideSpan text = fireside_span_trim (line);
+      FiresideSpan text;
+
+      if (self.heading.n_columns == 0 || self.heading.separator != '\0'
+          || fireside_span_find (line, "\"") != NULL)
+        line = undo_spreadsheet (line, self.heading.separator, unquoted);
+      text = fireside_span_trim (line);
 
       if (fireside_span_has_prefix (text, "#") && !read_comment (&self, text, error))
         return FALSE;
