@@ -37,7 +37,7 @@ fireside_span_take_quoted (FiresideSpan *rest, GString *cell)
 
   while (fireside_span_strip_prefix (rest, "\"") && fireside_span_next (rest, '"', &piece))
     {
-      g_string_append_len (cell, piece.data, piece.length);
+      g_string_append_len (cell, piece.data, (gssize) piece.length);
       if (fireside_span_has_prefix (*rest, "\""))
         g_string_append_c (cell, '"');
     }
