@@ -6,8 +6,8 @@ struct _FiresideSheetRow
 {
   GObject parent_instance;
 
-  FiresideSheet *sheet;
-  guint32 id;
+  FiresideRowList *list;
+  guint position;
 };
 
 struct _FiresideRowList
@@ -30,7 +30,7 @@ G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideRowList,
 static void
 fireside_sheet_row_finalize (GObject *object)
 {
-  g_object_unref (FIRESIDE_SHEET_ROW (object)->sheet);
+  g_object_unref (FIRESIDE_SHEET_ROW (object)->list);
 
   G_OBJECT_CLASS (fireside_sheet_row_parent_class)->finalize (object);
 }
@@ -49,13 +49,17 @@ fireside_sheet_row_init (FiresideSheetRow *self)
 FiresideSheet *
 fireside_sheet_row_get_sheet (FiresideSheetRow *self)
 {
-  return self->sheet;
+  return self->list->sheet;
 }
 
 guint32
 fireside_sheet_row_get_id (FiresideSheetRow *self)
 {
-  return self->id;
+  FiresideRowList *list = self->list;
+
+  if (list->entries != NULL)
+    return g_array_index (list->entries, guint32, self->position);
+  return fireside_sheet_get_graph (list->sheet)->nodes[list->node].first_child + self->position;
 }
 
 static GType
@@ -88,11 +92,8 @@ get_item (GListModel *model, guint position)
     return NULL;
 
   row = g_object_new (FIRESIDE_TYPE_SHEET_ROW, NULL);
-  row->sheet = g_object_ref (self->sheet);
-  if (self->entries != NULL)
-    row->id = g_array_index (self->entries, guint32, position);
-  else
-    row->id = fireside_sheet_get_graph (self->sheet)->nodes[self->node].first_child + position;
+  row->list = g_object_ref (self);
+  row->position = position;
   return row;
 }
 
@@ -134,6 +135,17 @@ fireside_row_list_new_for_entries (FiresideSheet *table, GArray *entries)
   self->sheet = g_object_ref (table);
   self->entries = g_array_ref (entries);
   return self;
+}
+
+void
+fireside_row_list_set_entries (FiresideRowList *self, GArray *entries)
+{
+  g_autoptr (GArray) old = self->entries;
+  guint n_kept = MIN (old->len, entries->len);
+
+  self->entries = g_array_ref (entries);
+  g_list_model_items_changed (G_LIST_MODEL (self), n_kept, old->len - n_kept,
+                              entries->len - n_kept);
 }
 
 FiresideRowList *

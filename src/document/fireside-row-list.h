@@ -7,7 +7,7 @@
 #include "render/fireside-sheet.h"
 
 /* The rows of a sheet as a GListModel. Nothing is stored for a row until it is asked for, and its
- * item is then a thin handle. Neither type ever changes. Main thread only. */
+ * item is then a thin handle on a position. Main thread only. */
 
 #define FIRESIDE_TYPE_SHEET_ROW (fireside_sheet_row_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideSheetRow, fireside_sheet_row, FIRESIDE, SHEET_ROW, GObject)
@@ -21,6 +21,10 @@ FiresideSheet *fireside_sheet_row_get_sheet (FiresideSheetRow *self);
 guint32 fireside_sheet_row_get_id (FiresideSheetRow *self);
 
 FiresideRowList *fireside_row_list_new_for_entries (FiresideSheet *table, GArray *entries);
+
+/* For a table. Only rows that come or go at the end are announced. The others now stand for other
+ * entries, and must be read again. */
+void fireside_row_list_set_entries (FiresideRowList *self, GArray *entries);
 
 /* Takes no time: a lazy graph works the children out only when the list is first read. */
 FiresideRowList *fireside_row_list_new_for_children (FiresideSheet *tree, guint32 node);

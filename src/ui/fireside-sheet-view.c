@@ -32,7 +32,8 @@ struct _FiresideSheetView
 
   FiresideDocument *document;
   FiresideSheet *sheet;
-  guint sorted_field; /* as the last comparison found it */
+  GHashTable *bound_cells; /* from GtkListItem to its Column */
+  guint sorted_field;      /* as the last comparison found it */
   guint frames_until_scroll;
   gboolean is_updating;
 };
@@ -81,7 +82,7 @@ setup_cb (Column *column, GtkListItem *item)
 }
 
 static void
-bind_cb (Column *column, GtkListItem *list_item)
+fill_cell (GtkListItem *list_item, Column *column, gpointer unused)
 {
   gpointer item = gtk_list_item_get_item (list_item);
   GtkWidget *cell = gtk_list_item_get_child (list_item);
@@ -102,8 +103,16 @@ bind_cb (Column *column, GtkListItem *list_item)
 }
 
 static void
+bind_cb (Column *column, GtkListItem *item)
+{
+  g_hash_table_insert (column->view->bound_cells, item, column);
+  fill_cell (item, column, NULL);
+}
+
+static void
 unbind_cb (Column *column, GtkListItem *item)
 {
+  g_hash_table_remove (column->view->bound_cells, item);
   if (column->field == 0)
     fireside_name_cell_set_row (FIRESIDE_NAME_CELL (gtk_list_item_get_child (item)), NULL, NULL);
 }
@@ -397,12 +406,23 @@ fireside_sheet_view_dispose (GObject *object)
 {
   FiresideSheetView *self = FIRESIDE_SHEET_VIEW (object);
 
+  /* The columns may outlive the view, but their cells must not be bound then. */
   self->is_updating = TRUE;
+  if (adw_bin_get_child (ADW_BIN (self)) != NULL)
+    gtk_multi_selection_set_model (self->selection, NULL);
   adw_bin_set_child (ADW_BIN (self), NULL);
   g_clear_object (&self->sheet);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (fireside_sheet_view_parent_class)->dispose (object);
+}
+
+static void
+fireside_sheet_view_finalize (GObject *object)
+{
+  g_hash_table_unref (FIRESIDE_SHEET_VIEW (object)->bound_cells);
+
+  G_OBJECT_CLASS (fireside_sheet_view_parent_class)->finalize (object);
 }
 
 static void
@@ -412,6 +432,7 @@ fireside_sheet_view_class_init (FiresideSheetViewClass *klass)
   GType type = G_TYPE_FROM_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fireside_sheet_view_dispose;
+  G_OBJECT_CLASS (klass)->finalize = fireside_sheet_view_finalize;
   widget_class->grab_focus = fireside_sheet_view_grab_focus;
 
   signals[PICKED] = g_signal_new ("picked", type, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
@@ -434,6 +455,7 @@ fireside_sheet_view_class_init (FiresideSheetViewClass *klass)
 static void
 fireside_sheet_view_init (FiresideSheetView *self)
 {
+  self->bound_cells = g_hash_table_new (NULL, NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
   g_signal_connect_object (gtk_column_view_get_sorter (self->columns), "changed",
                            G_CALLBACK (sorter_changed_cb), self, G_CONNECT_SWAPPED);
@@ -465,6 +487,31 @@ fireside_sheet_view_set_rows (FiresideSheetView *self, FiresideSheet *sheet, GLi
   gtk_stack_set_visible_child_name (self->stack, "rows");
   if (had_focus)
     gtk_widget_child_focus (GTK_WIDGET (self->columns), GTK_DIR_TAB_FORWARD);
+}
+
+void
+fireside_sheet_view_set_entries (FiresideSheetView *self, FiresideSheet *table, GArray *entries)
+{
+  GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->columns));
+
+  if (table != self->sheet || gtk_adjustment_get_value (scroll) > 0)
+    {
+      g_autoptr (FiresideRowList) rows = fireside_row_list_new_for_entries (table, entries);
+
+      fireside_sheet_view_set_rows (self, table, G_LIST_MODEL (rows));
+      return;
+    }
+
+  /* Given new items, GTK builds some 200 rows of widgets anew, which each keystroke would feel. */
+  self->is_updating = TRUE;
+  gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->selection));
+  follow_sort (self);
+  fireside_row_list_set_entries (
+      FIRESIDE_ROW_LIST (gtk_multi_selection_get_model (self->selection)), entries);
+  g_hash_table_foreach (self->bound_cells, (GHFunc) fill_cell, NULL);
+  self->is_updating = FALSE;
+
+  gtk_stack_set_visible_child_name (self->stack, "rows");
 }
 
 void

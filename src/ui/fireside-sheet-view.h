@@ -18,6 +18,11 @@ FiresideSheetView *fireside_sheet_view_new (FiresideDocument *document);
 /* @rows holds FiresideSheetRow, each perhaps inside a GtkTreeListRow. */
 void fireside_sheet_view_set_rows (FiresideSheetView *self, FiresideSheet *sheet, GListModel *rows);
 
+/* Shows @entries of @table from the top, with none selected. */
+void fireside_sheet_view_set_entries (FiresideSheetView *self,
+                                      FiresideSheet *table,
+                                      GArray *entries);
+
 /* Shows a status page in place of the rows. @description is markup. */
 void fireside_sheet_view_set_status (FiresideSheetView *self,
                                      const char *icon,

@@ -35,12 +35,9 @@ show_selection (FiresideTableView *self)
 static void
 show_rows (FiresideTableView *self, const FiresideResults *results)
 {
-  g_autoptr (FiresideRowList) rows =
-      fireside_row_list_new_for_entries (results->table, results->rows);
-
   g_clear_pointer (&self->entries, g_array_unref);
   self->entries = g_array_ref (results->rows);
-  fireside_sheet_view_set_rows (self->sheet_view, results->table, G_LIST_MODEL (rows));
+  fireside_sheet_view_set_entries (self->sheet_view, results->table, results->rows);
 
   if (results->rows->len == 0 && results->matches != NULL)
     fireside_sheet_view_set_status (self->sheet_view, "system-search-symbolic", _ ("No Matches"),

@@ -42,6 +42,7 @@ test_sort (void)
   ui_click_text (table, "lex");
   ui_click_text (table, "Total");
   assert_names ("main render paint parse copy [lex]");
+  assert_shows (table, "\nparse|70|7.0%|370|37.0%|shop\ncopy|250|25.0%|250|25.0%|libc.so.6\n");
   ui_click_text (table, "Total");
   assert_names ("[lex] copy parse paint render main");
   ui_click_text (table, "Function");
