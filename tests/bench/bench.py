@@ -156,13 +156,19 @@ def watch_viewer(command: str, path: Path) -> Measurement | None:
     return Measurement(*map(float, done.stdout.split()[-2:])) if done.returncode == 0 else None
 
 
-def measure(command: str, path: Path, repeats: int) -> Measurement:
-    runs: list[Measurement] = []
-    while len(runs) < repeats and sum(run.seconds for run in runs) < PATIENCE:
-        runs.append(try_once(command, path) or sys.exit(f"{command} refused {path}"))
-    return Measurement(
-        statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
-    )
+def measure(commands: list[str], path: Path, repeats: int) -> dict[str, Measurement]:
+    """The commands take turns, so that the machine's drift falls on all alike."""
+    all_runs: dict[str, list[Measurement]] = {command: [] for command in commands}
+    for _ in range(repeats):
+        for command, runs in all_runs.items():
+            if sum(run.seconds for run in runs) < PATIENCE:
+                runs.append(try_once(command, path) or sys.exit(f"{command} refused {path}"))
+    return {
+        command: Measurement(
+            statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
+        )
+        for command, runs in all_runs.items()
+    }
 
 
 def warm_page_cache(path: Path) -> None:
@@ -192,14 +198,15 @@ def compare(operation: Operation, path: Path, repeats: int) -> Iterator[list[str
     """The table's rows for one operation on one file, from the column "Program" on."""
     warm_page_cache(path)
     variable = operation.program.upper().replace("-", "_")
-    ours = measure(f'"${variable}" {operation.arguments}', path, repeats)
+    command = f'"${variable}" {operation.arguments}'
+    timed = [peer.command for peer in operation.peers if peer.is_installed() and not peer.is_viewer]
+    measured = measure([command, *timed], path, repeats)
+    ours = measured[command]
     yield [f"**{operation.program}**", *figures(ours), "", "", ""]
     for peer in operation.peers:
-        theirs = None
+        theirs = measured.get(peer.command)
         if peer.is_installed() and peer.is_viewer:
             theirs = watch_viewer(peer.command, path)
-        elif peer.is_installed():
-            theirs = measure(peer.command, path, repeats)
 
         if theirs:
             yield [peer.name, *figures(theirs), *against_goals(peer, theirs, ours)]
