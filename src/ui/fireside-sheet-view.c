@@ -494,7 +494,7 @@ fireside_sheet_view_set_entries (FiresideSheetView *self, FiresideSheet *table, 
 {
   GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->columns));
 
-  if (table != self->sheet || gtk_adjustment_get_value (scroll) > 0)
+  if (table != self->sheet)
     {
       g_autoptr (FiresideRowList) rows = fireside_row_list_new_for_entries (table, entries);
 
@@ -505,6 +505,8 @@ fireside_sheet_view_set_entries (FiresideSheetView *self, FiresideSheet *table, 
   /* Given new items, GTK builds some 200 rows of widgets anew, which each keystroke would feel. */
   self->is_updating = TRUE;
   gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->selection));
+  if (gtk_adjustment_get_value (scroll) > 0)
+    fireside_scroll_to_row (self->columns, 0);
   follow_sort (self);
   fireside_row_list_set_entries (
       FIRESIDE_ROW_LIST (gtk_multi_selection_get_model (self->selection)), entries);
