@@ -145,7 +145,6 @@ fireside_runs_popover_dispose (GObject *object)
   FiresideRunsPopover *self = FIRESIDE_RUNS_POPOVER (object);
 
   g_clear_pointer (&self->side_buttons, g_ptr_array_unref);
-  g_clear_object (&self->document);
 
   G_OBJECT_CLASS (fireside_runs_popover_parent_class)->dispose (object);
 }
@@ -179,6 +178,6 @@ fireside_runs_popover_new (FiresideDocument *document)
 {
   FiresideRunsPopover *self = g_object_new (FIRESIDE_TYPE_RUNS_POPOVER, NULL);
 
-  self->document = g_object_ref (document);
+  self->document = document;
   return GTK_WIDGET (self);
 }

@@ -11,4 +11,5 @@
 G_DECLARE_FINAL_TYPE (
     FiresideRunsPopover, fireside_runs_popover, FIRESIDE, RUNS_POPOVER, GtkPopover)
 
+/* @document is only borrowed, since GTK may keep a popover that was open when its window closed. */
 GtkWidget *fireside_runs_popover_new (FiresideDocument *document);

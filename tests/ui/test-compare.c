@@ -213,6 +213,14 @@ test_option (void)
   g_assert_cmpint (start_comparing (TEST_PROSE, AFTER), ==, 2);
 }
 
+/* What matters is that the window then takes its document along. */
+static void
+test_close_under_popover (void)
+{
+  ui_click (ui_find_by_tooltip ("Rename and Choose Runs"));
+  assert_shows (ui_find ("FiresideRunsPopover"), "Base");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -225,5 +233,6 @@ main (int argc, char **argv)
   ui_add_test ("/compare/difference", BEFORE, test_difference);
   ui_add_test ("/compare/drop", BEFORE, test_drop);
   g_test_add_func ("/compare/option", test_option);
+  ui_add_test ("/compare/close-under-popover", TEST_TWO_RUNS, test_close_under_popover);
   return g_test_run ();
 }
