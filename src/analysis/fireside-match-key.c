@@ -52,7 +52,13 @@ measure_clone_suffix (const char *at)
 static gsize
 clone_rule (const char *name, const char *at)
 {
-  return measure_clone_suffix (at);
+  gsize length = measure_clone_suffix (at);
+
+  /* A compiler's name has dots only in its suffixes, so "app.Weather.cold" is a method. */
+  if (length == strlen (".cold") && !g_ascii_isdigit (at[-1])
+      && memrchr (name, '.', (gsize) (at - name)) != NULL)
+    return 0;
+  return length;
 }
 
 /* f(int) [clone .part.0.cold], and py-spy's "thread (667)" */
@@ -192,7 +198,10 @@ fireside_get_function_key (const FiresideFunction *function, GString *key)
       gsize length = 1 + strcspn (at + 1, " .:[@~$/+_");
 
       g_string_append_len (key, at, (gssize) length);
-      for (at += length; *at != '\0' && (length = measure_unstable (name, at)) > 0;)
+      at += length;
+      if (function->kind == FIRESIDE_KIND_JIT && g_str_has_prefix (at, ".cold"))
+        continue;
+      while (*at != '\0' && (length = measure_unstable (name, at)) > 0)
         at += length;
     }
 }

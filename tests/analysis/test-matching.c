@@ -66,10 +66,21 @@ test_stable_names (void)
     "net::h2",          "f.__uniq.123",
     "get<int[3]>::at",  "f(int)",
     "Function::call",   "größe",
+    "app.Weather.cold", "main.(*Tap).cold",
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (names); i++)
     assert_key (names[i], names[i]);
+}
+
+static void
+test_method_named_cold (void)
+{
+  g_autoptr (GString) key = g_string_new (NULL);
+
+  fireside_get_function_key (&(FiresideFunction){ .name = "Tap.cold", .kind = FIRESIDE_KIND_JIT },
+                             key);
+  g_assert_cmpstr (key->str, ==, "Tap.cold");
 }
 
 /* A rule that looked at the whole name at each step would run into the test's time limit. */
@@ -168,6 +179,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/matching/unstable-parts", test_unstable_parts);
   g_test_add_func ("/matching/stable-names", test_stable_names);
+  g_test_add_func ("/matching/method-named-cold", test_method_named_cold);
   g_test_add_func ("/matching/long-names", test_long_names);
   g_test_add_func ("/matching/modules", test_modules);
   g_test_add_func ("/matching/across-runs", test_across_runs);
