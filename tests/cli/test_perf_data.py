@@ -67,9 +67,27 @@ template <typename T> struct Grid {
 int main() { geo::Grid<int>().fill(1); return 0; }
 """
 )
+# A stub is one jump, where a sample seldom lands. This one is made to jump to itself: without PIE,
+# a library function's address is that of its stub.
 STUB = r"""
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <link.h>
+#include <signal.h>
 #include <stdlib.h>
-int main(void) { for (volatile int i = 0; i < 60000000; i = abs(i) + 1); return 0; }
+#include <sys/time.h>
+#include <unistd.h>
+void quit(int number) { _exit(0); }
+int main(void) {
+  ElfW(Dyn) *entry = _DYNAMIC;
+  while (entry->d_tag != DT_PLTGOT) entry++;
+  void **slot = (void **) entry->d_un.d_ptr;
+  while (*slot != dlsym(RTLD_NEXT, "abs")) slot++;
+  *(void *volatile *) slot = abs;
+  signal(SIGVTALRM, quit);
+  setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_usec = 100000 }, NULL);
+  return abs(1);
+}
 """
 JIT = r"""
 #include <stdio.h>
@@ -257,9 +275,10 @@ class Symbols(PerfTest):
         self.assertEqual(top["file"], str(self.folder.resolve() / "work.cpp"))
 
     def test_plt(self) -> None:
-        self.tool("cc", "-fno-builtin", "-w", "-o", "work", "work.c", work_c=STUB)
+        options = ["-O0", "-fno-builtin", "-fno-pie", "-no-pie", "-Wl,-z,now,-z,norelro"]
+        self.tool("cc", *options, "-o", "work", "work.c", work_c=STUB)
         self.record("-F", "10000")
-        self.assertIn("abs@plt", self.costs("self", "perf.data"))
+        self.assertEqual(self.costs("self", "perf.data").most_common(1)[0][0], "abs@plt")
 
     def test_jit(self) -> None:
         self.tool("cc", "-O1", "-o", "work", "work.c", work_c=JIT)
