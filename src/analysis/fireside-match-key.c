@@ -52,13 +52,7 @@ measure_clone_suffix (const char *at)
 static gsize
 clone_rule (const char *name, const char *at)
 {
-  gsize length = measure_clone_suffix (at);
-
-  /* A compiler's name has dots only in its suffixes, so "app.Weather.cold" is a method. */
-  if (length == strlen (".cold") && !g_ascii_isdigit (at[-1])
-      && memrchr (name, '.', (gsize) (at - name)) != NULL)
-    return 0;
-  return length;
+  return measure_clone_suffix (at);
 }
 
 /* f(int) [clone .part.0.cold], and py-spy's "thread (667)" */
@@ -179,6 +173,21 @@ skip_prefix (const FiresideFunction *function)
   return name;
 }
 
+/* ".cold" needs no number to be a clone's suffix, so it is told from a method by what it follows: a
+ * class, as in "app.Weather.cold" and "main.(*Tap).cold", or any code that is not native. */
+static gboolean
+is_method (const FiresideFunction *function, const char *name, const char *at)
+{
+  const char *dot;
+
+  if (*at != '.' || !g_str_has_prefix (at, ".cold"))
+    return FALSE;
+
+  dot = memrchr (name, '.', (gsize) (at - name));
+  return function->kind == FIRESIDE_KIND_JIT
+         || (dot != NULL && (g_ascii_isupper (dot[1]) || dot[1] == '('));
+}
+
 void
 fireside_get_function_key (const FiresideFunction *function, GString *key)
 {
@@ -198,10 +207,8 @@ fireside_get_function_key (const FiresideFunction *function, GString *key)
       gsize length = 1 + strcspn (at + 1, " .:[@~$/+_");
 
       g_string_append_len (key, at, (gssize) length);
-      at += length;
-      if (function->kind == FIRESIDE_KIND_JIT && g_str_has_prefix (at, ".cold"))
-        continue;
-      while (*at != '\0' && (length = measure_unstable (name, at)) > 0)
+      for (at += length; *at != '\0' && !is_method (function, name, at)
+                         && (length = measure_unstable (name, at)) > 0;)
         at += length;
     }
 }

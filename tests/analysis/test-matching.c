@@ -19,6 +19,8 @@ test_unstable_parts (void)
     { "hash.isra.0", "hash" },
     { "hash.constprop.12.isra.3.part.0.cold", "hash" },
     { "hash.cold.7", "hash" },
+    { "hash.localalias.cold", "hash" },
+    { "hash.default.cold", "hash.default" },
     { "hash.lto_priv.0", "hash" },
     { "hash.llvm.12345678901234567890", "hash" },
     { "A::f(int) const [clone .isra.0] [clone .cold]", "A::f(int) const" },

@@ -296,6 +296,12 @@ time_other_views (FiresideDocument *document)
 static void
 time_table_requests (FiresideDocument *document, const char *text)
 {
+  g_autoptr (FiresideQuery) plain = fireside_query_copy (fireside_document_get_query (document));
+  FiresideQuery *query = fireside_query_copy (plain);
+
+  query->merges_clones = TRUE;
+  time_query (document, "merge clones in the table", plain, query);
+
   begin ();
   fireside_document_set_sort (document, (FiresideSort){ FIRESIDE_SORT_NAME, 0, TRUE });
   end_request ("sort by name");

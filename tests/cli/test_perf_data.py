@@ -67,8 +67,7 @@ template <typename T> struct Grid {
 int main() { geo::Grid<int>().fill(1); return 0; }
 """
 )
-# A stub is one jump, where a sample seldom lands. This one is made to jump to itself: without PIE,
-# a library function's address is that of its stub.
+# A stub is one jump, where a sample seldom lands. This one, at $STUB, is made to jump to itself.
 STUB = r"""
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -77,16 +76,18 @@ STUB = r"""
 #include <stdlib.h>
 #include <sys/time.h>
 #include <unistd.h>
+extern char __executable_start[];
 void quit(int number) { _exit(0); }
 int main(void) {
   ElfW(Dyn) *entry = _DYNAMIC;
   while (entry->d_tag != DT_PLTGOT) entry++;
   void **slot = (void **) entry->d_un.d_ptr;
+  volatile int bound = abs(1);
   while (*slot != dlsym(RTLD_NEXT, "abs")) slot++;
-  *(void *volatile *) slot = abs;
+  *(void *volatile *) slot = __executable_start + strtol(getenv("STUB"), NULL, 16);
   signal(SIGVTALRM, quit);
   setitimer(ITIMER_VIRTUAL, &(struct itimerval){ .it_value.tv_usec = 100000 }, NULL);
-  return abs(1);
+  return abs(bound);
 }
 """
 JIT = r"""
@@ -275,8 +276,10 @@ class Symbols(PerfTest):
         self.assertEqual(top["file"], str(self.folder.resolve() / "work.cpp"))
 
     def test_plt(self) -> None:
-        options = ["-O0", "-fno-builtin", "-fno-pie", "-no-pie", "-Wl,-z,now,-z,norelro"]
+        options = ["-O0", "-fno-builtin", "-fPIE", "-pie", "-Wl,-z,norelro"]
         self.tool("cc", *options, "-o", "work", "work.c", work_c=STUB)
+        listing = self.tool("objdump", "-d", "work")
+        os.environ["STUB"] = re.findall(r"^(\w+) <abs@plt>:", listing, re.M)[0]
         self.record("-F", "10000")
         self.assertEqual(self.costs("self", "perf.data").most_common(1)[0][0], "abs@plt")
 

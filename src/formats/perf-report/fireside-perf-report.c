@@ -36,30 +36,32 @@ typedef struct
   GArray *rows; /* for each line, one per event */
 } Reader;
 
-static gboolean
-is_padding (char character, char separator)
-{
-  return separator != '\0' ? character == separator : character == ',' || character == ';';
-}
+/* What may fill a short line, until a heading tells the separator. */
+#define ANY_PADDING ",;"
 
-/* A spreadsheet quotes cells and pads short lines with empty ones. The result is in @buffer. */
 static FiresideSpan
-undo_spreadsheet (FiresideSpan line, char separator, GString *buffer)
+unquote_cells (FiresideSpan line, GString *buffer)
 {
   g_string_truncate (buffer, 0);
-  for (gboolean starts_cell = TRUE; line.length > 0;)
+  for (fireside_span_take_quoted (&line, buffer); line.length > 0;)
     {
-      if (starts_cell)
-        fireside_span_take_quoted (&line, buffer);
-      if (line.length == 0)
-        break;
-      starts_cell = strchr (",;\t", *line.data) != NULL;
-      g_string_append_c (buffer, *line.data++);
-      line.length--;
-    }
+      char character = *line.data++;
 
-  line = fireside_span_of (buffer);
-  while (line.length > 0 && is_padding (line.data[line.length - 1], separator))
+      line.length--;
+      g_string_append_c (buffer, character);
+      if (character == ',' || character == ';' || character == '\t')
+        fireside_span_take_quoted (&line, buffer);
+    }
+  return fireside_span_of (buffer);
+}
+
+/* A spreadsheet quotes cells and pads short lines with empty ones. The result may be in @buffer. */
+static FiresideSpan
+undo_spreadsheet (FiresideSpan line, const char *padding, GString *buffer)
+{
+  if (fireside_span_find (line, "\"") != NULL)
+    line = unquote_cells (line, buffer);
+  while (line.length > 0 && strchr (padding, line.data[line.length - 1]) != NULL)
     line.length--;
   return line;
 }
@@ -73,7 +75,7 @@ recognize (const FiresideHead *head)
 
   while (fireside_span_next (&text, '\n', &line))
     {
-      line = fireside_span_trim (undo_spreadsheet (line, '\0', unquoted));
+      line = fireside_span_trim (undo_spreadsheet (line, ANY_PADDING, unquoted));
       if ((fireside_span_has_prefix (line, "# Samples: ")
            && fireside_span_find (line, " of event") != NULL)
           || (fireside_report_parse_heading (line, &heading)
@@ -380,11 +382,11 @@ read_perf_report (FiresideInput *input, GError **error)
 
   while (fireside_input_next_line (input, &line))
     {
+      const char separator[] = { self.heading.separator, '\0' };
       FiresideSpan text;
 
-      if (self.heading.n_columns == 0 || self.heading.separator != '\0'
-          || fireside_span_find (line, "\"") != NULL)
-        line = undo_spreadsheet (line, self.heading.separator, unquoted);
+      line =
+          undo_spreadsheet (line, self.heading.n_columns > 0 ? separator : ANY_PADDING, unquoted);
       text = fireside_span_trim (line);
 
       if (fireside_span_has_prefix (text, "#") && !read_comment (&self, text, error))
