@@ -115,6 +115,7 @@ gboolean fireside_run_info (FiresideCommand *command, GError **error);
 gboolean fireside_run_top (FiresideCommand *command, GError **error);
 gboolean fireside_run_tree (FiresideCommand *command, GError **error);
 gboolean fireside_run_calls (FiresideCommand *command, GError **error);
+gboolean fireside_run_lines (FiresideCommand *command, GError **error);
 gboolean fireside_run_diff (FiresideCommand *command, GError **error);
 gboolean fireside_run_export (FiresideCommand *command, GError **error);
 gboolean fireside_run_convert (FiresideCommand *command, GError **error);

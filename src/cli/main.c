@@ -19,6 +19,8 @@ static const struct
   { "tree", fireside_run_tree, N_ ("FILE"), N_ ("Print the call tree") },
   { "calls", fireside_run_calls, N_ ("FILE FUNCTION"),
     N_ ("List a function’s callers and callees") },
+  { "lines", fireside_run_lines, N_ ("FILE FUNCTION"),
+    N_ ("List the cost of each line of a function’s source file") },
   { "diff", fireside_run_diff, N_ ("FILE…"), N_ ("Compare runs, and say what really changed") },
   { "export", fireside_run_export, N_ ("FILE -o OUT"),
     N_ ("Save a view as PNG, SVG, PDF, Markdown or CSV") },

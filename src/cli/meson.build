@@ -7,6 +7,7 @@ fireside_cli = executable(
   'fireside-export-verb.c',
   'fireside-info-verb.c',
   'fireside-json.c',
+  'fireside-lines-verb.c',
   'fireside-query-options.c',
   'fireside-thumbnail-verb.c',
   'fireside-top-verb.c',

@@ -2,11 +2,12 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """usage: test_query.py FIRESIDE_CLI [UNITTEST_OPTION...]
 
-Transforms, time ranges, charts and sandwiches on the command line.
+Transforms, time ranges, charts, sandwiches and lines on the command line.
 """
 
 from xml.etree import ElementTree
 
+from test_diff import FIXTURES
 from test_cli import SVG, CliTest, main, pick
 
 
@@ -49,6 +50,19 @@ class Query(CliTest):
         again = pick(self.report("top", "out.svg")["functions"], "name", "total")
         self.assertLessEqual({("print", 20), ("scan", 5)}, set(again))
         self.assertIn("who calls", self.refusal("export", "flat", "--view=sandwich", "-o", "-"))
+
+    def test_lines(self) -> None:
+        file = str(FIXTURES / "views/lines.callgrind")
+        report = self.report("lines", file, "main")
+        self.assertEqual(report["file"], "/elsewhere/views/lines.txt")
+        self.assertEqual(
+            pick(report["lines"], "line", "self", "total"),
+            [(153, 10, 10), (154, 0, 700), (155, 20, 20)],
+        )
+        self.assertIn(["0", "700", "154"], self.words("lines", file, "main"))
+        self.assertFalse(report["unfiltered"])
+        self.assertTrue(self.report("lines", file, "main", "--hide", "spin")["unfiltered"])
+        self.assertIn("no source lines", self.refusal("lines", "stacks", "main"))
 
     def test_chart(self) -> None:
         texts = self.texts("timed", "--view", "chart", "--thread", "saver")

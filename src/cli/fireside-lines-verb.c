@@ -1,0 +1,105 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include <glib/gi18n.h>
+
+#include "analysis/fireside-line-costs.h"
+#include "cli/fireside-command.h"
+#include "cli/fireside-json.h"
+#include "render/fireside-name.h"
+#include "render/fireside-number.h"
+#include "render/fireside-text-table.h"
+
+static void
+print_json (GPtrArray *runs, FiresideAnalysis *analysis, const FiresideLineCosts *costs)
+{
+  FiresideJson *json = fireside_json_begin ();
+
+  fireside_json_add_heading (json, runs, fireside_analysis_get_runs (analysis, NULL),
+                             fireside_analysis_get_notes (analysis, 0));
+  fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
+  fireside_json_add_string (json, "file", costs->file);
+  fireside_json_add_string (json, "line_metric", costs->metric->name);
+  fireside_json_add_boolean (json, "unfiltered", costs->is_unfiltered);
+
+  fireside_json_open_array (json, "lines");
+  for (guint i = 0; i < costs->lines->len; i++)
+    {
+      const FiresideLineFigures *line = &g_array_index (costs->lines, FiresideLineFigures, i);
+
+      fireside_json_open_object (json, NULL);
+      fireside_json_add_integer (json, "line", line->line);
+      fireside_json_add_cost (json, "self", line->self, costs->metric);
+      fireside_json_add_cost (json, "total", line->total, costs->metric);
+      fireside_json_close_object (json);
+    }
+  fireside_json_close_array (json);
+  fireside_json_end (json);
+}
+
+static void
+print_text (FiresideAnalysis *analysis, const FiresideLineCosts *costs)
+{
+  g_autoptr (FiresideTextTable) table = fireside_text_table_new ();
+  g_autofree char *file = fireside_name_limit (costs->file);
+  g_autofree char *metric = fireside_name_limit (costs->metric->name);
+  g_autofree char *text = NULL;
+
+  fireside_text_table_add_column (table, _ ("Self"), TRUE);
+  fireside_text_table_add_column (table, _ ("Total"), TRUE);
+  fireside_text_table_add_column (table, _ ("Line"), TRUE);
+
+  for (guint i = 0; i < costs->lines->len; i++)
+    {
+      const FiresideLineFigures *line = &g_array_index (costs->lines, FiresideLineFigures, i);
+
+      fireside_text_table_add_cell (
+          table, fireside_format_cost (line->self, costs->metric, FIRESIDE_NUMBERS_LOCAL));
+      fireside_text_table_add_cell (
+          table, fireside_format_cost (line->total, costs->metric, FIRESIDE_NUMBERS_LOCAL));
+      fireside_text_table_add_cell (table, g_strdup_printf ("%u", line->line));
+    }
+
+  text = fireside_text_table_to_string (table);
+  fireside_print_heading (analysis);
+  fireside_print ("%s (%s)\n%s", file, metric, text);
+}
+
+gboolean
+fireside_run_lines (FiresideCommand *command, GError **error)
+{
+  g_autoptr (GPtrArray) runs = NULL;
+  g_autoptr (FiresideAnalysis) analysis = NULL;
+  g_autoptr (GArray) entries = NULL;
+  g_autoptr (FiresideLineCosts) costs = NULL;
+
+  if (!fireside_command_parse (command, NULL, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 2, 2,
+                               error))
+    return FALSE;
+
+  analysis = fireside_command_analyse (command, &runs, error);
+  if (analysis == NULL)
+    return FALSE;
+
+  entries = fireside_find_functions (analysis, command->arguments[1], error);
+  if (entries == NULL)
+    return fireside_blame_input (command->arguments[0], error);
+
+  for (guint i = 0; costs == NULL && i < entries->len; i++)
+    if (fireside_has_line_costs (analysis, g_array_index (entries, guint32, i)))
+      costs = fireside_line_costs_new (analysis, g_array_index (entries, guint32, i));
+  if (costs == NULL)
+    {
+      fireside_usage_error (error, _ ("The report has no source lines for “%s”"),
+                            command->arguments[1]);
+      return fireside_blame_input (command->arguments[0], error);
+    }
+
+  if (costs->is_unfiltered)
+    fireside_print_message ("%s",
+                            _ ("These figures are of the whole profile, without the filters."));
+  if (command->json)
+    print_json (runs, analysis, costs);
+  else
+    print_text (analysis, costs);
+  return TRUE;
+}
