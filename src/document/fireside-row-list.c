@@ -138,11 +138,12 @@ fireside_row_list_new_for_entries (FiresideSheet *table, GArray *entries)
 }
 
 void
-fireside_row_list_set_entries (FiresideRowList *self, GArray *entries)
+fireside_row_list_set_entries (FiresideRowList *self, FiresideSheet *table, GArray *entries)
 {
   g_autoptr (GArray) old = self->entries;
   guint n_kept = MIN (old->len, entries->len);
 
+  g_set_object (&self->sheet, table);
   self->entries = g_array_ref (entries);
   g_list_model_items_changed (G_LIST_MODEL (self), n_kept, old->len - n_kept,
                               entries->len - n_kept);

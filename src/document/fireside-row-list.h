@@ -24,7 +24,7 @@ FiresideRowList *fireside_row_list_new_for_entries (FiresideSheet *table, GArray
 
 /* For a table. Only rows that come or go at the end are announced. The others now stand for other
  * entries, and must be read again. */
-void fireside_row_list_set_entries (FiresideRowList *self, GArray *entries);
+void fireside_row_list_set_entries (FiresideRowList *self, FiresideSheet *table, GArray *entries);
 
 /* Takes no time: a lazy graph works the children out only when the list is first read. */
 FiresideRowList *fireside_row_list_new_for_children (FiresideSheet *tree, guint32 node);

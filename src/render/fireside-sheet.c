@@ -235,6 +235,23 @@ fireside_sheet_get_fields (FiresideSheet *self, guint *n_fields)
   return (const FiresideField *) self->fields->data;
 }
 
+gboolean
+fireside_sheet_has_same_fields (FiresideSheet *self, FiresideSheet *other)
+{
+  gboolean is_same = self->fields->len == other->fields->len;
+
+  for (guint i = 0; is_same && i < self->fields->len; i++)
+    {
+      const FiresideField *a = &g_array_index (self->fields, FiresideField, i);
+      const FiresideField *b = &g_array_index (other->fields, FiresideField, i);
+
+      is_same = a->kind == b->kind && a->is_numeric == b->is_numeric
+                && a->is_sortable == b->is_sortable && a->has_share == b->has_share
+                && g_str_equal (a->title, b->title) && g_strcmp0 (a->run_name, b->run_name) == 0;
+    }
+  return is_same;
+}
+
 guint32
 fireside_sheet_get_entry (FiresideSheet *self, guint32 row)
 {

@@ -78,6 +78,9 @@ FiresideCallGraph *fireside_sheet_get_graph (FiresideSheet *self);
 /* The name is first. */
 const FiresideField *fireside_sheet_get_fields (FiresideSheet *self, guint *n_fields);
 
+/* Whether the columns of one can show the other. */
+gboolean fireside_sheet_has_same_fields (FiresideSheet *self, FiresideSheet *other);
+
 guint32 fireside_sheet_get_entry (FiresideSheet *self, guint32 row);
 const FiresideFunction *fireside_sheet_get_function (FiresideSheet *self, guint32 row);
 FiresideValue fireside_sheet_get_value (FiresideSheet *self,

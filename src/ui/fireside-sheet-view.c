@@ -76,9 +76,9 @@ get_id (GListModel *rows, guint position)
 static void
 setup_cb (Column *column, GtkListItem *item)
 {
-  gtk_list_item_set_child (
-      item, column->field == 0 ? fireside_name_cell_new (column->view->document)
-                               : fireside_value_cell_new (column->is_numeric, column->share_width));
+  gtk_list_item_set_child (item, column->field == 0
+                                     ? fireside_name_cell_new (column->view->document)
+                                     : fireside_value_cell_new (column->is_numeric));
 }
 
 static void
@@ -99,7 +99,7 @@ fill_cell (GtkListItem *list_item, Column *column, gpointer unused)
   value =
       fireside_sheet_get_value (fireside_sheet_row_get_sheet (row), fireside_sheet_row_get_id (row),
                                 column->field, FIRESIDE_NUMBERS_LOCAL);
-  fireside_value_cell_set_value (FIRESIDE_VALUE_CELL (cell), value);
+  fireside_value_cell_set_value (FIRESIDE_VALUE_CELL (cell), value, column->share_width);
 }
 
 static void
@@ -259,7 +259,7 @@ measure_column (FiresideSheetView *self,
 }
 
 static GtkColumnViewColumn *
-make_column (FiresideSheetView *self, GListModel *rows, guint index)
+make_column (FiresideSheetView *self, guint index)
 {
   const FiresideField *field = &fireside_sheet_get_fields (self->sheet, NULL)[index];
   GtkListItemFactory *factory = gtk_signal_list_item_factory_new ();
@@ -275,8 +275,7 @@ make_column (FiresideSheetView *self, GListModel *rows, guint index)
 
   gtk_column_view_column_set_resizable (widget, TRUE);
   gtk_column_view_column_set_expand (widget, index == 0);
-  gtk_column_view_column_set_fixed_width (
-      widget, index == 0 ? MIN_NAME_WIDTH : measure_column (self, rows, field, column));
+  gtk_column_view_column_set_fixed_width (widget, MIN_NAME_WIDTH);
 
   if (field->is_sortable)
     {
@@ -301,6 +300,25 @@ follow_sort (FiresideSheetView *self)
       show_sort (self, i, sort.ascending);
 }
 
+/* All but the name's, which takes the room that is left. */
+static void
+fit_columns (FiresideSheetView *self, GListModel *rows)
+{
+  guint n_fields;
+  const FiresideField *fields = fireside_sheet_get_fields (self->sheet, &n_fields);
+
+  for (guint i = 1; i < n_fields; i++)
+    {
+      g_autoptr (GtkColumnViewColumn) widget =
+          g_list_model_get_item (gtk_column_view_get_columns (self->columns), i);
+      Column *column =
+          g_object_get_data (G_OBJECT (gtk_column_view_column_get_factory (widget)), "column");
+
+      gtk_column_view_column_set_fixed_width (widget,
+                                              measure_column (self, rows, &fields[i], column));
+    }
+}
+
 static void
 make_columns (FiresideSheetView *self, GListModel *rows)
 {
@@ -318,13 +336,14 @@ make_columns (FiresideSheetView *self, GListModel *rows)
 
   for (guint i = 0; i < n_fields; i++)
     {
-      g_autoptr (GtkColumnViewColumn) column = make_column (self, rows, i);
+      g_autoptr (GtkColumnViewColumn) column = make_column (self, i);
 
       gtk_column_view_append_column (self->columns, column);
 
       if (fields[i].is_numeric)
         fireside_align_last_title (self->columns);
     }
+  fit_columns (self, rows);
 }
 
 /* GTK can only scroll to a row once it has laid the rows out, which takes it a frame. */
@@ -493,11 +512,10 @@ void
 fireside_sheet_view_set_entries (FiresideSheetView *self, FiresideSheet *table, GArray *entries)
 {
   GtkAdjustment *scroll = gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (self->columns));
+  g_autoptr (FiresideRowList) rows = fireside_row_list_new_for_entries (table, entries);
 
-  if (table != self->sheet)
+  if (self->sheet == NULL || !fireside_sheet_has_same_fields (self->sheet, table))
     {
-      g_autoptr (FiresideRowList) rows = fireside_row_list_new_for_entries (table, entries);
-
       fireside_sheet_view_set_rows (self, table, G_LIST_MODEL (rows));
       return;
     }
@@ -507,9 +525,11 @@ fireside_sheet_view_set_entries (FiresideSheetView *self, FiresideSheet *table, 
   gtk_selection_model_unselect_all (GTK_SELECTION_MODEL (self->selection));
   if (gtk_adjustment_get_value (scroll) > 0)
     fireside_scroll_to_row (self->columns, 0);
+  if (g_set_object (&self->sheet, table))
+    fit_columns (self, G_LIST_MODEL (rows));
   follow_sort (self);
   fireside_row_list_set_entries (
-      FIRESIDE_ROW_LIST (gtk_multi_selection_get_model (self->selection)), entries);
+      FIRESIDE_ROW_LIST (gtk_multi_selection_get_model (self->selection)), table, entries);
   g_hash_table_foreach (self->bound_cells, (GHFunc) fill_cell, NULL);
   self->is_updating = FALSE;
 

@@ -102,22 +102,22 @@ fireside_value_cell_init (FiresideValueCell *self)
 }
 
 GtkWidget *
-fireside_value_cell_new (gboolean is_numeric, int share_width)
+fireside_value_cell_new (gboolean is_numeric)
 {
   FiresideValueCell *self = g_object_new (FIRESIDE_TYPE_VALUE_CELL, NULL);
 
   self->is_numeric = is_numeric;
-  self->share_width = share_width;
   return GTK_WIDGET (self);
 }
 
 void
-fireside_value_cell_set_value (FiresideValueCell *self, FiresideValue value)
+fireside_value_cell_set_value (FiresideValueCell *self, FiresideValue value, int share_width)
 {
   g_autofree char *label = g_strjoin (", ", value.text, value.share, NULL);
 
   fireside_value_clear (&self->value);
   self->value = value;
+  self->share_width = share_width;
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }

@@ -10,9 +10,8 @@
 #define FIRESIDE_TYPE_VALUE_CELL (fireside_value_cell_get_type ())
 G_DECLARE_FINAL_TYPE (FiresideValueCell, fireside_value_cell, FIRESIDE, VALUE_CELL, GtkWidget)
 
-/* @share_width is the room for the share in pixels, the same all down a column. */
-GtkWidget *fireside_value_cell_new (gboolean is_numeric, int share_width);
+GtkWidget *fireside_value_cell_new (gboolean is_numeric);
 
-/* Takes what @value owns. */
-void fireside_value_cell_set_value (FiresideValueCell *self, FiresideValue value);
+/* Takes what @value owns. @share_width is the room for the share, the same all down a column. */
+void fireside_value_cell_set_value (FiresideValueCell *self, FiresideValue value, int share_width);
 const FiresideValue *fireside_value_cell_get_value (FiresideValueCell *self);
