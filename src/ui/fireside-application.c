@@ -152,7 +152,11 @@ fireside_application_command_line (GApplication *application, GApplicationComman
     }
   fireside_window_offer_comparison (window, documents->len);
   if (g_variant_dict_contains (options, "example"))
-    g_action_group_activate_action (G_ACTION_GROUP (window), "open-example", NULL);
+    {
+      g_action_group_activate_action (G_ACTION_GROUP (window), "open-example", NULL);
+      if (has_view)
+        fireside_tab_set_view (fireside_window_get_tab (window), view);
+    }
 
   gtk_window_present (GTK_WINDOW (window));
 
