@@ -254,9 +254,8 @@ work_out_costs (FiresideAnalysis *self, GCancellable *cancellable, GError **erro
     }
 
   fireside_run_set_finish (&self->run_set);
-  self->stack_graph = fireside_call_graph_new_from_stacks (self->catalog, self->runs,
-                                                           (FiresideStackSet **) sets->pdata,
-                                                           self->n_runs, cancellable, error);
+  self->stack_graph =
+      fireside_call_graph_new_from_stacks (self->catalog, self->runs, sets, cancellable, error);
   return self->stack_graph != NULL;
 }
 
@@ -280,9 +279,8 @@ work_out_graph (FiresideAnalysis *self, GCancellable *cancellable, GError **erro
   for (guint run = 0; run < self->n_runs; run++)
     g_ptr_array_add (
         sets, fireside_stack_by_module (fireside_analysis_get_table (self), self->runs, run));
-  self->graph = fireside_call_graph_new_from_stacks (self->catalog, self->runs,
-                                                     (FiresideStackSet **) sets->pdata,
-                                                     self->n_runs, cancellable, error);
+  self->graph =
+      fireside_call_graph_new_from_stacks (self->catalog, self->runs, sets, cancellable, error);
   return self->graph != NULL;
 }
 

@@ -7,8 +7,7 @@
 #include "analysis/fireside-call-graph.h"
 #include "analysis/fireside-stack-set.h"
 
-/* For the makers of call graphs. They put nodes into a draft in any order, and the real graph
- * takes them in sorted families. */
+/* For the makers of call graphs. */
 
 /* The start of a lazy graph's own state. */
 struct _FiresideExpander
@@ -25,13 +24,16 @@ FiresideCallGraph *fireside_call_graph_new (FiresideCatalog *catalog,
                                             guint n_runs,
                                             FiresideExpander *expander);
 
-/* Merges one set of stacks per run. Stacks without cost are left out. */
+/* Takes a FiresideStackSet per run out of @sets. Stacks without cost are left out. */
 FiresideCallGraph *fireside_call_graph_new_from_stacks (FiresideCatalog *catalog,
                                                         const FiresideRun *runs,
-                                                        FiresideStackSet *const *sets,
-                                                        guint n_runs,
+                                                        GPtrArray *sets,
                                                         GCancellable *cancellable,
                                                         GError **error);
+
+/* Gives an empty graph the distinct stacks of @set, unsorted and without their costs, which are
+ * all that the set keeps. Returns the node of each frame that has cost at or under it. */
+guint32 *fireside_call_graph_merge (FiresideCallGraph *graph, FiresideStackSet *set);
 
 /* A lazy graph with the leaves of @top_down next to its root, and their callers under them. */
 FiresideCallGraph *fireside_call_graph_new_inverted (FiresideCallGraph *top_down,
@@ -40,8 +42,8 @@ FiresideCallGraph *fireside_call_graph_new_inverted (FiresideCallGraph *top_down
 /* Adds @count nodes with no children and no cost, and returns the first. */
 guint32 fireside_call_graph_append (FiresideCallGraph *self, guint32 count);
 
-/* Makes room for @count more nodes. In an empty graph, their costs are then zero. */
-void fireside_call_graph_reserve (FiresideCallGraph *self, gsize count);
+/* Gives an empty graph @nodes, which have no cost. */
+void fireside_call_graph_take_nodes (FiresideCallGraph *self, FiresideNode *nodes, guint32 n_nodes);
 
 /* Adds a copy of a node of @other. */
 void fireside_call_graph_append_copy (FiresideCallGraph *self,
@@ -54,18 +56,10 @@ void fireside_call_graph_add_costs (FiresideCallGraph *self,
                                     guint32 node,
                                     const FiresideCost *costs);
 
-/* Puts the widest first. */
-void fireside_call_graph_sort_siblings (const FiresideCallGraph *self,
-                                        guint32 *nodes,
-                                        guint32 n_nodes);
+/* Puts the widest first, which changes their ids. */
+void fireside_call_graph_sort_children (FiresideCallGraph *self, guint32 parent);
 
 /* Sorts all nodes of @draft in under @parent, and empties it. */
 void fireside_call_graph_adopt_all (FiresideCallGraph *self,
                                     guint32 parent,
                                     FiresideCallGraph *draft);
-
-/* Fills an empty graph with the nodes of @draft in the given @order, links as they are. The draft
- * gives up its memory as it goes, and can then only be freed. */
-void fireside_call_graph_take_in_order (FiresideCallGraph *self,
-                                        FiresideCallGraph *draft,
-                                        const guint32 *order);

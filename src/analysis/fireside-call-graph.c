@@ -51,22 +51,29 @@ fireside_call_graph_unref (FiresideCallGraph *self)
   g_atomic_rc_box_release_full (self, clear);
 }
 
-/* Fresh zeroed memory costs nothing until it is touched, so a generous first guess is free. */
-#define RESIZE(type, array, count)                                                                 \
-  ((array) = (array) == NULL ? fireside_bulk_new0 (type, count)                                    \
-                             : fireside_bulk_renew (type, array, count))
-
 void
-fireside_call_graph_reserve (FiresideCallGraph *self, gsize count)
+fireside_call_graph_take_nodes (FiresideCallGraph *self, FiresideNode *nodes, guint32 n_nodes)
 {
+  self->capacity = self->n_nodes = n_nodes;
+  self->nodes = g_renew (FiresideNode, nodes, n_nodes);
+  self->self_costs = fireside_bulk_new0 (FiresideCost, self->capacity * self->n_runs);
+  self->totals = fireside_bulk_new0 (FiresideCost, self->capacity * self->n_runs);
+  self->widths = fireside_bulk_new0 (double, self->capacity * self->n_shapes);
+}
+
+static void
+reserve (FiresideCallGraph *self, gsize count)
+{
+  gsize capacity = MAX (self->capacity * 2, self->n_nodes + count);
+
   if (self->n_nodes + count <= self->capacity)
     return;
 
-  self->capacity = MAX (self->capacity * 2, self->n_nodes + count);
-  RESIZE (FiresideNode, self->nodes, self->capacity);
-  RESIZE (FiresideCost, self->self_costs, self->capacity * self->n_runs);
-  RESIZE (FiresideCost, self->totals, self->capacity * self->n_runs);
-  RESIZE (double, self->widths, self->capacity * self->n_shapes);
+  self->capacity = capacity;
+  self->nodes = fireside_bulk_renew (FiresideNode, self->nodes, capacity);
+  self->self_costs = fireside_bulk_renew (FiresideCost, self->self_costs, capacity * self->n_runs);
+  self->totals = fireside_bulk_renew (FiresideCost, self->totals, capacity * self->n_runs);
+  self->widths = fireside_bulk_renew (double, self->widths, capacity * self->n_shapes);
 }
 
 guint32
@@ -74,7 +81,7 @@ fireside_call_graph_append (FiresideCallGraph *self, guint32 count)
 {
   gsize first = self->n_nodes;
 
-  fireside_call_graph_reserve (self, count);
+  reserve (self, count);
   for (gsize node = first; node < first + count; node++)
     self->nodes[node] = (FiresideNode){ .entry = FIRESIDE_NONE };
   memset (self->self_costs + first * self->n_runs, 0, sizeof (FiresideCost) * count * self->n_runs);
@@ -133,24 +140,80 @@ compare_siblings (gconstpointer a, gconstpointer b, gpointer data)
   return graph->nodes[left].entry < graph->nodes[right].entry ? -1 : 1;
 }
 
-void
-fireside_call_graph_sort_siblings (const FiresideCallGraph *self, guint32 *nodes, guint32 n_nodes)
+/* Sets @order to the @count nodes from @first on, the widest first. */
+static void
+list_siblings (const FiresideCallGraph *self, guint32 first, guint32 count, guint32 *order)
 {
-  if (n_nodes > SMALL_FAMILY)
+  for (guint32 i = 0; i < count; i++)
     {
-      g_qsort_with_data (nodes, (int) n_nodes, sizeof *nodes, compare_siblings, (gpointer) self);
-      return;
-    }
-
-  for (guint32 i = 1; i < n_nodes; i++)
-    {
-      guint32 node = nodes[i];
+      guint32 node = first + i;
       guint32 place = i;
 
-      for (; place > 0 && compare_siblings (&node, &nodes[place - 1], (gpointer) self) < 0; place--)
-        nodes[place] = nodes[place - 1];
-      nodes[place] = node;
+      for (; count <= SMALL_FAMILY && place > 0
+             && compare_siblings (&node, &order[place - 1], (gpointer) self) < 0;
+           place--)
+        order[place] = order[place - 1];
+      order[place] = node;
     }
+
+  if (count > SMALL_FAMILY)
+    g_qsort_with_data (order, (int) count, sizeof *order, compare_siblings, (gpointer) self);
+}
+
+#define SWAP(type, a, b)                                                                           \
+  G_STMT_START                                                                                     \
+  {                                                                                                \
+    type spare = (a);                                                                              \
+    (a) = (b);                                                                                     \
+    (b) = spare;                                                                                   \
+  }                                                                                                \
+  G_STMT_END
+
+static inline void
+swap_nodes (FiresideCallGraph *self, gsize a, gsize b)
+{
+  gsize n_runs = self->n_runs;
+  gsize n_shapes = self->n_shapes;
+
+  SWAP (FiresideNode, self->nodes[a], self->nodes[b]);
+  for (guint run = 0; run < n_runs; run++)
+    {
+      SWAP (FiresideCost, self->self_costs[a * n_runs + run], self->self_costs[b * n_runs + run]);
+      SWAP (FiresideCost, self->totals[a * n_runs + run], self->totals[b * n_runs + run]);
+    }
+  for (guint shape = 0; shape < n_shapes; shape++)
+    SWAP (double, self->widths[a * n_shapes + shape], self->widths[b * n_shapes + shape]);
+}
+
+static inline void
+claim_children (FiresideCallGraph *self, guint32 node)
+{
+  FiresideNode links = self->nodes[node];
+
+  for (guint32 i = 0; links.n_children != FIRESIDE_NONE && i < links.n_children; i++)
+    self->nodes[links.first_child + i].parent = node;
+}
+
+void
+fireside_call_graph_sort_children (FiresideCallGraph *self, guint32 parent)
+{
+  guint32 first = self->nodes[parent].first_child;
+  guint32 count = self->nodes[parent].n_children;
+  g_autofree guint32 *large = count > SMALL_FAMILY ? g_new (guint32, count) : NULL;
+  guint32 small[SMALL_FAMILY];
+  guint32 *order = large != NULL ? large : small;
+
+  list_siblings (self, first, count, order);
+
+  /* Round each cycle of the order. A node that has arrived is marked as staying where it is. */
+  for (guint32 start = first; start < first + count; start++)
+    for (guint32 node = start, from; (from = order[node - first]) != node; node = from)
+      {
+        if (from != start)
+          swap_nodes (self, node, from);
+        claim_children (self, node);
+        order[node - first] = node;
+      }
 }
 
 void
@@ -162,7 +225,7 @@ fireside_call_graph_append_copy (FiresideCallGraph *self,
   gsize from = node;
   gsize to = self->n_nodes;
 
-  fireside_call_graph_reserve (self, 1);
+  reserve (self, 1);
   self->nodes[self->n_nodes++] = other->nodes[from];
   self->nodes[to].parent = parent;
   for (guint run = 0; run < self->n_runs; run++)
@@ -179,44 +242,12 @@ fireside_call_graph_adopt_all (FiresideCallGraph *self, guint32 parent, Fireside
 {
   g_autofree guint32 *children = g_new (guint32, draft->n_nodes);
 
-  for (guint32 i = 0; i < draft->n_nodes; i++)
-    children[i] = i;
-  fireside_call_graph_sort_siblings (draft, children, draft->n_nodes);
-
+  list_siblings (draft, 0, draft->n_nodes, children);
   self->nodes[parent].first_child = self->n_nodes;
   self->nodes[parent].n_children = draft->n_nodes;
   for (guint32 i = 0; i < draft->n_nodes; i++)
     fireside_call_graph_append_copy (self, parent, draft, children[i]);
   draft->n_nodes = 0;
-}
-
-/* Frees @items, of which each node has @stride of @size bytes. */
-static inline gpointer
-reorder (gpointer items, gsize size, gsize stride, const guint32 *order, gsize n_nodes)
-{
-  g_autofree char *from = items;
-  char *to = fireside_bulk_new (char, n_nodes *stride *size);
-
-  for (gsize node = 0; node < n_nodes; node++)
-    for (gsize i = 0; i < stride; i++)
-      memcpy (to + (node * stride + i) * size, from + (order[node] * stride + i) * size, size);
-  return to;
-}
-
-void
-fireside_call_graph_take_in_order (FiresideCallGraph *self,
-                                   FiresideCallGraph *draft,
-                                   const guint32 *order)
-{
-  gsize n_nodes = self->capacity = self->n_nodes = draft->n_nodes;
-
-  self->self_costs = reorder (g_steal_pointer (&draft->self_costs), sizeof (FiresideCost),
-                              self->n_runs, order, n_nodes);
-  self->totals = reorder (g_steal_pointer (&draft->totals), sizeof (FiresideCost), self->n_runs,
-                          order, n_nodes);
-  self->widths =
-      reorder (g_steal_pointer (&draft->widths), sizeof (double), self->n_shapes, order, n_nodes);
-  self->nodes = reorder (g_steal_pointer (&draft->nodes), sizeof (FiresideNode), 1, order, n_nodes);
 }
 
 guint32

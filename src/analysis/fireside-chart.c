@@ -263,30 +263,40 @@ add_moments (Chart *self, FiresideAnalysis *analysis, const guint32 *frames)
 
 /* Makes the chart's frames, and returns the one for each shaped frame that survives. */
 static guint32 *
-add_frames (Chart *self, const FiresideStackSet *shaped)
+add_frames (Chart *self, FiresideAnalysis *analysis)
 {
-  g_autoptr (FiresideStackSet) merged = NULL;
-  guint32 *frames = fireside_stack_set_merge (shaped, &merged);
-  g_autofree guint32 *sizes = g_new (guint32, merged->n_frames);
-  g_autofree guint32 *order = fireside_order_depth_first (merged->parents, merged->n_frames, sizes);
-  g_autofree guint32 *positions = g_new0 (guint32, merged->n_frames);
-  g_autofree guint32 *depths = g_new0 (guint32, merged->n_frames);
+  g_autoptr (FiresideStackSet) shaped = fireside_analysis_shape_stacks (analysis, 0);
+  g_autoptr (FiresideCallGraph) merged = fireside_call_graph_new (
+      fireside_analysis_get_catalog (analysis), get_last_run (analysis), 1, NULL);
+  guint32 *frames = fireside_call_graph_merge (merged, shaped);
+  FiresideWalk walk = { merged };
+  guint32 n_frames = 1;
 
-  self->parents = g_new (guint32, merged->n_frames);
-  self->entries = g_new (guint32, merged->n_frames);
-  self->sizes = g_new0 (guint32, merged->n_frames + 1);
-  for (guint32 i = 0; i < merged->n_frames; i++)
+  self->parents = g_new0 (guint32, merged->n_nodes);
+  self->entries = g_new (guint32, merged->n_nodes);
+  self->sizes = g_new0 (guint32, merged->n_nodes + 1);
+  self->max_depth = merged->max_depth;
+  self->entries[FIRESIDE_ROOT] = FIRESIDE_NONE;
+  self->sizes[FIRESIDE_ROOT] = merged->n_nodes;
+
+  /* A node's tag becomes its frame. */
+  while (fireside_walk_next (&walk))
     {
-      positions[order[i]] = i;
-      self->parents[i] = positions[merged->parents[order[i]]];
-      self->entries[i] = merged->entries[order[i]];
-      self->sizes[i] = sizes[order[i]];
-      depths[i] = i > 0 ? depths[self->parents[i]] + 1 : 0;
-      self->max_depth = MAX (self->max_depth, depths[i]);
+      FiresideNode *node = &merged->nodes[walk.node];
+
+      if (walk.leaving)
+        {
+          self->sizes[node->tag] = n_frames - node->tag;
+          continue;
+        }
+
+      node->tag = n_frames++;
+      self->parents[node->tag] = merged->nodes[node->parent].tag;
+      self->entries[node->tag] = node->entry;
     }
 
   for (guint32 frame = 0; frame < shaped->n_frames; frame++)
-    frames[frame] = shaped->costs[frame] != 0 ? positions[frames[frame]] : FIRESIDE_NONE;
+    frames[frame] = shaped->costs[frame] != 0 ? merged->nodes[frames[frame]].tag : FIRESIDE_NONE;
   return frames;
 }
 
@@ -298,7 +308,6 @@ fireside_make_chart (FiresideAnalysis *analysis,
 {
   guint n_runs;
   const FiresideRun *run = fireside_analysis_get_runs (analysis, &n_runs);
-  g_autoptr (FiresideStackSet) shaped = NULL;
   g_autofree guint32 *frames = NULL;
   FiresideCallGraph *graph;
   guint32 n_children;
@@ -314,8 +323,7 @@ fireside_make_chart (FiresideAnalysis *analysis,
   self = g_new0 (Chart, 1);
   self->expander = (FiresideExpander){ .expand = expand, .free = chart_free };
   self->ranges = g_array_new (FALSE, FALSE, sizeof (Range));
-  shaped = fireside_analysis_shape_stacks (analysis, 0);
-  frames = add_frames (self, shaped);
+  frames = add_frames (self, analysis);
   self->thread = fireside_find_busiest_thread (analysis, selector);
   add_moments (self, analysis, frames);
 

@@ -84,36 +84,52 @@ get_group (FiresideFunctionTable *self, guint32 entry)
              : fireside_catalog_get_group (self->catalog, entry, self->grouping);
 }
 
+/* The entries of a stack by depth, and the depth at which each was last the outermost. */
+typedef struct
+{
+  guint32 *entries;
+  guint32 *depths;
+} Path;
+
+static inline gboolean
+is_above (const Path *path, guint32 entry, guint32 depth)
+{
+  return (path->depths[entry] < depth) & (path->entries[path->depths[entry]] == entry);
+}
+
 void
 fireside_function_table_add_graph (FiresideFunctionTable *self,
                                    guint run,
                                    const FiresideCallGraph *graph)
 {
-  g_autofree guint32 *n_open = g_new0 (guint32, self->n_entries);
-  FiresideWalk walk = { graph };
+  g_autofree guint32 *entries = g_new0 (guint32, graph->max_depth + 1);
+  g_autofree guint32 *depths = g_new0 (guint32, self->n_entries);
+  Path path = { entries, depths };
 
   self->has_self = self->has_total = TRUE;
+  entries[0] = FIRESIDE_NONE;
 
-  while (fireside_walk_next (&walk))
+  for (guint32 node = 1; node < graph->n_nodes; node++)
     {
-      guint32 entry = get_group (self, graph->nodes[walk.node].entry);
-      FiresideFigures *figures;
-      FiresideCost self_cost, total;
+      const FiresideNode *parent = &graph->nodes[graph->nodes[node].parent];
+      guint32 entry = get_group (self, graph->nodes[node].entry);
+      FiresideFigures *figures = get_figures (self, entry, run);
+      FiresideCost self_cost = fireside_call_graph_get_self (graph, node, run);
+      FiresideCost total = fireside_call_graph_get_total (graph, node, run);
 
-      if (walk.leaving)
+      /* Families come depth first, so the rest of the path is there already. */
+      if (parent->entry != FIRESIDE_NONE)
         {
-          n_open[entry]--;
-          continue;
-        }
+          guint32 caller = get_group (self, parent->entry);
 
-      figures = get_figures (self, entry, run);
-      self_cost = fireside_call_graph_get_self (graph, walk.node, run);
-      total = fireside_call_graph_get_total (graph, walk.node, run);
+          depths[caller] = is_above (&path, caller, parent->tag) ? depths[caller] : parent->tag;
+          entries[parent->tag] = caller;
+        }
 
       figures->is_present |= self_cost != 0 || total != 0 || self->n_runs == 1;
       figures->self += self_cost;
-      if (n_open[entry]++ == 0)
-        figures->total_max = figures->total += total;
+      figures->total += is_above (&path, entry, parent->tag + 1) ? 0 : total;
+      figures->total_max = figures->total;
     }
 
   /* Threads have figures, but are no rows. */

@@ -28,8 +28,6 @@ cut_stacks (const FiresideCallGraph *graph, guint run, guint32 entry, FiresideEn
       else if (is_outermost)
         stacks->costs[node] = fireside_call_graph_get_total (graph, node, run);
     }
-
-  stacks->is_merged = end == FIRESIDE_CALLER;
   return stacks;
 }
 
@@ -55,9 +53,8 @@ fireside_make_sandwich (FiresideAnalysis *analysis,
 
   for (guint run = 0; run < whole->n_runs; run++)
     g_ptr_array_add (sets, cut_stacks (whole, run, entry, end));
-  part = fireside_call_graph_new_from_stacks (whole->catalog, whole->runs,
-                                              (FiresideStackSet **) sets->pdata, whole->n_runs,
-                                              cancellable, error);
+  part =
+      fireside_call_graph_new_from_stacks (whole->catalog, whole->runs, sets, cancellable, error);
   if (part == NULL)
     return NULL;
 

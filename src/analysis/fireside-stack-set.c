@@ -42,6 +42,23 @@ fireside_stack_set_add_unlisted (FiresideStackSet *self,
   self->costs[self->n_frames++] = cost;
 }
 
+void
+fireside_stack_set_append (FiresideStackSet *self, const FiresideStackSet *other)
+{
+  guint32 start = self->n_frames;
+
+  self->n_frames += other->n_frames;
+  self->parents = fireside_bulk_renew (guint32, self->parents, self->n_frames);
+  self->entries = fireside_bulk_renew (guint32, self->entries, self->n_frames);
+  self->costs = fireside_bulk_renew (FiresideCost, self->costs, self->n_frames);
+  memcpy (self->entries + start, other->entries, other->n_frames * sizeof (guint32));
+  memcpy (self->costs + start, other->costs, other->n_frames * sizeof (FiresideCost));
+
+  self->parents[start] = FIRESIDE_ROOT;
+  for (guint32 frame = 1; frame < other->n_frames; frame++)
+    self->parents[start + frame] = start + other->parents[frame];
+}
+
 guint8 *
 fireside_select_threads (FiresideProfile *profile, const FiresideQuery *query)
 {
@@ -82,7 +99,7 @@ fireside_sample_filter_clear (FiresideSampleFilter *self)
 static FiresideStackSet *
 copy_stacks (const FiresideRun *run, const guint32 *entries)
 {
-  guint n_stacks, n_functions, n_locations;
+  guint n_stacks;
   const FiresideStack *stacks = fireside_profile_get_stacks (run->profile, &n_stacks);
   FiresideStackSet *self = fireside_stack_set_new (n_stacks);
 
@@ -91,13 +108,6 @@ copy_stacks (const FiresideRun *run, const guint32 *entries)
       self->parents[i] = stacks[i].parent;
       self->entries[i] = entries[stacks[i].function];
     }
-
-  fireside_profile_get_functions (run->profile, &n_functions);
-  fireside_profile_get_locations (run->profile, &n_locations);
-  self->is_merged = n_locations == 1;
-  for (guint32 function = 0; function < n_functions; function++)
-    self->is_merged &= entries[function] == function;
-
   return self;
 }
 
@@ -132,34 +142,6 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
         self->samples[stack] += fireside_sample_filter_weigh (&filter, counts, i);
     }
   return self;
-}
-
-guint32 *
-fireside_stack_set_merge (const FiresideStackSet *self, FiresideStackSet **merged)
-{
-  guint32 *frames = fireside_bulk_new0 (guint32, self->n_frames);
-  g_auto (FiresideStackTree) tree;
-  guint32 n_merged = 1;
-
-  fireside_stack_tree_init (&tree);
-  *merged = fireside_stack_set_new (self->n_frames);
-  for (guint32 frame = 1; frame < self->n_frames; frame++)
-    {
-      guint32 parent = frames[frame] = frames[self->parents[frame]];
-
-      if (self->entries[frame] != FIRESIDE_NONE)
-        frames[frame] = self->is_merged
-                            ? n_merged
-                            : fireside_stack_tree_push (&tree, parent, self->entries[frame], 0);
-      if (frames[frame] == n_merged)
-        {
-          (*merged)->parents[n_merged] = parent;
-          (*merged)->entries[n_merged++] = self->entries[frame];
-        }
-    }
-
-  (*merged)->n_frames = n_merged;
-  return frames;
 }
 
 guint32 *

@@ -15,8 +15,7 @@ typedef struct
   guint32 *parents;
   guint32 *entries; /* FIRESIDE_NONE for a frame that has been folded into its parent */
   FiresideCost *costs;
-  gint64 *samples;    /* NULL unless the samples are counted */
-  gboolean is_merged; /* TRUE only if no two frames are the same stack */
+  gint64 *samples; /* NULL unless the samples are counted */
 } FiresideStackSet;
 
 /* A set of @n_frames frames without cost, whose parents and entries are still to be filled in. */
@@ -26,10 +25,6 @@ void fireside_stack_set_free (FiresideStackSet *self);
 /* The stacks of @run, each with a cost of 1. @entries is the catalog's for the run. */
 FiresideStackSet *fireside_stack_set_new_from_stacks (const FiresideRun *run,
                                                       const guint32 *entries);
-
-/* Sets @merged to the distinct stacks of @self, without costs, and returns where each frame went.
- */
-guint32 *fireside_stack_set_merge (const FiresideStackSet *self, FiresideStackSet **merged);
 
 /* Lists the nodes of a tree, in which parents have smaller numbers, so that each is followed by all
  * that are under it. @sizes, if given, is set to how many those are, itself included. */
@@ -45,6 +40,9 @@ FiresideStackSet *fireside_stack_set_new_from_samples (const FiresideRun *run,
 void fireside_stack_set_add_unlisted (FiresideStackSet *self,
                                       FiresideCatalog *catalog,
                                       FiresideCost cost);
+
+/* Adds the frames of @other, its root included, to a set without samples. */
+void fireside_stack_set_append (FiresideStackSet *self, const FiresideStackSet *other);
 
 /* Tells which of a profile's samples are in a query's threads and time range. */
 typedef struct

@@ -235,8 +235,6 @@ fireside_split_by_thread (FiresideAnalysis *analysis, guint run, const FiresideS
   g_autofree guint32 *copies = g_new0 (guint32, shaped->n_frames);
   g_autofree guint32 *path = g_new (guint32, shaped->n_frames);
   g_autofree guint32 *leaves = g_new (guint32, order->len);
-  g_autofree guint8 *has_root = g_new0 (guint8, fireside_catalog_get_n_entries (catalog));
-  gboolean is_merged = shaped->is_merged;
   Splitter self = { shaped, frames, copies, path };
   FiresideStackSet *stacks;
 
@@ -246,18 +244,12 @@ fireside_split_by_thread (FiresideAnalysis *analysis, guint run, const FiresideS
       const FiresideSample *sample = &samples[g_array_index (order, guint32, i)];
 
       if (i == 0 || sample->thread != samples[g_array_index (order, guint32, i - 1)].thread)
-        {
-          guint32 entry = fireside_catalog_get_thread (catalog, run, sample->thread);
-
-          is_merged &= !has_root[entry];
-          has_root[entry] = TRUE;
-          copies[FIRESIDE_ROOT] = self.root = add_frame (&self, FIRESIDE_ROOT, entry);
-        }
+        copies[FIRESIDE_ROOT] = self.root = add_frame (
+            &self, FIRESIDE_ROOT, fireside_catalog_get_thread (catalog, run, sample->thread));
       leaves[i] = copy_stack (&self, sample->stack);
     }
 
   stacks = fireside_stack_set_new (frames->len);
-  stacks->is_merged = is_merged;
   stacks->samples = counts != NULL ? g_new0 (gint64, frames->len + 1) : NULL;
   for (guint32 frame = 0; frame < frames->len; frame++)
     {

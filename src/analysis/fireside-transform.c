@@ -76,33 +76,27 @@ remove_frame (FiresideStackSet *stacks, guint32 frame)
     stacks->samples[frame] = 0;
 }
 
-/* Removes the frames that are, or are not, at or under a match. Returns how many matches are under
- * no other. */
-static guint
+/* Removes the frames that are, or are not, at or under a match. */
+static void
 remove_frames (FiresideStackSet *stacks, const guint8 *matches, gboolean under_match)
 {
   g_autofree guint8 *is_under = g_new0 (guint8, stacks->n_frames);
-  guint n_outermost = 0;
 
   for (guint32 frame = 0; frame < stacks->n_frames; frame++)
     {
       is_under[frame] = is_under[stacks->parents[frame]] || is_match (stacks, matches, frame);
-      n_outermost += is_under[frame] && !is_under[stacks->parents[frame]];
       if (is_under[frame] == under_match)
         remove_frame (stacks, frame);
     }
-  return n_outermost;
 }
 
-/* Returns how many frames become roots. */
-static guint
+static void
 keep_subtree (FiresideStackSet *stacks,
               const FiresideTransform *transform,
               FiresideCatalog *catalog)
 {
   g_autofree guint32 *n_matched = g_new0 (guint32, stacks->n_frames);
   guint length = transform->targets->len;
-  guint n_roots = 0;
 
   for (guint32 frame = 0; frame < stacks->n_frames; frame++)
     {
@@ -114,11 +108,9 @@ keep_subtree (FiresideStackSet *stacks,
                 ? n + 1
                 : FIRESIDE_NONE;
       n_matched[frame] = n;
-      n_roots += n == length && n_matched[stacks->parents[frame]] != length;
       if (n != length)
         remove_frame (stacks, frame);
     }
-  return n_roots;
 }
 
 static void
@@ -207,18 +199,13 @@ fireside_transform_stacks (const FiresideTransform *transform,
                            const guint8 *matches,
                            FiresideStackSet *stacks)
 {
-  gboolean was_merged = stacks->is_merged;
-
-  /* Stacks stay distinct if only whole ones go, or if those that stay all lose the same start. */
-  stacks->is_merged &= transform->kind == FIRESIDE_TRANSFORM_DROP;
-
   switch (transform->kind)
     {
     case FIRESIDE_TRANSFORM_FOCUS:
-      stacks->is_merged = remove_frames (stacks, matches, FALSE) <= 1 && was_merged;
+      remove_frames (stacks, matches, FALSE);
       break;
     case FIRESIDE_TRANSFORM_SUBTREE:
-      stacks->is_merged = keep_subtree (stacks, transform, catalog) <= 1 && was_merged;
+      keep_subtree (stacks, transform, catalog);
       break;
     case FIRESIDE_TRANSFORM_DROP:
       remove_frames (stacks, matches, TRUE);

@@ -16,6 +16,7 @@ analysis_lib = static_library(
   'fireside-line-costs.c',
   'fireside-match-key.c',
   'fireside-matching.c',
+  'fireside-merge.c',
   'fireside-metric-choice.c',
   'fireside-noise.c',
   'fireside-outline.c',
