@@ -2,7 +2,6 @@ formats_sources = files(
   'fireside-addresses.c',
   'fireside-decompressor.c',
   'fireside-files.c',
-  'fireside-folded.c',
   'fireside-foreign.c',
   'fireside-format.c',
   'fireside-frame-name.c',
@@ -29,6 +28,7 @@ subdir('caliper')
 subdir('callgrind')
 subdir('firefox')
 subdir('flamegraph')
+subdir('folded')
 subdir('gprof')
 subdir('jfr')
 subdir('maqao')

@@ -6,6 +6,7 @@ model_lib = static_library(
   'fireside-builder-metrics.c',
   'fireside-builder.c',
   'fireside-bulk.c',
+  'fireside-digest-map.c',
   'fireside-error.c',
   'fireside-id-map.c',
   'fireside-importer.c',

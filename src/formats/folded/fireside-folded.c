@@ -9,21 +9,14 @@
  * from the head of the file. */
 
 #include <glib/gi18n.h>
-#include <xxhash.h>
 
 #include "formats/fireside-format.h"
-#include "formats/fireside-frame-name.h"
 #include "formats/fireside-parallel.h"
-#include "model/fireside-bulk.h"
-#include "model/fireside-string-pool.h"
+#include "formats/folded/fireside-folded-stacks.h"
 
-#define MAX_RUNS 2
+#define MAX_RUNS FIRESIDE_FOLDED_MAX_RUNS
 #define MAX_DECIMALS 6
-
-/* Lines in no order are taken in strides of at least this many bytes. */
-#define STRIDE_LENGTH 192
-#define N_STRIDES (1 << 19)
-#define MAX_STRIDES_PER_LINE 64
+#define MAX_WAITING 256
 
 typedef struct
 {
@@ -33,36 +26,16 @@ typedef struct
   guint unit_decimals; /* those of a whole weight: 6 for microseconds */
 } Layout;
 
-/* A frame of the previous line: where its text ends, and the stack up to there. */
-typedef struct
-{
-  gsize end;
-  guint32 stack;
-} Step;
-
-/* The start of an earlier line, up to the end of a stride, and its stack. */
-typedef struct
-{
-  XXH128_hash_t hash;
-  guint32 stack;
-} Stride;
-
 typedef struct
 {
   const Layout *layout;
-
-  /* Every run is given the same functions and stacks, so their ids agree. */
   FiresideBuilder *const *runs;
-  FiresideStackTree *trees[MAX_RUNS];
+  FiresideFoldedStacks *stacks;
 
-  FiresideStringPool *frames;
-  GArray *functions; /* for each of those texts; FIRESIDE_NONE for a mere separator */
-
-  FiresideSpan previous;
-  Step *steps;
-  gsize n_steps;
-  gsize max_steps;
-  Stride *strides; /* by hash */
+  /* The lines that wait to be added. */
+  FiresideSpan texts[MAX_WAITING];
+  FiresideSpan weights[MAX_WAITING][MAX_RUNS];
+  guint n_waiting;
 } Parser;
 
 static gboolean
@@ -179,16 +152,10 @@ parser_new (FiresideBuilder *const *runs, gconstpointer data)
 
   parser->layout = layout;
   parser->runs = runs;
-  parser->strides = fireside_bulk_new0 (Stride, N_STRIDES);
-  parser->frames = fireside_string_pool_new ();
-  parser->functions = g_array_new (FALSE, FALSE, sizeof (guint32));
-
+  parser->stacks = fireside_folded_stacks_new (runs, layout->n_runs);
   for (guint run = 0; run < layout->n_runs; run++)
-    {
-      parser->trees[run] = fireside_builder_get_stacks (runs[run]);
-      fireside_builder_add_metric (runs[run], layout->metric, layout->unit, layout->unit_decimals,
-                                   FIRESIDE_EVIDENCE_STACKS);
-    }
+    fireside_builder_add_metric (runs[run], layout->metric, layout->unit, layout->unit_decimals,
+                                 FIRESIDE_EVIDENCE_STACKS);
   return parser;
 }
 
@@ -197,143 +164,8 @@ parser_free (gpointer data)
 {
   Parser *parser = data;
 
-  fireside_string_pool_free (parser->frames);
-  g_array_unref (parser->functions);
-  g_free (parser->steps);
-  g_free (parser->strides);
+  fireside_folded_stacks_free (parser->stacks);
   g_free (parser);
-}
-
-static guint32
-get_function (Parser *parser, FiresideSpan frame)
-{
-  guint32 id = fireside_string_pool_add (parser->frames, frame);
-
-  if (G_UNLIKELY (id == parser->functions->len))
-    {
-      FiresideFunctionInfo info = fireside_describe_frame (fireside_span_trim (frame));
-      guint32 function = FIRESIDE_NONE;
-
-      /* BCC puts "-" between the user and the kernel half. "--" starts another thread's stack. */
-      if (fireside_span_is (info.name, "--"))
-        info.kind = FIRESIDE_KIND_GROUP;
-      if (!fireside_span_is (info.name, "-"))
-        for (guint run = 0; run < parser->layout->n_runs; run++)
-          function = fireside_builder_add_function (parser->runs[run], &info);
-
-      g_array_append_val (parser->functions, function);
-    }
-  return g_array_index (parser->functions, guint32, id);
-}
-
-static gsize
-count_common_bytes (FiresideSpan a, FiresideSpan b)
-{
-  gsize length = MIN (a.length, b.length);
-  gsize common = 0;
-
-  while (common + 16 <= length && memcmp (a.data + common, b.data + common, 16) == 0)
-    common += 16;
-  while (common < length && a.data[common] == b.data[common])
-    common++;
-  return common;
-}
-
-static inline void
-add_step (Parser *parser, const char *end, guint32 stack)
-{
-  if (parser->n_steps == parser->max_steps)
-    {
-      parser->max_steps = MAX (parser->max_steps * 2, 64);
-      parser->steps = g_renew (Step, parser->steps, parser->max_steps);
-    }
-  parser->steps[parser->n_steps++] = (Step){ (gsize) (end - parser->previous.data), stack };
-}
-
-static guint32
-read_frames (Parser *parser, FiresideSpan text, guint32 stack)
-{
-  FiresideSpan frame;
-
-  while (parser->n_steps <= (gsize) FIRESIDE_MAX_DEPTH && fireside_span_next (&text, ';', &frame))
-    {
-      guint32 function = get_function (parser, frame);
-      guint32 parent = stack;
-
-      if (function == FIRESIDE_NONE)
-        continue;
-      for (guint run = 0; run < parser->layout->n_runs; run++)
-        stack = fireside_stack_tree_push (parser->trees[run], parent, function, 0);
-      add_step (parser, fireside_span_end (frame), stack);
-    }
-  return stack;
-}
-
-static inline Stride *
-get_stride (Parser *parser, XXH128_hash_t hash)
-{
-  return &parser->strides[hash.low64 % N_STRIDES];
-}
-
-/* Finding the longest start that is known takes the place of several cache misses for each of its
- * frames. */
-static guint32
-read_strides (Parser *parser, FiresideSpan text)
-{
-  XXH128_hash_t hashes[MAX_STRIDES_PER_LINE + 1];
-  const char *starts[MAX_STRIDES_PER_LINE + 1];
-  const char *end = fireside_span_end (text), *stop;
-  guint32 stack = FIRESIDE_ROOT;
-  guint count = 0, known;
-
-  hashes[0] = (XXH128_hash_t){ 0, 0 };
-  starts[0] = text.data;
-  while (count < MAX_STRIDES_PER_LINE && end - starts[count] > STRIDE_LENGTH
-         && (stop = memchr (starts[count] + STRIDE_LENGTH, ';',
-                            (gsize) (end - starts[count]) - STRIDE_LENGTH))
-                != NULL)
-    {
-      XXH128_hash_t own = XXH3_128bits (starts[count], (gsize) (stop - starts[count]));
-
-      hashes[count + 1] = (XXH128_hash_t){ fireside_hash_add (hashes[count].low64, own.low64),
-                                           fireside_hash_add (hashes[count].high64, own.high64) };
-      starts[++count] = stop + 1;
-      __builtin_prefetch (get_stride (parser, hashes[count]));
-    }
-
-  for (known = count;
-       known > 0 && !XXH128_isEqual (get_stride (parser, hashes[known])->hash, hashes[known]);)
-    known--;
-  if (known > 0)
-    add_step (parser, starts[known] - 1, stack = get_stride (parser, hashes[known])->stack);
-  for (; known < count; known++)
-    {
-      stack = read_frames (parser, fireside_span_between (starts[known], starts[known + 1]), stack);
-      *get_stride (parser, hashes[known + 1]) = (Stride){ hashes[known + 1], stack };
-    }
-  return read_frames (parser, fireside_span_between (starts[count], end), stack);
-}
-
-static guint32
-read_stack (Parser *parser, FiresideSpan text)
-{
-  gsize common = count_common_bytes (text, parser->previous);
-  Step step;
-
-  /* Files are mostly sorted, so a line starts with many of the previous line's frames. */
-  while (parser->n_steps > 0 && parser->steps[parser->n_steps - 1].end >= common)
-    parser->n_steps--;
-  parser->previous = text;
-  if (parser->n_steps == 0 || common < text.length / 3)
-    {
-      parser->n_steps = 0;
-      return read_strides (parser, text);
-    }
-
-  step = parser->steps[parser->n_steps - 1];
-  return read_frames (parser,
-                      fireside_span_between (text.data + step.end + 1, fireside_span_end (text)),
-                      step.stack);
 }
 
 /* The metric gains decimals only as weights need them, which leaves large whole ones room. */
@@ -369,11 +201,9 @@ to_cost (Parser *parser, FiresideBuilder *builder, FiresideSpan weight)
 static gboolean
 read_line (Parser *parser, FiresideSpan line)
 {
-  guint n_runs = parser->layout->n_runs;
-  FiresideSpan weights[MAX_RUNS];
-  FiresideSample sample = { .thread = FIRESIDE_NONE, .time = FIRESIDE_UNKNOWN };
+  FiresideSpan *weights = parser->weights[parser->n_waiting];
 
-  for (guint run = n_runs; run-- > 0;)
+  for (guint run = parser->layout->n_runs; run-- > 0;)
     {
       gint64 whole;
       double number;
@@ -384,14 +214,25 @@ read_line (Parser *parser, FiresideSpan line)
         return FALSE;
     }
 
-  sample.stack = read_stack (parser, line);
-  for (guint run = 0; run < n_runs; run++)
-    {
-      FiresideCost cost = to_cost (parser, parser->runs[run], weights[run]);
-
-      fireside_builder_add_sample (parser->runs[run], 0, sample, &cost);
-    }
+  parser->texts[parser->n_waiting++] = line;
   return TRUE;
+}
+
+static void
+add_samples (Parser *parser)
+{
+  guint32 stacks[MAX_WAITING];
+
+  fireside_folded_stacks_read (parser->stacks, parser->texts, parser->n_waiting, stacks);
+  for (guint i = 0; i < parser->n_waiting; i++)
+    for (guint run = 0; run < parser->layout->n_runs; run++)
+      {
+        FiresideSample sample = { stacks[i], FIRESIDE_NONE, FIRESIDE_UNKNOWN };
+        FiresideCost cost = to_cost (parser, parser->runs[run], parser->weights[i][run]);
+
+        fireside_builder_add_sample (parser->runs[run], 0, sample, &cost);
+      }
+  parser->n_waiting = 0;
 }
 
 static void
@@ -400,13 +241,15 @@ parse (gpointer data, FiresideBlock *block)
   Parser *parser = data;
   FiresideSpan line;
 
-  parser->previous = FIRESIDE_NO_SPAN;
   while (fireside_block_next_line (block, &line))
     {
       line = fireside_span_trim (line);
       if (!is_blank_or_comment (line) && !read_line (parser, line))
         fireside_block_skip_line (block);
+      if (parser->n_waiting == MAX_WAITING)
+        add_samples (parser);
     }
+  add_samples (parser);
 }
 
 static gboolean

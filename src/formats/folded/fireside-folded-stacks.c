@@ -1,0 +1,269 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* The time goes on cache misses, so the work is done in passes over a batch of lines, each of which
+ * fetches ahead what the next one needs. A line's start is found in one step: in a sorted file it
+ * is that of the line before, and otherwise it is looked up in strides of several frames. */
+
+#include "formats/folded/fireside-folded-stacks.h"
+
+#include "formats/fireside-frame-name.h"
+#include "model/fireside-digest-map.h"
+
+#define BATCH_SIZE 16
+#define STRIDE_LENGTH 192 /* in bytes, at least */
+#define MAX_STRIDES 64
+#define MAX_FRAMES_AHEAD 32
+
+/* A place in a text where a frame ends. */
+typedef struct
+{
+  gsize end;
+  FiresideDigest digest; /* of the frame; for a stride, of the text up to there */
+} Mark;
+
+typedef struct
+{
+  FiresideSpan text;
+  gsize position; /* of the next frame to be pushed */
+  guint32 stack;  /* up to there, unless the line follows on */
+  gboolean follows_on;
+
+  Mark strides[MAX_STRIDES];
+  guint n_strides;
+  guint n_known_strides;
+  Mark frames[MAX_FRAMES_AHEAD];
+  guint n_frames;
+} Line;
+
+/* A frame of the line before, and the stack up to there. */
+typedef struct
+{
+  gsize end;
+  guint32 stack;
+} Step;
+
+struct _FiresideFoldedStacks
+{
+  FiresideBuilder *const *runs;
+  guint n_runs;
+  FiresideStackTree *trees[FIRESIDE_FOLDED_MAX_RUNS];
+  FiresideDigestMap functions; /* FIRESIDE_NONE for a mere separator */
+  FiresideDigestMap strides;
+
+  Line lines[BATCH_SIZE];
+  Step *steps;
+  gsize n_steps;
+  gsize max_steps;
+  gsize first_step_end; /* as it will be once the lines so far are pushed */
+};
+
+FiresideFoldedStacks *
+fireside_folded_stacks_new (FiresideBuilder *const *runs, guint n_runs)
+{
+  FiresideFoldedStacks *self = g_new0 (FiresideFoldedStacks, 1);
+
+  self->runs = runs;
+  self->n_runs = n_runs;
+  for (guint run = 0; run < n_runs; run++)
+    self->trees[run] = fireside_builder_get_stacks (runs[run]);
+  fireside_digest_map_init (&self->functions);
+  fireside_digest_map_init (&self->strides);
+  return self;
+}
+
+void
+fireside_folded_stacks_free (FiresideFoldedStacks *self)
+{
+  fireside_digest_map_clear (&self->functions);
+  fireside_digest_map_clear (&self->strides);
+  g_free (self->steps);
+  g_free (self);
+}
+
+static gsize
+count_common_bytes (FiresideSpan a, FiresideSpan b)
+{
+  gsize length = MIN (a.length, b.length);
+  gsize common = 0;
+
+  while (common + 16 <= length && memcmp (a.data + common, b.data + common, 16) == 0)
+    common += 16;
+  while (common < length && a.data[common] == b.data[common])
+    common++;
+  return common;
+}
+
+static void
+mark_strides (FiresideFoldedStacks *self, Line *line)
+{
+  const char *start = line->text.data, *end = fireside_span_end (line->text), *stop;
+  FiresideDigest digest = { 0 };
+
+  while (line->n_strides < MAX_STRIDES && end - start > STRIDE_LENGTH
+         && (stop = memchr (start + STRIDE_LENGTH, ';', (gsize) (end - start) - STRIDE_LENGTH))
+                != NULL)
+    {
+      digest = fireside_digest (digest, fireside_span_between (start, stop));
+      fireside_digest_map_prefetch (&self->strides, digest);
+      line->strides[line->n_strides++] = (Mark){ (gsize) (stop - line->text.data), digest };
+      start = stop + 1;
+    }
+}
+
+static void
+begin_line (FiresideFoldedStacks *self, Line *line, FiresideSpan text, FiresideSpan previous)
+{
+  gsize common = count_common_bytes (text, previous);
+  const char *stop = common >= text.length / 3 ? memrchr (text.data, ';', common) : NULL;
+
+  line->text = text;
+  line->follows_on = stop != NULL;
+  line->position = stop != NULL ? (gsize) (stop + 1 - text.data) : 0;
+  line->stack = FIRESIDE_ROOT;
+  line->n_strides = 0;
+  if (!line->follows_on)
+    mark_strides (self, line);
+}
+
+static void
+find_start (FiresideFoldedStacks *self, Line *line)
+{
+  guint known = line->n_strides;
+
+  while (
+      known > 0
+      && !fireside_digest_map_find (&self->strides, line->strides[known - 1].digest, &line->stack))
+    known--;
+  line->n_known_strides = known;
+
+  /* The lines before have left no steps within the strides that they passed over. */
+  line->follows_on &= line->position > self->first_step_end;
+  if (line->follows_on)
+    return;
+
+  self->first_step_end = known > 0 ? line->strides[known - 1].end : 0;
+  line->position = known > 0 ? self->first_step_end + 1 : 0;
+  __builtin_prefetch (&self->trees[0]->stacks[line->stack]);
+}
+
+static void
+mark_frames (FiresideFoldedStacks *self, Line *line)
+{
+  FiresideSpan rest = { line->text.data + line->position, line->text.length - line->position };
+  FiresideSpan frame;
+
+  for (line->n_frames = 0;
+       line->n_frames < MAX_FRAMES_AHEAD && fireside_span_next (&rest, ';', &frame);)
+    {
+      FiresideDigest digest = fireside_digest ((FiresideDigest){ 0 }, frame);
+
+      fireside_digest_map_prefetch (&self->functions, digest);
+      line->frames[line->n_frames++] =
+          (Mark){ (gsize) (fireside_span_end (frame) - line->text.data), digest };
+    }
+}
+
+static guint32
+add_function (FiresideFoldedStacks *self, FiresideSpan frame, FiresideDigest digest)
+{
+  FiresideFunctionInfo info = fireside_describe_frame (fireside_span_trim (frame));
+  guint32 function = FIRESIDE_NONE;
+
+  /* BCC puts "-" between the user and the kernel half. "--" starts another thread's stack. */
+  if (fireside_span_is (info.name, "--"))
+    info.kind = FIRESIDE_KIND_GROUP;
+  if (!fireside_span_is (info.name, "-"))
+    for (guint run = 0; run < self->n_runs; run++)
+      function = fireside_builder_add_function (self->runs[run], &info);
+
+  fireside_digest_map_add (&self->functions, digest, function);
+  return function;
+}
+
+static inline void
+add_step (FiresideFoldedStacks *self, gsize end, guint32 stack)
+{
+  if (self->n_steps == self->max_steps)
+    {
+      self->max_steps = MAX (self->max_steps * 2, 64);
+      self->steps = g_renew (Step, self->steps, self->max_steps);
+    }
+  self->steps[self->n_steps++] = (Step){ end, stack };
+}
+
+static inline void
+push_frame (FiresideFoldedStacks *self, Line *line, const Mark *frame)
+{
+  const Mark *stride = &line->strides[line->n_known_strides];
+  guint32 parent = line->stack, function;
+
+  if (!fireside_digest_map_find (&self->functions, frame->digest, &function))
+    function = add_function (
+        self,
+        fireside_span_between (line->text.data + line->position, line->text.data + frame->end),
+        frame->digest);
+
+  if (function != FIRESIDE_NONE)
+    {
+      for (guint run = 0; run < self->n_runs; run++)
+        line->stack = fireside_stack_tree_push (self->trees[run], parent, function, 0);
+      add_step (self, frame->end, line->stack);
+    }
+
+  if (line->n_known_strides < line->n_strides && stride->end == frame->end)
+    {
+      fireside_digest_map_add (&self->strides, stride->digest, line->stack);
+      line->n_known_strides++;
+    }
+  line->position = frame->end + 1;
+}
+
+static guint32
+push_line (FiresideFoldedStacks *self, Line *line)
+{
+  if (line->follows_on)
+    {
+      while (self->n_steps > 1 && self->steps[self->n_steps - 1].end >= line->position)
+        self->n_steps--;
+      line->stack = self->steps[self->n_steps - 1].stack;
+    }
+  else
+    {
+      self->n_steps = 0;
+      add_step (self, 0, line->stack);
+    }
+
+  for (;;)
+    {
+      for (guint i = 0; i < line->n_frames; i++)
+        push_frame (self, line, &line->frames[i]);
+
+      /* One frame too many is enough for the builder to refuse. */
+      if (line->position >= line->text.length || self->n_steps > FIRESIDE_MAX_DEPTH + 1)
+        return line->stack;
+      mark_frames (self, line);
+    }
+}
+
+void
+fireside_folded_stacks_read (FiresideFoldedStacks *self,
+                             const FiresideSpan *texts,
+                             guint n_texts,
+                             guint32 *stacks)
+{
+  for (guint first = 0; first < n_texts; first += BATCH_SIZE)
+    {
+      guint n_lines = MIN (BATCH_SIZE, n_texts - first);
+
+      for (guint i = 0; i < n_lines; i++)
+        begin_line (self, &self->lines[i], texts[first + i],
+                    first + i > 0 ? texts[first + i - 1] : FIRESIDE_NO_SPAN);
+      for (guint i = 0; i < n_lines; i++)
+        {
+          find_start (self, &self->lines[i]);
+          mark_frames (self, &self->lines[i]);
+        }
+      for (guint i = 0; i < n_lines; i++)
+        stacks[first + i] = push_line (self, &self->lines[i]);
+    }
+}

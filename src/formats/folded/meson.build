@@ -1,0 +1,1 @@
+formats_sources += files('fireside-folded-stacks.c', 'fireside-folded.c')
