@@ -38,7 +38,7 @@ struct _FiresideAddresses
   FiresideStringPool *keys;
   GArray *modules;
   GArray *sites;
-  GArray *frames; /* FiresideStack */
+  GArray *frames; /* FiresideFrame */
 };
 
 static void
@@ -64,7 +64,7 @@ fireside_addresses_new (FiresideInput *input, FiresideBuilder *builder, Fireside
   self->keys = fireside_string_pool_new ();
   self->modules = g_array_new (FALSE, FALSE, sizeof (Module));
   self->sites = g_array_new (FALSE, TRUE, sizeof (Site));
-  self->frames = g_array_new (FALSE, FALSE, sizeof (FiresideStack));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
   g_array_set_clear_func (self->modules, clear_module);
   return self;
 }
@@ -155,7 +155,7 @@ add_frame (FiresideAddresses *self,
     site->first_frame = self->frames->len;
   g_array_append_vals (
       self->frames,
-      &(FiresideStack){ .function = fireside_builder_add_function (self->builder, info),
+      &(FiresideFrame){ .function = fireside_builder_add_function (self->builder, info),
                         .location = location },
       1);
 }
@@ -283,18 +283,23 @@ fireside_addresses_resolve (FiresideAddresses *self)
   add_notes (self);
 }
 
+const FiresideFrame *
+fireside_addresses_get_frames (FiresideAddresses *self, guint32 site, guint *n_frames)
+{
+  const Site *named = &g_array_index (self->sites, Site, site);
+
+  *n_frames = named->n_frames;
+  return &g_array_index (self->frames, FiresideFrame, named->first_frame);
+}
+
 guint32
 fireside_addresses_push (gpointer addresses, guint32 stack, guint32 site)
 {
   FiresideAddresses *self = addresses;
-  Site named = g_array_index (self->sites, Site, site);
+  guint n_frames;
+  const FiresideFrame *frames = fireside_addresses_get_frames (self, site, &n_frames);
 
-  for (guint32 i = 0; i < named.n_frames; i++)
-    {
-      const FiresideStack *frame =
-          &g_array_index (self->frames, FiresideStack, named.first_frame + i);
-
-      stack = fireside_builder_push (self->builder, stack, frame->function, frame->location);
-    }
+  for (guint i = 0; i < n_frames; i++)
+    stack = fireside_builder_push (self->builder, stack, frames[i].function, frames[i].location);
   return stack;
 }

@@ -31,6 +31,11 @@ FiresideModule *fireside_addresses_get_module (FiresideAddresses *self, guint32 
 /* Adds the sites' functions to the builder, and a note on what stays unnamed. */
 void fireside_addresses_resolve (FiresideAddresses *self);
 
+/* Those of a site that is resolved, the outermost first. */
+const FiresideFrame *fireside_addresses_get_frames (FiresideAddresses *self,
+                                                    guint32 site,
+                                                    guint *n_frames);
+
 /* A FiresidePushFunc, for a site. */
 guint32 fireside_addresses_push (gpointer addresses, guint32 stack, guint32 site);
 

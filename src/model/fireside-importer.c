@@ -17,6 +17,8 @@ struct _FiresideImporter
   GArray *stacks;
 };
 
+#define FRAMES_AT_ONCE 256
+
 #define TRANSLATE(ids, id) g_array_index (ids, guint32, id)
 
 FiresideImporter *
@@ -100,22 +102,48 @@ import_names (FiresideImporter *self, FiresideProfile *source)
     }
 }
 
+/* Imports some of the stacks from @first on, and returns the first that is left. */
+static guint32
+import_some_stacks (FiresideImporter *self, const FiresideStackTree *source, guint32 first)
+{
+  FiresideStackTree *target = fireside_builder_get_stacks (self->target);
+  FiresideFrame frames[FRAMES_AT_ONCE];
+  FiresidePath paths[FIRESIDE_MAX_PATHS];
+  guint32 end = first;
+  guint n_paths = 0;
+
+  for (; end < MIN (source->n_stacks, first + FRAMES_AT_ONCE) && n_paths < FIRESIDE_MAX_PATHS;
+       end++)
+    {
+      const FiresideStack *stack = &source->stacks[end];
+      FiresideFrame *frame = &frames[end - first];
+
+      *frame = (FiresideFrame){ TRANSLATE (self->functions, stack->function),
+                                TRANSLATE (self->locations, stack->location) };
+      if (stack->parent < first)
+        paths[n_paths++] = (FiresidePath){ stack->parent, frame, frame + 1 };
+      else if (stack->parent == end - 1 && paths[n_paths - 1].end == frame)
+        paths[n_paths - 1].end++;
+    }
+
+  for (guint i = 0; i < n_paths; i++)
+    paths[i].stack = TRANSLATE (self->stacks, paths[i].stack);
+  fireside_stack_tree_follow (target, paths, n_paths);
+  for (guint32 i = first; i < end; i++)
+    TRANSLATE (self->stacks, i) =
+        fireside_stack_tree_push (target, TRANSLATE (self->stacks, source->stacks[i].parent),
+                                  frames[i - first].function, frames[i - first].location);
+  return end;
+}
+
 static void
 import_stacks (FiresideImporter *self, const FiresideStackTree *source)
 {
-  FiresideStackTree *target = fireside_builder_get_stacks (self->target);
-  guint first = self->stacks->len;
+  guint32 first = self->stacks->len;
 
   g_array_set_size (self->stacks, source->n_stacks);
-  for (guint i = first; i < source->n_stacks; i++)
-    {
-      const FiresideStack *stack = &source->stacks[i];
-
-      TRANSLATE (self->stacks, i) =
-          fireside_stack_tree_push (target, TRANSLATE (self->stacks, stack->parent),
-                                    TRANSLATE (self->functions, stack->function),
-                                    TRANSLATE (self->locations, stack->location));
-    }
+  while (first < source->n_stacks)
+    first = import_some_stacks (self, source, first);
 }
 
 static guint
@@ -172,11 +200,15 @@ import_samples (FiresideImporter *self,
     if (metrics[i].samples == samples)
       measures[n_measures++] = &metrics[i];
 
+  /* In a loop of their own, the cache misses overlap. */
+  for (guint i = 0; i < samples->len; i++)
+    g_array_index (samples, FiresideSample, i).stack =
+        TRANSLATE (self->stacks, g_array_index (samples, FiresideSample, i).stack);
+
   for (guint i = 0; i < samples->len; i++)
     {
       FiresideSample sample = g_array_index (samples, FiresideSample, i);
 
-      sample.stack = TRANSLATE (self->stacks, sample.stack);
       if (sample.thread != FIRESIDE_NONE)
         sample.thread = TRANSLATE (self->threads, sample.thread);
       for (guint m = 0; m < n_measures; m++)

@@ -38,6 +38,102 @@ fireside_stack_tree_seal (FiresideStackTree *self)
   fireside_index_clear (&self->later_children);
 }
 
+static inline FiresideProbe
+probe_for (const FiresideStackTree *self, guint32 parent, guint32 function, guint32 location)
+{
+  return fireside_index_probe (
+      &self->later_children,
+      fireside_hash_add (fireside_hash_add (parent, (guint64) location << 32), function));
+}
+
+static inline gboolean
+step_to (const FiresideStackTree *self, FiresidePath *path, guint32 child)
+{
+  const FiresideStack *stack = &self->stacks[child];
+
+  if (stack->function != path->next->function || stack->location != path->next->location
+      || stack->parent != path->stack)
+    return FALSE;
+
+  path->stack = child;
+  path->next++;
+  return TRUE;
+}
+
+/* Returns whether the path may go on at a later child. */
+static inline gboolean
+follow_first_children (const FiresideStackTree *self, FiresidePath *path)
+{
+  while (path->next < path->end)
+    {
+      guint32 child = self->stacks[path->stack].first_child;
+
+      if (!step_to (self, path, child))
+        return child != FIRESIDE_ROOT;
+    }
+  return FALSE;
+}
+
+typedef struct
+{
+  FiresidePath *path;
+  FiresideProbe probe; /* its id is the stack that the path seems to reach next */
+} Walker;
+
+/* These two return how many walkers go on, and start the fetches that the other needs. */
+
+static inline guint
+walk_to_branches (const FiresideStackTree *self, Walker *walkers, guint n_walkers)
+{
+  guint n_left = 0;
+
+  for (guint i = 0; i < n_walkers; i++)
+    __builtin_prefetch (&self->stacks[self->stacks[walkers[i].probe.id].first_child]);
+
+  for (guint i = 0; i < n_walkers; i++)
+    {
+      FiresidePath *path = walkers[i].path;
+      guint32 stack = walkers[i].probe.id;
+
+      if ((stack == path->stack || step_to (self, path, stack))
+          && follow_first_children (self, path))
+        {
+          walkers[n_left] = (Walker){ path, probe_for (self, path->stack, path->next->function,
+                                                       path->next->location) };
+          __builtin_prefetch (&self->later_children.slots[walkers[n_left++].probe.position]);
+        }
+    }
+  return n_left;
+}
+
+static inline guint
+take_branches (const FiresideStackTree *self, Walker *walkers, guint n_walkers)
+{
+  guint n_left = 0;
+
+  for (guint i = 0; i < n_walkers; i++)
+    if (fireside_index_next (&self->later_children, &walkers[i].probe)
+        && walkers[i].probe.id != walkers[i].path->stack)
+      {
+        __builtin_prefetch (&self->stacks[walkers[i].probe.id]);
+        walkers[n_left++] = walkers[i];
+      }
+  return n_left;
+}
+
+void
+fireside_stack_tree_follow (const FiresideStackTree *self, FiresidePath *paths, guint n_paths)
+{
+  Walker walkers[FIRESIDE_MAX_PATHS];
+
+  g_assert (n_paths <= FIRESIDE_MAX_PATHS);
+
+  for (guint i = 0; i < n_paths; i++)
+    walkers[i] = (Walker){ &paths[i], { .id = paths[i].stack } };
+  while (n_paths > 0)
+    n_paths = take_branches (self, walkers, walk_to_branches (self, walkers, n_paths));
+}
+
 guint32
 fireside_stack_tree_push_slowly (FiresideStackTree *self,
                                  guint32 parent,
@@ -54,9 +150,7 @@ fireside_stack_tree_push_slowly (FiresideStackTree *self,
       return child;
     }
 
-  probe = fireside_index_probe (
-      &self->later_children,
-      fireside_hash_add (fireside_hash_add (parent, (guint64) location << 32), function));
+  probe = probe_for (self, parent, function, location);
   while (fireside_index_next (&self->later_children, &probe))
     {
       const FiresideStack *stack = &self->stacks[probe.id];

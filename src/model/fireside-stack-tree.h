@@ -21,6 +21,23 @@ typedef struct
 
 typedef struct
 {
+  guint32 function;
+  guint32 location;
+} FiresideFrame;
+
+/* Frames that are still to be pushed onto a stack, the outermost first. */
+typedef struct
+{
+  guint32 stack;
+  const FiresideFrame *next;
+  const FiresideFrame *end;
+} FiresidePath;
+
+/* How many paths can be followed together. */
+#define FIRESIDE_MAX_PATHS 32
+
+typedef struct
+{
   FiresideStack *stacks;
   guint32 n_stacks;
 
@@ -34,6 +51,10 @@ void fireside_stack_tree_clear (FiresideStackTree *self);
 
 /* Frees what only pushing needs. */
 void fireside_stack_tree_seal (FiresideStackTree *self);
+
+/* Moves each path along the stacks that exist, perhaps not to the last of them. Their cache misses
+ * overlap, and pushing the same frames soon after has next to none. */
+void fireside_stack_tree_follow (const FiresideStackTree *self, FiresidePath *paths, guint n_paths);
 
 /* The part of fireside_stack_tree_push() that is not inlined. */
 guint32 fireside_stack_tree_push_slowly (FiresideStackTree *self,

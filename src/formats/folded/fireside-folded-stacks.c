@@ -9,7 +9,6 @@
 #include "formats/fireside-frame-name.h"
 #include "model/fireside-digest-map.h"
 
-#define BATCH_SIZE 16
 #define STRIDE_LENGTH 192 /* in bytes, at least */
 #define MAX_STRIDES 64
 #define MAX_FRAMES_AHEAD 32
@@ -31,8 +30,9 @@ typedef struct
   Mark strides[MAX_STRIDES];
   guint n_strides;
   guint n_known_strides;
-  Mark frames[MAX_FRAMES_AHEAD];
-  guint n_frames;
+  Mark marks[MAX_FRAMES_AHEAD];
+  FiresideFrame frames[MAX_FRAMES_AHEAD];
+  guint n_marks;
 } Line;
 
 /* A frame of the line before, and the stack up to there. */
@@ -50,7 +50,7 @@ struct _FiresideFoldedStacks
   FiresideDigestMap functions; /* FIRESIDE_NONE for a mere separator */
   FiresideDigestMap strides;
 
-  Line lines[BATCH_SIZE];
+  Line lines[FIRESIDE_MAX_PATHS];
   Step *steps;
   gsize n_steps;
   gsize max_steps;
@@ -143,7 +143,6 @@ find_start (FiresideFoldedStacks *self, Line *line)
 
   self->first_step_end = known > 0 ? line->strides[known - 1].end : 0;
   line->position = known > 0 ? self->first_step_end + 1 : 0;
-  __builtin_prefetch (&self->trees[0]->stacks[line->stack]);
 }
 
 static void
@@ -152,13 +151,13 @@ mark_frames (FiresideFoldedStacks *self, Line *line)
   FiresideSpan rest = { line->text.data + line->position, line->text.length - line->position };
   FiresideSpan frame;
 
-  for (line->n_frames = 0;
-       line->n_frames < MAX_FRAMES_AHEAD && fireside_span_next (&rest, ';', &frame);)
+  for (line->n_marks = 0;
+       line->n_marks < MAX_FRAMES_AHEAD && fireside_span_next (&rest, ';', &frame);)
     {
       FiresideDigest digest = fireside_digest ((FiresideDigest){ 0 }, frame);
 
       fireside_digest_map_prefetch (&self->functions, digest);
-      line->frames[line->n_frames++] =
+      line->marks[line->n_marks++] =
           (Mark){ (gsize) (fireside_span_end (frame) - line->text.data), digest };
     }
 }
@@ -180,6 +179,19 @@ add_function (FiresideFoldedStacks *self, FiresideSpan frame, FiresideDigest dig
   return function;
 }
 
+static void
+find_functions (FiresideFoldedStacks *self, Line *line)
+{
+  gsize start = line->position;
+
+  for (guint i = 0; i < line->n_marks; start = line->marks[i++].end + 1)
+    if (!fireside_digest_map_find (&self->functions, line->marks[i].digest,
+                                   &line->frames[i].function))
+      line->frames[i].function =
+          add_function (self, (FiresideSpan){ line->text.data + start, line->marks[i].end - start },
+                        line->marks[i].digest);
+}
+
 static inline void
 add_step (FiresideFoldedStacks *self, gsize end, guint32 stack)
 {
@@ -192,30 +204,24 @@ add_step (FiresideFoldedStacks *self, gsize end, guint32 stack)
 }
 
 static inline void
-push_frame (FiresideFoldedStacks *self, Line *line, const Mark *frame)
+push_frame (FiresideFoldedStacks *self, Line *line, guint32 function, gsize end)
 {
   const Mark *stride = &line->strides[line->n_known_strides];
-  guint32 parent = line->stack, function;
-
-  if (!fireside_digest_map_find (&self->functions, frame->digest, &function))
-    function = add_function (
-        self,
-        fireside_span_between (line->text.data + line->position, line->text.data + frame->end),
-        frame->digest);
+  guint32 parent = line->stack;
 
   if (function != FIRESIDE_NONE)
     {
       for (guint run = 0; run < self->n_runs; run++)
         line->stack = fireside_stack_tree_push (self->trees[run], parent, function, 0);
-      add_step (self, frame->end, line->stack);
+      add_step (self, end, line->stack);
     }
 
-  if (line->n_known_strides < line->n_strides && stride->end == frame->end)
+  if (line->n_known_strides < line->n_strides && stride->end == end)
     {
       fireside_digest_map_add (&self->strides, stride->digest, line->stack);
       line->n_known_strides++;
     }
-  line->position = frame->end + 1;
+  line->position = end + 1;
 }
 
 static guint32
@@ -235,14 +241,36 @@ push_line (FiresideFoldedStacks *self, Line *line)
 
   for (;;)
     {
-      for (guint i = 0; i < line->n_frames; i++)
-        push_frame (self, line, &line->frames[i]);
+      for (guint i = 0; i < line->n_marks; i++)
+        push_frame (self, line, line->frames[i].function, line->marks[i].end);
 
       /* One frame too many is enough for the builder to refuse. */
       if (line->position >= line->text.length || self->n_steps > FIRESIDE_MAX_DEPTH + 1)
         return line->stack;
       mark_frames (self, line);
+      find_functions (self, line);
     }
+}
+
+static void
+prepare_lines (FiresideFoldedStacks *self, guint n_lines)
+{
+  FiresidePath paths[FIRESIDE_MAX_PATHS];
+  guint n_paths = 0;
+
+  for (Line *line = self->lines; line < self->lines + n_lines; line++)
+    {
+      find_start (self, line);
+      mark_frames (self, line);
+    }
+  for (Line *line = self->lines; line < self->lines + n_lines; line++)
+    {
+      find_functions (self, line);
+      if (!line->follows_on)
+        paths[n_paths++] =
+            (FiresidePath){ line->stack, line->frames, line->frames + line->n_marks };
+    }
+  fireside_stack_tree_follow (self->trees[0], paths, n_paths);
 }
 
 void
@@ -251,18 +279,14 @@ fireside_folded_stacks_read (FiresideFoldedStacks *self,
                              guint n_texts,
                              guint32 *stacks)
 {
-  for (guint first = 0; first < n_texts; first += BATCH_SIZE)
+  for (guint first = 0; first < n_texts; first += FIRESIDE_MAX_PATHS)
     {
-      guint n_lines = MIN (BATCH_SIZE, n_texts - first);
+      guint n_lines = MIN (FIRESIDE_MAX_PATHS, n_texts - first);
 
       for (guint i = 0; i < n_lines; i++)
         begin_line (self, &self->lines[i], texts[first + i],
                     first + i > 0 ? texts[first + i - 1] : FIRESIDE_NO_SPAN);
-      for (guint i = 0; i < n_lines; i++)
-        {
-          find_start (self, &self->lines[i]);
-          mark_frames (self, &self->lines[i]);
-        }
+      prepare_lines (self, n_lines);
       for (guint i = 0; i < n_lines; i++)
         stacks[first + i] = push_line (self, &self->lines[i]);
     }

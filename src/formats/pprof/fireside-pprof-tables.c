@@ -19,8 +19,7 @@ typedef struct
 
 typedef struct
 {
-  guint32 function;
-  guint32 location;
+  FiresideFrame frame;
   gboolean is_dropped;
 } Frame;
 
@@ -28,15 +27,8 @@ typedef struct
 {
   guint32 first_frame; /* innermost first */
   guint32 n_frames;
-  guint32 site; /* for one without frames */
+  guint32 site; /* for one without lines */
 } Location;
-
-/* A location of the previous sample, and the stack up to there. */
-typedef struct
-{
-  guint64 id;
-  guint32 stack;
-} Step;
 
 struct _FiresidePprofTables
 {
@@ -50,7 +42,6 @@ struct _FiresidePprofTables
   GArray *frames;
   GRegex *drop;
   GRegex *keep;
-  GArray *steps;
 };
 
 FiresideSpan
@@ -129,7 +120,7 @@ read_line (FiresidePprofTables *self, FiresideSpan message, FiresideSpan module)
 
   fireside_protobuf_read_numbers (message, line, N_LINE_FIELDS);
   if (!look_up (&self->functions, line[LINE_FUNCTION_ID], function, N_FUNCTION_FIELDS))
-    return (Frame){ fireside_add_missing_function (self->builder) };
+    return (Frame){ { fireside_add_missing_function (self->builder) } };
 
   info.name = fireside_pprof_tables_get_string (self, function[FUNCTION_NAME]);
   if (info.name.length == 0)
@@ -140,8 +131,8 @@ read_line (FiresidePprofTables *self, FiresideSpan message, FiresideSpan module)
   number = fireside_to_line ((gint64) line[LINE_LINE]);
 
   return (Frame){
-    fireside_builder_add_function (self->builder, &info),
-    number > 0 ? fireside_builder_add_location (self->builder, info.file, number) : 0,
+    { fireside_builder_add_function (self->builder, &info),
+      number > 0 ? fireside_builder_add_location (self->builder, info.file, number) : 0 },
     is_dropped (self, info.name),
   };
 }
@@ -176,6 +167,17 @@ read_location (FiresidePprofTables *self, FiresideSpan bytes)
   return location;
 }
 
+static void
+add_site_frames (FiresidePprofTables *self, Location *location)
+{
+  const FiresideFrame *frames =
+      fireside_addresses_get_frames (self->addresses, location->site, &location->n_frames);
+
+  location->first_frame = self->frames->len;
+  for (guint i = location->n_frames; i-- > 0;)
+    g_array_append_vals (self->frames, &(Frame){ frames[i] }, 1);
+}
+
 FiresidePprofTables *
 fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, FiresideSpan profile)
 {
@@ -192,7 +194,6 @@ fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, Fires
   self->location_messages.messages = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
   self->locations = g_array_new (FALSE, FALSE, sizeof (Location));
   self->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
-  self->steps = g_array_new (FALSE, FALSE, sizeof (Step));
 
   while (fireside_protobuf_next (&message, &field))
     if (field.number == PROFILE_STRING_TABLE)
@@ -215,7 +216,11 @@ fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, Fires
 
       g_array_append_val (self->locations, location);
     }
+
   fireside_addresses_resolve (self->addresses);
+  for (guint i = 0; i < self->locations->len; i++)
+    if (g_array_index (self->locations, Location, i).site != FIRESIDE_NONE)
+      add_site_frames (self, &g_array_index (self->locations, Location, i));
   return self;
 }
 
@@ -233,57 +238,48 @@ fireside_pprof_tables_free (FiresidePprofTables *self)
   g_array_unref (self->strings);
   g_array_unref (self->locations);
   g_array_unref (self->frames);
-  g_array_unref (self->steps);
   g_clear_pointer (&self->drop, g_regex_unref);
   g_clear_pointer (&self->keep, g_regex_unref);
   g_free (self);
 }
 
-/* Returns FALSE where the stack is to be cut. Dropped frames at its root do not cut it. */
-static gboolean
-push_location (FiresidePprofTables *self, guint64 id, guint32 *stack, gboolean *may_cut)
+static inline void
+put_frame (GArray *frames, guint *length, FiresideFrame frame)
 {
-  guint32 index = fireside_id_map_get (&self->location_messages.ids, id);
-  const Location *location;
-
-  if (index == FIRESIDE_NONE)
-    {
-      *stack = fireside_builder_push (self->builder, *stack,
-                                      fireside_add_missing_function (self->builder), 0);
-      return TRUE;
-    }
-
-  location = &g_array_index (self->locations, Location, index);
-  if (location->n_frames == 0)
-    {
-      *stack = fireside_addresses_push (self->addresses, *stack, location->site);
-      *may_cut = TRUE;
-    }
-
-  for (guint32 i = location->n_frames; i-- > 0;)
-    {
-      const Frame *frame = &g_array_index (self->frames, Frame, location->first_frame + i);
-
-      if (frame->is_dropped && *may_cut)
-        return FALSE;
-      *may_cut |= !frame->is_dropped;
-      *stack = fireside_builder_push (self->builder, *stack, frame->function, frame->location);
-    }
-  return TRUE;
+  if (G_UNLIKELY (*length == frames->len))
+    g_array_set_size (frames, *length + 64);
+  g_array_index (frames, FiresideFrame, (*length)++) = frame;
 }
 
-guint32
-fireside_pprof_tables_get_stack (FiresidePprofTables *self, const guint64 *ids, guint n_ids)
+void
+fireside_pprof_tables_append_frames (FiresidePprofTables *self, const GArray *ids, GArray *frames)
 {
-  guint n_shared = self->drop == NULL ? MIN (n_ids, self->steps->len) : 0;
-  Step *steps = (Step *) (gpointer) g_array_set_size (self->steps, n_ids)->data;
-  guint32 stack = FIRESIDE_ROOT;
-  gboolean may_cut = FALSE;
-  guint depth = 0;
+  guint length = frames->len;
+  guint limit = length + FIRESIDE_MAX_DEPTH; /* past which the builder refuses the stack */
+  gboolean may_cut = FALSE, is_cut = FALSE;
 
-  for (; depth < n_shared && steps[depth].id == ids[n_ids - 1 - depth]; depth++)
-    stack = steps[depth].stack;
-  for (; depth < n_ids && push_location (self, ids[n_ids - 1 - depth], &stack, &may_cut); depth++)
-    steps[depth] = (Step){ ids[n_ids - 1 - depth], stack };
-  return stack;
+  for (guint i = ids->len; i-- > 0 && !is_cut && length <= limit;)
+    {
+      guint32 index =
+          fireside_id_map_get (&self->location_messages.ids, g_array_index (ids, guint64, i));
+      Location location = { 0 };
+
+      if (index != FIRESIDE_NONE)
+        location = g_array_index (self->locations, Location, index);
+      else
+        put_frame (frames, &length,
+                   (FiresideFrame){ fireside_add_missing_function (self->builder) });
+
+      for (guint32 n = location.n_frames; n-- > 0 && !is_cut;)
+        {
+          const Frame *frame = &g_array_index (self->frames, Frame, location.first_frame + n);
+
+          /* Dropped frames at the root of a stack do not cut it. */
+          is_cut = frame->is_dropped && may_cut;
+          may_cut |= !frame->is_dropped;
+          if (!is_cut)
+            put_frame (frames, &length, frame->frame);
+        }
+    }
+  g_array_set_size (frames, length);
 }

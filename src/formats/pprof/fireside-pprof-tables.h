@@ -18,9 +18,10 @@ void fireside_pprof_tables_free (FiresidePprofTables *self);
 /* Empty if there is no such string. */
 FiresideSpan fireside_pprof_tables_get_string (FiresidePprofTables *self, guint64 index);
 
-/* The stack for location @ids, leaf first, without what the profile asks to drop. */
-guint32 fireside_pprof_tables_get_stack (FiresidePprofTables *self,
-                                         const guint64 *ids,
-                                         guint n_ids);
+/* Appends the FiresideFrames of location @ids, which are leaf first, without what the profile asks
+ * to drop. */
+void fireside_pprof_tables_append_frames (FiresidePprofTables *self,
+                                          const GArray *ids,
+                                          GArray *frames);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresidePprofTables, fireside_pprof_tables_free)

@@ -19,9 +19,15 @@ typedef struct
   FiresidePprofTables *tables;
   GArray *factors; /* gint64, one per metric */
 
+  /* The samples that wait for their stacks, which are found faster together. */
+  GArray *frames;
+  GArray *values;
+  guint ends[FIRESIDE_MAX_PATHS]; /* of their frames */
+  guint32 threads[FIRESIDE_MAX_PATHS];
+  guint n_waiting;
+
   /* The sample being read. */
   GArray *ids;
-  GArray *values;
   GString *labels;
   FiresideThread thread;
   FiresideSpan thread_name;
@@ -146,12 +152,11 @@ static void
 read_sample (Reader *self, FiresideSpan bytes)
 {
   FiresideCursor message = fireside_cursor (bytes);
-  FiresideSample sample = { .time = FIRESIDE_UNKNOWN };
+  guint first_value = self->values->len;
   FiresideProtoField field;
   FiresideCost *costs;
 
   g_array_set_size (self->ids, 0);
-  g_array_set_size (self->values, 0);
   g_string_truncate (self->labels, 0);
   self->thread = (FiresideThread){ NULL, FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN };
   self->thread_name = FIRESIDE_NO_SPAN;
@@ -164,21 +169,50 @@ read_sample (Reader *self, FiresideSpan bytes)
     else if (field.number == SAMPLE_LABEL)
       read_label (self, field.bytes);
 
-  if (message.failed || self->values->len != self->factors->len)
+  if (message.failed || self->values->len - first_value != self->factors->len)
     {
+      g_array_set_size (self->values, first_value);
       fireside_builder_add_note (self->builder, _ ("Some samples are damaged, and were left out."));
       return;
     }
 
-  costs = (FiresideCost *) (gpointer) self->values->data;
+  costs = &g_array_index (self->values, FiresideCost, first_value);
   for (guint i = 0; i < self->factors->len; i++)
     if (__builtin_mul_overflow (costs[i], g_array_index (self->factors, gint64, i), &costs[i]))
       costs[i] = FIRESIDE_COST_LIMIT;
 
-  sample.stack = fireside_pprof_tables_get_stack (
-      self->tables, (const guint64 *) (gpointer) self->ids->data, self->ids->len);
-  sample.thread = get_thread (self);
-  fireside_builder_add_sample (self->builder, 0, sample, costs);
+  fireside_pprof_tables_append_frames (self->tables, self->ids, self->frames);
+  self->ends[self->n_waiting] = self->frames->len;
+  self->threads[self->n_waiting++] = get_thread (self);
+}
+
+static void
+add_samples (Reader *self)
+{
+  FiresideStackTree *tree = fireside_builder_get_stacks (self->builder);
+  const FiresideFrame *frames = (const FiresideFrame *) (gpointer) self->frames->data;
+  FiresidePath paths[FIRESIDE_MAX_PATHS];
+
+  for (guint i = 0; i < self->n_waiting; i++)
+    paths[i] =
+        (FiresidePath){ FIRESIDE_ROOT, i > 0 ? paths[i - 1].end : frames, frames + self->ends[i] };
+  fireside_stack_tree_follow (tree, paths, self->n_waiting);
+
+  for (guint i = 0; i < self->n_waiting; i++)
+    {
+      FiresideSample sample = { paths[i].stack, self->threads[i], FIRESIDE_UNKNOWN };
+
+      for (const FiresideFrame *frame = paths[i].next; frame < paths[i].end; frame++)
+        sample.stack =
+            fireside_stack_tree_push (tree, sample.stack, frame->function, frame->location);
+      fireside_builder_add_sample (
+          self->builder, 0, sample,
+          &g_array_index (self->values, FiresideCost, (gsize) i * self->factors->len));
+    }
+
+  g_array_set_size (self->frames, 0);
+  g_array_set_size (self->values, 0);
+  self->n_waiting = 0;
 }
 
 /* A CPU profile has a count and then a time. A difference of two has neither. */
@@ -249,8 +283,11 @@ read_profile (Reader *self, FiresideInput *input, FiresideSpan profile, GError *
         if (n_samples++ % 4096 == 0 && !fireside_input_check (input, error))
           return FALSE;
         read_sample (self, field.bytes);
+        if (self->n_waiting == FIRESIDE_MAX_PATHS)
+          add_samples (self);
       }
 
+  add_samples (self);
   describe (self, profile, comments);
   return TRUE;
 }
@@ -262,14 +299,16 @@ read_pprof (FiresideInput *input, GError **error)
   g_autoptr (GString) labels = g_string_new (NULL);
   g_autoptr (GArray) factors = g_array_new (FALSE, FALSE, sizeof (gint64));
   g_autoptr (GArray) ids = g_array_new (FALSE, FALSE, sizeof (guint64));
+  g_autoptr (GArray) frames = g_array_sized_new (FALSE, FALSE, sizeof (FiresideFrame), 1024);
   g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (guint64));
   g_autoptr (FiresidePprofTables) tables = NULL;
   FiresideBuilder *builder = fireside_input_add_run (input);
 
   fireside_input_append (input, bytes, G_MAXUINT64);
   tables = fireside_pprof_tables_new (input, builder, fireside_span_of (bytes));
-  return read_profile (&(Reader){ builder, tables, factors, ids, values, labels }, input,
-                       fireside_span_of (bytes), error);
+  return read_profile (
+      &(Reader){ builder, tables, factors, frames, values, .ids = ids, .labels = labels }, input,
+      fireside_span_of (bytes), error);
 }
 
 const FiresideFormat fireside_pprof_format = {
