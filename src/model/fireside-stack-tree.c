@@ -60,18 +60,19 @@ step_to (const FiresideStackTree *self, FiresidePath *path, guint32 child)
   return TRUE;
 }
 
-/* Returns whether the path may go on at a later child. */
+/* Goes to @stack and on through first children. Returns whether a later child may come next. */
 static inline gboolean
-follow_first_children (const FiresideStackTree *self, FiresidePath *path)
+walk_from (const FiresideStackTree *self, FiresidePath *path, guint32 stack)
 {
-  while (path->next < path->end)
-    {
-      guint32 child = self->stacks[path->stack].first_child;
+  FiresidePath rest = *path;
+  gboolean goes_on = stack == rest.stack || step_to (self, &rest, stack);
 
-      if (!step_to (self, path, child))
-        return child != FIRESIDE_ROOT;
-    }
-  return FALSE;
+  while (goes_on && rest.next < rest.end
+         && step_to (self, &rest, self->stacks[rest.stack].first_child))
+    continue;
+
+  *path = rest;
+  return goes_on && rest.next < rest.end && self->stacks[rest.stack].first_child != FIRESIDE_ROOT;
 }
 
 typedef struct
@@ -93,10 +94,8 @@ walk_to_branches (const FiresideStackTree *self, Walker *walkers, guint n_walker
   for (guint i = 0; i < n_walkers; i++)
     {
       FiresidePath *path = walkers[i].path;
-      guint32 stack = walkers[i].probe.id;
 
-      if ((stack == path->stack || step_to (self, path, stack))
-          && follow_first_children (self, path))
+      if (walk_from (self, path, walkers[i].probe.id))
         {
           walkers[n_left] = (Walker){ path, probe_for (self, path->stack, path->next->function,
                                                        path->next->location) };
