@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "analysis/fireside-call-graph-private.h"
-#include "model/fireside-bulk.h"
 
 /* Nearly all families are this small, and sort fastest by insertion. */
 #define SMALL_FAMILY 24
@@ -56,9 +55,9 @@ fireside_call_graph_take_nodes (FiresideCallGraph *self, FiresideNode *nodes, gu
 {
   self->capacity = self->n_nodes = n_nodes;
   self->nodes = g_renew (FiresideNode, nodes, n_nodes);
-  self->self_costs = fireside_bulk_new0 (FiresideCost, self->capacity * self->n_runs);
-  self->totals = fireside_bulk_new0 (FiresideCost, self->capacity * self->n_runs);
-  self->widths = fireside_bulk_new0 (double, self->capacity * self->n_shapes);
+  self->self_costs = g_new0 (FiresideCost, self->capacity * self->n_runs);
+  self->totals = g_new0 (FiresideCost, self->capacity * self->n_runs);
+  self->widths = g_new0 (double, self->capacity * self->n_shapes);
 }
 
 static void
@@ -70,10 +69,10 @@ reserve (FiresideCallGraph *self, gsize count)
     return;
 
   self->capacity = capacity;
-  self->nodes = fireside_bulk_renew (FiresideNode, self->nodes, capacity);
-  self->self_costs = fireside_bulk_renew (FiresideCost, self->self_costs, capacity * self->n_runs);
-  self->totals = fireside_bulk_renew (FiresideCost, self->totals, capacity * self->n_runs);
-  self->widths = fireside_bulk_renew (double, self->widths, capacity * self->n_shapes);
+  self->nodes = g_renew (FiresideNode, self->nodes, capacity);
+  self->self_costs = g_renew (FiresideCost, self->self_costs, capacity * self->n_runs);
+  self->totals = g_renew (FiresideCost, self->totals, capacity * self->n_runs);
+  self->widths = g_renew (double, self->widths, capacity * self->n_shapes);
 }
 
 guint32

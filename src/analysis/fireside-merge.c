@@ -5,7 +5,6 @@
  * set's own arrays, since fresh memory costs more than the merging does. */
 
 #include "analysis/fireside-call-graph-private.h"
-#include "model/fireside-bulk.h"
 
 /* The root is in no list, and so can end them. */
 #define END FIRESIDE_ROOT
@@ -98,7 +97,7 @@ guint32 *
 fireside_call_graph_merge (FiresideCallGraph *graph, FiresideStackSet *set)
 {
   g_autofree guint32 *entries = g_steal_pointer (&set->entries);
-  g_autofree guint32 *callees = fireside_bulk_new0 (guint32, set->n_frames);
+  g_autofree guint32 *callees = g_new0 (guint32, set->n_frames);
   g_autofree guint32 *latest_nodes =
       g_new0 (guint32, fireside_catalog_get_n_entries (graph->catalog));
   Merger self = {
@@ -106,7 +105,7 @@ fireside_call_graph_merge (FiresideCallGraph *graph, FiresideStackSet *set)
     .callees = callees,
     .links = g_steal_pointer (&set->parents),
     .latest_nodes = latest_nodes,
-    .nodes = fireside_bulk_new (FiresideNode, set->n_frames),
+    .nodes = g_new (FiresideNode, set->n_frames),
     .n_nodes = 1,
   };
 

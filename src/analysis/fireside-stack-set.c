@@ -4,8 +4,6 @@
 
 #include <string.h>
 
-#include "model/fireside-bulk.h"
-
 FiresideStackSet *
 fireside_stack_set_new (guint32 n_frames)
 {
@@ -13,9 +11,9 @@ fireside_stack_set_new (guint32 n_frames)
 
   /* The spare frame is for the cost that is not listed. */
   self->n_frames = n_frames;
-  self->parents = fireside_bulk_new0 (guint32, n_frames + 1);
-  self->entries = fireside_bulk_new (guint32, n_frames + 1);
-  self->costs = fireside_bulk_new0 (FiresideCost, n_frames + 1);
+  self->parents = g_new0 (guint32, n_frames + 1);
+  self->entries = g_new (guint32, n_frames + 1);
+  self->costs = g_new0 (FiresideCost, n_frames + 1);
   self->entries[FIRESIDE_ROOT] = FIRESIDE_NONE;
   return self;
 }
@@ -48,9 +46,9 @@ fireside_stack_set_append (FiresideStackSet *self, const FiresideStackSet *other
   guint32 start = self->n_frames;
 
   self->n_frames += other->n_frames;
-  self->parents = fireside_bulk_renew (guint32, self->parents, self->n_frames);
-  self->entries = fireside_bulk_renew (guint32, self->entries, self->n_frames);
-  self->costs = fireside_bulk_renew (FiresideCost, self->costs, self->n_frames);
+  self->parents = g_renew (guint32, self->parents, self->n_frames);
+  self->entries = g_renew (guint32, self->entries, self->n_frames);
+  self->costs = g_renew (FiresideCost, self->costs, self->n_frames);
   memcpy (self->entries + start, other->entries, other->n_frames * sizeof (guint32));
   memcpy (self->costs + start, other->costs, other->n_frames * sizeof (FiresideCost));
 
@@ -131,7 +129,7 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
   FiresideStackSet *self = copy_stacks (run, entries);
 
   if (counts != NULL)
-    self->samples = fireside_bulk_new0 (gint64, self->n_frames + 1);
+    self->samples = g_new0 (gint64, self->n_frames + 1);
 
   for (guint i = 0; i < run->metric->samples->len; i++)
     {
@@ -147,8 +145,8 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
 guint32 *
 fireside_order_depth_first (const guint32 *parents, guint32 n_nodes, guint32 *sizes)
 {
-  g_autofree guint32 *room = fireside_bulk_new0 (guint32, n_nodes);
-  guint32 *order = fireside_bulk_new0 (guint32, n_nodes);
+  g_autofree guint32 *room = g_new0 (guint32, n_nodes);
+  guint32 *order = g_new0 (guint32, n_nodes);
 
   for (guint32 node = n_nodes; node-- > 0;)
     {

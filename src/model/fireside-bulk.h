@@ -4,11 +4,10 @@
 
 #include <glib.h>
 
-/* Allocates arrays that may have millions of items, to be freed with g_free(). They ask for huge
- * pages, without which page faults and TLB misses take longer than the work itself. */
+/* Allocates tables that may have millions of items and are read at random, to be freed with
+ * g_free(). They ask for huge pages, which spare TLB misses. Arrays that each query makes anew are
+ * better off without: a virtual machine gives free huge pages back, and is slow to get new ones. */
 
-#define fireside_bulk_new0(type, count)                                                            \
-  ((type *) fireside_bulk_advise (g_new0 (type, count), sizeof (type) * (count)))
 #define fireside_bulk_renew(type, memory, count)                                                   \
   ((type *) fireside_bulk_advise (g_renew (type, memory, count), sizeof (type) * (count)))
 #define fireside_bulk_new(type, count) fireside_bulk_renew (type, NULL, count)
