@@ -273,6 +273,31 @@ follow_style (FiresideApplication *self)
 }
 
 static void
+scan_icons_in_thread (GTask *task, gpointer theme, gpointer data, GCancellable *cancellable)
+{
+  g_task_return_boolean (task, gtk_icon_theme_has_icon (theme, APP_ID));
+}
+
+static gboolean
+set_icon_cb (gpointer data)
+{
+  gtk_window_set_default_icon_name (APP_ID);
+  return G_SOURCE_REMOVE;
+}
+
+/* The first look-up scans the icon themes, which GTK lets any thread do, and on X11 the window's
+ * icon is drawn as soon as it is set. Neither need hold up the first frame. */
+static void
+prepare_icons (void)
+{
+  g_autoptr (GTask) task =
+      g_task_new (gtk_icon_theme_get_for_display (gdk_display_get_default ()), NULL, NULL, NULL);
+
+  g_task_run_in_thread (task, scan_icons_in_thread);
+  g_idle_add_full (G_PRIORITY_LOW, set_icon_cb, NULL, NULL);
+}
+
+static void
 quit_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   g_autoptr (GList) windows = g_list_copy (gtk_application_get_windows (data));
@@ -349,7 +374,7 @@ fireside_application_startup (GApplication *application)
   G_APPLICATION_CLASS (fireside_application_parent_class)->startup (application);
 
   g_set_application_name (_ ("Fireside"));
-  gtk_window_set_default_icon_name (APP_ID);
+  prepare_icons ();
   follow_style (FIRESIDE_APPLICATION (application));
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);

@@ -190,9 +190,9 @@ update (FiresideFlameView *self)
       self->pane != FIRESIDE_PANE_CALLEES ? fireside_get_flame_label (results->analysis) : NULL;
   gboolean is_coming = self->pane != FIRESIDE_PANE_MAIN && results->graphs[self->pane] == NULL;
 
-  gtk_stack_set_visible_child_name (
-      self->stack,
-      is_coming || fireside_camera_get_viewport (camera).span > 0 ? "graph" : "status");
+  fireside_show_page (self->stack, is_coming || fireside_camera_get_viewport (camera).span > 0
+                                       ? "graph"
+                                       : "status");
   update_threads (self, results);
   adw_status_page_set_description (self->status_page,
                                    results->why_no_tree != NULL ? results->why_no_tree

@@ -12,6 +12,7 @@
 #include "ui/fireside-runs-popover.h"
 #include "ui/fireside-threads-popover.h"
 #include "ui/fireside-transform-menu.h"
+#include "ui/fireside-widgets.h"
 
 struct _FiresideQueryBar
 {
@@ -214,8 +215,8 @@ update (FiresideQueryBar *self)
   gtk_widget_set_visible (GTK_WIDGET (self->options_button),
                           self->view == FIRESIDE_VIEW_FUNCTIONS
                               || (has_tree && menus[self->view] != NULL));
-  if (menus[self->view] != gtk_menu_button_get_menu_model (self->options_button))
-    gtk_menu_button_set_menu_model (self->options_button, menus[self->view]);
+  if (menus[self->view] != NULL)
+    fireside_set_menu_on_demand (self->options_button, menus[self->view]);
   gtk_widget_set_visible (self->inverted_button,
                           has_tree && self->view != FIRESIDE_VIEW_FUNCTIONS
                               && fireside_view_get_pane (self->view) == FIRESIDE_PANE_MAIN);

@@ -8,8 +8,8 @@
 #define APPLICATION "Fireside"
 #define MAX_ITEMS 10
 
-void
-fireside_recent_add (GFile *file)
+static gboolean
+add_cb (gpointer file)
 {
   g_autofree char *uri = g_file_get_uri (file);
   g_autofree char *type = g_content_type_guess (uri, NULL, 0, NULL);
@@ -17,6 +17,14 @@ fireside_recent_add (GFile *file)
 
   if (fireside_file_is_lasting (file))
     gtk_recent_manager_add_full (gtk_recent_manager_get_default (), uri, &data);
+  return G_SOURCE_REMOVE;
+}
+
+/* The list is shared with all programs, and may take longer to read than the report did. */
+void
+fireside_recent_add (GFile *file)
+{
+  g_idle_add_full (G_PRIORITY_LOW, add_cb, g_object_ref (file), g_object_unref);
 }
 
 char *

@@ -17,6 +17,7 @@
 #include "ui/fireside-transform-menu.h"
 #include "ui/fireside-tree-view.h"
 #include "ui/fireside-verdict-bar.h"
+#include "ui/fireside-widgets.h"
 
 /* A file that loads faster than this shows no progress bar. */
 #define PROGRESS_INTERVAL_MS 120
@@ -70,7 +71,7 @@ progress_cb (gpointer data)
   double fraction = fireside_document_get_progress (self->document, &done);
   g_autofree char *size = g_format_size ((guint64) done);
 
-  gtk_stack_set_visible_child_name (self->stack, "loading");
+  fireside_show_page (self->stack, "loading");
   gtk_progress_bar_set_text (self->progress_bar, size);
   if (isnan (fraction))
     gtk_progress_bar_pulse (self->progress_bar);
@@ -89,7 +90,7 @@ show_error (FiresideTab *self, const GError *error)
 
   adw_status_page_set_title (self->error_page, title);
   adw_status_page_set_description (self->error_page, markup);
-  gtk_stack_set_visible_child_name (self->stack, "error");
+  fireside_show_page (self->stack, "error");
 }
 
 /* One run has a flame graph, and several have the two views that compare those. */
@@ -182,6 +183,7 @@ file_changed_cb (FiresideTab *self)
   gtk_label_set_text (self->change_label, text);
   gtk_widget_set_visible (self->compare_button,
                           fireside_document_get_results (self->document) != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->change_bar), TRUE);
   gtk_revealer_set_reveal_child (self->change_bar, TRUE);
 }
 

@@ -16,6 +16,10 @@ struct _FiresideWindow
   GtkWidget *history_buttons;
   GtkWidget *document_buttons;
   GtkMenuButton *compare_button;
+  GtkMenuButton *export_button;
+  GtkMenuButton *main_button;
+  GMenuModel *export_menu;
+  GMenuModel *main_menu;
   GtkStack *stack;
   AdwBin *start_bin;
   AdwTabView *tabs;

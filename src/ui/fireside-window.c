@@ -11,8 +11,19 @@
 #include "ui/fireside-recent.h"
 #include "ui/fireside-settings.h"
 #include "ui/fireside-share.h"
+#include "ui/fireside-widgets.h"
 
 G_DEFINE_FINAL_TYPE (FiresideWindow, fireside_window, ADW_TYPE_APPLICATION_WINDOW)
+
+/* The bar's many buttons are made only while the window is too narrow for those of the header. */
+static void
+update_switcher_bar (FiresideWindow *self)
+{
+  gboolean is_needed = adw_view_switcher_title_get_title_visible (self->switcher);
+
+  adw_view_switcher_bar_set_stack (
+      self->switcher_bar, is_needed ? adw_view_switcher_title_get_stack (self->switcher) : NULL);
+}
 
 static void
 update_header (FiresideWindow *self)
@@ -30,7 +41,7 @@ update_header (FiresideWindow *self)
   gtk_window_set_title (GTK_WINDOW (self), title);
   adw_view_switcher_title_set_title (self->switcher, title);
   adw_view_switcher_title_set_stack (self->switcher, views);
-  adw_view_switcher_bar_set_stack (self->switcher_bar, views);
+  update_switcher_bar (self);
   gtk_widget_insert_action_group (GTK_WIDGET (self), "tab",
                                   is_ready ? fireside_tab_get_actions (tab) : NULL);
   gtk_widget_set_visible (self->history_buttons, tab != NULL);
@@ -294,10 +305,15 @@ fireside_window_class_init (FiresideWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, start_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, compare_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, export_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, main_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, export_menu);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, main_menu);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, tabs);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, recent_menu);
   gtk_widget_class_bind_template_callback (widget_class, close_page_cb);
   gtk_widget_class_bind_template_callback (widget_class, update_header);
+  gtk_widget_class_bind_template_callback (widget_class, update_switcher_bar);
   gtk_widget_class_bind_template_callback (widget_class, start_mapped_cb);
 }
 
@@ -313,6 +329,8 @@ fireside_window_init (FiresideWindow *self)
   fireside_window_add_open_actions (self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->compare_button, create_compare_menu_cb, self, NULL);
+  fireside_set_menu_on_demand (self->export_button, self->export_menu);
+  fireside_set_menu_on_demand (self->main_button, self->main_menu);
   fireside_window_accept_drops (self);
   restore_size (GTK_WINDOW (self));
   g_signal_connect_object (adw_split_button_get_popover (self->open_button), "show",
