@@ -33,6 +33,7 @@ config.set_quoted('GETTEXT_PACKAGE', meson.project_name())
 config.set_quoted('LOCALEDIR', get_option('prefix') / get_option('localedir'))
 config.set_quoted('SCHEMA_DIR', get_option('prefix') / get_option('datadir') / 'glib-2.0' / 'schemas')
 config.set('_GNU_SOURCE', 1)
+config.set_quoted('G_LOG_DOMAIN', 'Fireside')
 config.set('XXH_INLINE_ALL', 1)
 # Pinned to Debian 12, so that one source builds without warnings there and on the newest stack.
 foreach bound : ['MIN_REQUIRED', 'MAX_ALLOWED']

@@ -168,8 +168,8 @@ fireside_json_next_key (FiresideJsonReader *self, FiresideSpan *key)
   return token->type != FIRESIDE_JSON_END;
 }
 
-gboolean
-fireside_json_next_item (FiresideJsonReader *self)
+static inline gboolean
+next_item (FiresideJsonReader *self)
 {
   if (peek_token (self)->type != FIRESIDE_JSON_END)
     return TRUE;
@@ -178,8 +178,14 @@ fireside_json_next_item (FiresideJsonReader *self)
   return FALSE;
 }
 
-FiresideSpan
-fireside_json_read_text (FiresideJsonReader *self)
+gboolean
+fireside_json_next_item (FiresideJsonReader *self)
+{
+  return next_item (self);
+}
+
+static inline FiresideSpan
+read_text (FiresideJsonReader *self)
 {
   const FiresideJsonToken *token = peek_token (self);
 
@@ -191,6 +197,12 @@ fireside_json_read_text (FiresideJsonReader *self)
 
   self->tokens.next++;
   return (FiresideSpan){ token->text, token->length };
+}
+
+FiresideSpan
+fireside_json_read_text (FiresideJsonReader *self)
+{
+  return read_text (self);
 }
 
 void
@@ -218,23 +230,51 @@ fireside_json_keep_text (FiresideJsonReader *self, GStringChunk *texts)
                          : NULL;
 }
 
-guint32
-fireside_json_read_index (FiresideJsonReader *self)
+static inline gint64
+to_integer (FiresideSpan text)
 {
-  gint64 index = fireside_json_read_integer (self);
-
-  return index >= 0 && index < FIRESIDE_NONE ? (guint32) index : FIRESIDE_NONE;
-}
-
-gint64
-fireside_json_read_integer (FiresideJsonReader *self)
-{
-  FiresideSpan text = fireside_json_read_text (self);
   gint64 value;
 
   return fireside_span_to_integer (text, &value) || fireside_span_to_cost (text, 0, &value)
              ? value
              : FIRESIDE_UNKNOWN;
+}
+
+static inline guint32
+to_index (FiresideSpan text)
+{
+  gint64 index = to_integer (text);
+
+  return index >= 0 && index < FIRESIDE_NONE ? (guint32) index : FIRESIDE_NONE;
+}
+
+guint32
+fireside_json_read_index (FiresideJsonReader *self)
+{
+  return to_index (read_text (self));
+}
+
+void
+fireside_json_read_indexes (FiresideJsonReader *self, GArray *indexes, guint limit)
+{
+  guint length = 0;
+
+  for (gboolean is_array = enter (self, FIRESIDE_JSON_ARRAY); is_array && next_item (self);)
+    {
+      guint32 index = to_index (read_text (self));
+
+      if (G_UNLIKELY (length == indexes->len))
+        g_array_set_size (indexes, length + 64);
+      if (length < limit)
+        g_array_index (indexes, guint32, length++) = index;
+    }
+  g_array_set_size (indexes, length);
+}
+
+gint64
+fireside_json_read_integer (FiresideJsonReader *self)
+{
+  return to_integer (read_text (self));
 }
 
 FiresideCost

@@ -57,6 +57,10 @@ const char *fireside_json_keep_text (FiresideJsonReader *self, GStringChunk *tex
 /* A position in an array, or FIRESIDE_NONE. */
 guint32 fireside_json_read_index (FiresideJsonReader *self);
 
+/* Reads an array of those into @indexes, of guint32, in place of what that held. Past @limit, the
+ * rest are skipped. */
+void fireside_json_read_indexes (FiresideJsonReader *self, GArray *indexes, guint limit);
+
 /* Numbers may be quoted. These give FIRESIDE_UNKNOWN or NaN for anything else. */
 gint64 fireside_json_read_integer (FiresideJsonReader *self);
 FiresideCost fireside_json_read_cost (FiresideJsonReader *self, guint decimals);

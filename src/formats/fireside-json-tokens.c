@@ -6,7 +6,8 @@
 #include <yajl/yajl_parse.h>
 
 #define BLOCK_SIZE (1 << 17)
-#define MAX_BLOCK_SIZE (1 << 28)
+#define N_BLOCKS 4
+#define MAX_VALUE_LENGTH 500000000
 
 /* Formats that nest their stacks use two levels for each frame. */
 #define MAX_NESTING (2 * FIRESIDE_MAX_DEPTH + 100)
@@ -19,18 +20,23 @@ typedef struct
   FiresideJsonToken *tokens;
   gsize n_tokens;
   gsize max_tokens;
+  FiresideJsonEnding ending;
+  gint64 offset;
+  gboolean is_too_deep;
 } Block;
 
 struct _FiresideJsonTokenizer
 {
   FiresideInput *input;
-  Block blocks[2];
-  gsize block_size;
+  Block blocks[N_BLOCKS]; /* a ring */
+  guint64 n_read;
+  guint64 n_taken;
+  gboolean is_read_out;
+  gsize open_length; /* of the blocks since the last token */
   GThreadPool *worker;
   GAsyncQueue *done;
-  gboolean is_working;
 
-  /* These belong to the worker while it works. */
+  /* These belong to the worker, if there is one. */
   Block *block;
   yajl_handle parser;
   guint depth;
@@ -111,7 +117,7 @@ close_cb (void *data)
 }
 
 static void
-cut_block (FiresideJsonTokenizer *self)
+parse (FiresideJsonTokenizer *self)
 {
   const GString *text = self->block->text;
   gboolean ok = yajl_parse (self->parser, (const guchar *) text->str, text->len) == yajl_status_ok;
@@ -127,11 +133,22 @@ cut_block (FiresideJsonTokenizer *self)
 }
 
 static void
+cut_block (FiresideJsonTokenizer *self, Block *block)
+{
+  self->block = block;
+  if (self->ending == FIRESIDE_JSON_GOES_ON)
+    parse (self);
+  block->ending = self->ending;
+  block->offset = self->offset;
+  block->is_too_deep = self->depth > MAX_NESTING;
+}
+
+static void
 work (gpointer block, gpointer data)
 {
   FiresideJsonTokenizer *self = data;
 
-  cut_block (self);
+  cut_block (self, block);
   g_async_queue_push (self->done, block);
 }
 
@@ -146,10 +163,8 @@ fireside_json_tokenizer_new (FiresideInput *input, FiresideSpan text)
   FiresideJsonTokenizer *self = g_new0 (FiresideJsonTokenizer, 1);
 
   self->input = input;
-  self->block_size = BLOCK_SIZE;
   for (guint i = 0; i < G_N_ELEMENTS (self->blocks); i++)
     self->blocks[i] = (Block){ g_string_new (NULL), TRUE, g_string_chunk_new (4096) };
-  self->block = &self->blocks[1];
   fireside_span_copy (text, self->blocks[0].text);
 
   /* The builder repairs the few names that are kept. */
@@ -161,7 +176,7 @@ fireside_json_tokenizer_new (FiresideInput *input, FiresideSpan text)
 void
 fireside_json_tokenizer_free (FiresideJsonTokenizer *self)
 {
-  if (self->is_working)
+  for (; self->n_taken < self->n_read; self->n_taken++)
     g_async_queue_pop (self->done);
   if (self->worker != NULL)
     g_thread_pool_free (self->worker, FALSE, TRUE);
@@ -177,36 +192,43 @@ fireside_json_tokenizer_free (FiresideJsonTokenizer *self)
   g_free (self);
 }
 
-static void
+static Block *
 read_block (FiresideJsonTokenizer *self)
 {
-  Block *block = self->block = &self->blocks[self->block == self->blocks];
+  Block *block = &self->blocks[self->n_read++ % N_BLOCKS];
+
+  /* yajl scans an open token again with each block, so the blocks must grow for as long as it is.
+   */
+  gsize size = MAX (BLOCK_SIZE, MIN (self->open_length, MAX_VALUE_LENGTH + 1 - self->open_length));
 
   block->n_tokens = 0;
   g_string_chunk_clear (block->copies);
   if (self->input != NULL)
-    block->is_last =
-        !fireside_input_append (self->input, g_string_truncate (block->text, 0), self->block_size);
+    block->is_last = !fireside_input_append (self->input, g_string_truncate (block->text, 0), size);
+  self->is_read_out = block->is_last;
+  return block;
 }
 
+/* The worker has blocks in hand, so that it never waits to be woken. One is the caller's. */
 static void
 work_ahead (FiresideJsonTokenizer *self)
 {
+  guint n_ahead = self->open_length > 0 ? 1 : N_BLOCKS - 1;
+
   if (self->worker == NULL)
     {
       self->done = g_async_queue_new ();
       self->worker = g_thread_pool_new (work, self, 1, FALSE, NULL);
     }
 
-  read_block (self);
-  self->is_working = TRUE;
-  g_thread_pool_push (self->worker, self->block, NULL);
+  while (!self->is_read_out && self->n_read - self->n_taken < n_ahead)
+    g_thread_pool_push (self->worker, read_block (self), NULL);
 }
 
 static void
-refuse (FiresideJsonTokenizer *self, const char *message)
+refuse (FiresideJsonTokenizer *self, Block *block, const char *message)
 {
-  self->ending = FIRESIDE_JSON_DAMAGED;
+  block->ending = FIRESIDE_JSON_DAMAGED;
   if (self->input != NULL)
     fireside_input_stop (self->input,
                          g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT, message));
@@ -216,33 +238,26 @@ FiresideJsonTokens
 fireside_json_tokenizer_next (FiresideJsonTokenizer *self)
 {
   static const FiresideJsonToken none[1];
+  Block *block = &self->blocks[self->n_taken % N_BLOCKS];
   const FiresideJsonToken *first;
-  FiresideJsonTokens tokens;
 
-  if (self->is_working)
-    {
-      g_async_queue_pop (self->done);
-      self->is_working = FALSE;
-    }
+  if (self->worker != NULL)
+    g_async_queue_pop (self->done);
   else
-    {
-      read_block (self);
-      cut_block (self);
-    }
+    cut_block (self, read_block (self));
+  self->n_taken++;
 
-  /* yajl scans an open token again with each block, so the blocks must grow for as long as it is.
-   */
-  self->block_size = self->block->n_tokens > 0 ? BLOCK_SIZE : self->block_size * 2;
-  if (self->block_size > MAX_BLOCK_SIZE)
-    refuse (self, _ ("A value in the JSON is longer than the limit of 500 MB"));
-  if (self->depth > MAX_NESTING)
-    refuse (self,
+  self->open_length = block->n_tokens > 0 ? 0 : self->open_length + block->text->len;
+  if (self->open_length > MAX_VALUE_LENGTH)
+    refuse (self, block, _ ("A value in the JSON is longer than the limit of 500 MB"));
+  if (block->is_too_deep)
+    refuse (self, block,
             _ ("The JSON is nested deeper than a stack at the limit of 100,000 frames needs"));
 
-  first = self->block->n_tokens > 0 ? self->block->tokens : none;
-  tokens = (FiresideJsonTokens){ first, first + self->block->n_tokens, self->ending, self->offset };
-  if (self->ending == FIRESIDE_JSON_GOES_ON
+  if (block->ending == FIRESIDE_JSON_GOES_ON
       && fireside_input_get_context (self->input)->n_threads > 1)
     work_ahead (self);
-  return tokens;
+
+  first = block->n_tokens > 0 ? block->tokens : none;
+  return (FiresideJsonTokens){ first, first + block->n_tokens, block->ending, block->offset };
 }

@@ -5,7 +5,7 @@
 #include "formats/fireside-input.h"
 
 /* Cuts JSON into tokens with yajl, a block at a time. While the caller works through one block, the
- * next is cut on another thread. The calls themselves belong to the reader's thread. */
+ * next are cut on another thread. The calls themselves belong to the reader's thread. */
 typedef struct _FiresideJsonTokenizer FiresideJsonTokenizer;
 
 typedef enum

@@ -101,16 +101,17 @@ read_shared (Reader *self)
 static void
 read_samples (Reader *self, GArray *stacks)
 {
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint32));
+
   fireside_json_foreach_item (self->json)
     {
       guint32 stack = FIRESIDE_ROOT;
 
-      fireside_json_foreach_item (self->json)
-        {
-          guint32 frame = fireside_json_read_index (self->json);
-
-          stack = fireside_stack_tree_push (&self->draft, stack, MIN (frame, FIRESIDE_NONE - 1), 0);
-        }
+      /* Well past the depth that the builder refuses. */
+      fireside_json_read_indexes (self->json, frames, 2 * FIRESIDE_MAX_DEPTH);
+      for (guint i = 0; i < frames->len; i++)
+        stack = fireside_stack_tree_push (
+            &self->draft, stack, MIN (g_array_index (frames, guint32, i), FIRESIDE_NONE - 1), 0);
       if (!fireside_json_is_broken (self->json))
         g_array_append_val (stacks, stack);
     }

@@ -5,6 +5,13 @@
 #include <adwaita.h>
 
 static void
+after_paint_cb (GApplication *application)
+{
+  g_print ("Drawn at %" G_GINT64_FORMAT "\n", g_get_monotonic_time ());
+  g_application_quit (application);
+}
+
+static void
 activate_cb (GtkApplication *application)
 {
   GtkWidget *window = adw_application_window_new (application);
@@ -13,7 +20,7 @@ activate_cb (GtkApplication *application)
   gtk_window_set_default_size (GTK_WINDOW (window), 1240, 760);
   gtk_window_present (GTK_WINDOW (window));
   g_signal_connect_swapped (gtk_widget_get_frame_clock (window), "after-paint",
-                            G_CALLBACK (g_application_quit), application);
+                            G_CALLBACK (after_paint_cb), application);
 }
 
 int

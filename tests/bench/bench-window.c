@@ -294,13 +294,19 @@ time_other_views (FiresideDocument *document)
 }
 
 static void
-time_table_requests (FiresideDocument *document, const char *text)
+time_transform_in (FiresideDocument *document, const char *work)
 {
   g_autoptr (FiresideQuery) plain = fireside_query_copy (fireside_document_get_query (document));
   FiresideQuery *query = fireside_query_copy (plain);
 
   query->merges_clones = TRUE;
-  time_query (document, "merge clones in the table", plain, query);
+  time_query (document, work, plain, query);
+}
+
+static void
+time_table_requests (FiresideDocument *document, const char *text)
+{
+  time_transform_in (document, "merge clones in the table");
 
   begin ();
   fireside_document_set_sort (document, (FiresideSort){ FIRESIDE_SORT_NAME, 0, TRUE });
@@ -345,6 +351,7 @@ main (int argc, char **argv)
   time_transforms (ui_get_document ());
   time_other_views (ui_get_document ());
   show_view ("show the call tree", FIRESIDE_VIEW_TREE);
+  time_transform_in (ui_get_document (), "merge clones in the call tree");
   show_view ("show the table", FIRESIDE_VIEW_FUNCTIONS);
   time_table_requests (ui_get_document (), argv[2]);
   return 0;

@@ -13,6 +13,7 @@ With --window it times the window instead of fireside-cli, on the current displa
 
 import argparse
 import os
+import re
 import statistics
 import subprocess
 import sys
@@ -136,18 +137,20 @@ def say(message: str) -> None:
 
 
 def try_once(command: str, path: Path) -> Measurement | None:
-    """None if Fireside refuses."""
+    """None if Fireside refuses. A window is timed until it says that it is drawn."""
     # GNU time reads the memory: a child of this process would start from Python's own peak.
     meter = ["time", "--format=%M", "--output=peak"]
     shell = ["bash", "-o", "pipefail", "-c", command, "bash", str(path)]
     with tempfile.TemporaryDirectory() as folder, open(Path(folder, "stdout"), "wb") as output:
-        start = time.perf_counter()
+        start = time.monotonic()
         done = subprocess.run(meter + shell, cwd=folder, stdout=output, stderr=subprocess.PIPE)
-        seconds = time.perf_counter() - start
+        seconds = time.monotonic() - start
         if done.returncode == 2 and b"fireside-cli: " in done.stderr:
             return None
         if done.returncode != 0:
             sys.exit(f"{command} failed on {path}:\n{done.stderr.decode(errors='replace')}")
+        if drawn := re.search(rb"Drawn at (\d+)", Path(folder, "stdout").read_bytes()):
+            seconds = int(drawn[1]) / 1e6 - start
         return Measurement(seconds, int(Path(folder, "peak").read_text()) * 1024 / 1e6)
 
 
@@ -268,6 +271,7 @@ def use_build(build: Path, data_home: str) -> None:
     os.environ["FIRESIDE"] = str(build / "src/ui/fireside")
     os.environ["FIRESIDE_CLI"] = str(build / "src/cli/fireside-cli")
     os.environ["GSETTINGS_SCHEMA_DIR"] = str(build / "src/ui")
+    os.environ["G_MESSAGES_DEBUG"] = "Fireside"
     os.environ["GSETTINGS_BACKEND"] = "memory"
     os.environ["PATH"] += os.pathsep + str(build / "tests/bench")
     # The inputs are not to join the user's recent files.

@@ -2,8 +2,8 @@
 
 #include "formats/fireside-frame-name.h"
 #include "formats/v8/fireside-v8-private.h"
+#include "model/fireside-digest-map.h"
 #include "model/fireside-id-map.h"
-#include "model/fireside-string-pool.h"
 
 /* What has been read of a node whose object is still open. */
 typedef struct
@@ -24,9 +24,7 @@ struct _FiresideV8Decoder
   GArray *open; /* by depth; those past the current one are kept for their buffers */
 
   /* Each distinct call frame is described once. */
-  GString *key;
-  FiresideStringPool *frames;
-  GArray *functions;
+  FiresideDigestMap functions;
 
   /* By the first function of a name on a line: how many others it has. */
   FiresideIdMap n_on_line;
@@ -50,9 +48,7 @@ fireside_v8_decoder_new (FiresideJsonReader *json, FiresideBuilder *builder)
   self->json = json;
   self->builder = builder;
   self->open = g_array_new (FALSE, FALSE, sizeof (Open));
-  self->key = g_string_new (NULL);
-  self->frames = fireside_string_pool_new ();
-  self->functions = g_array_new (FALSE, FALSE, sizeof (guint32));
+  fireside_digest_map_init (&self->functions);
   g_array_set_clear_func (self->open, clear_open);
   return self;
 }
@@ -61,9 +57,7 @@ void
 fireside_v8_decoder_free (FiresideV8Decoder *self)
 {
   g_array_unref (self->open);
-  g_string_free (self->key, TRUE);
-  fireside_string_pool_free (self->frames);
-  g_array_unref (self->functions);
+  fireside_digest_map_clear (&self->functions);
   fireside_id_map_clear (&self->n_on_line);
   g_free (self);
 }
@@ -96,16 +90,19 @@ add_function (FiresideV8Decoder *self, const Open *open)
 static guint32
 get_function (FiresideV8Decoder *self, const Open *open)
 {
-  gint64 place[] = { open->line, open->column, (gint64) open->name->len };
-  guint32 frame;
+  gint64 place[] = { open->line, open->column };
+  FiresideDigest digest = { 0 };
+  guint32 function;
 
-  fireside_span_copy ((FiresideSpan){ (const char *) place, sizeof place }, self->key);
-  g_string_append_len (self->key, open->name->str, (gssize) open->name->len);
-  g_string_append_len (self->key, open->url->str, (gssize) open->url->len);
-  frame = fireside_string_pool_add (self->frames, fireside_span_of (self->key));
-  if (frame == self->functions->len)
-    g_array_append_vals (self->functions, &(guint32){ add_function (self, open) }, 1);
-  return g_array_index (self->functions, guint32, frame);
+  digest = fireside_digest (digest, (FiresideSpan){ (const char *) place, sizeof place });
+  digest = fireside_digest (digest, fireside_span_of (open->name));
+  digest = fireside_digest (digest, fireside_span_of (open->url));
+  if (!fireside_digest_map_find (&self->functions, digest, &function))
+    {
+      function = add_function (self, open);
+      fireside_digest_map_add (&self->functions, digest, function);
+    }
+  return function;
 }
 
 static void
