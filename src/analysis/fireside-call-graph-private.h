@@ -63,3 +63,13 @@ void fireside_call_graph_sort_children (FiresideCallGraph *self, guint32 parent)
 void fireside_call_graph_adopt_all (FiresideCallGraph *self,
                                     guint32 parent,
                                     FiresideCallGraph *draft);
+
+static inline gboolean
+fireside_call_graph_has_self_cost (const FiresideCallGraph *self, guint32 node)
+{
+  gboolean has_any = FALSE;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    has_any |= fireside_call_graph_get_self (self, node, run) != 0;
+  return has_any;
+}

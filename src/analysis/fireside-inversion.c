@@ -122,15 +122,6 @@ inversion_free (FiresideExpander *expander)
   g_free (self);
 }
 
-static gboolean
-has_self_cost (const FiresideCallGraph *graph, guint32 node)
-{
-  for (guint run = 0; run < graph->n_runs; run++)
-    if (fireside_call_graph_get_self (graph, node, run) != 0)
-      return TRUE;
-  return FALSE;
-}
-
 static Inversion *
 inversion_new (FiresideCallGraph *top_down)
 {
@@ -145,7 +136,7 @@ inversion_new (FiresideCallGraph *top_down)
 
   self->cursors = g_new (Cursor, top_down->n_nodes);
   for (guint32 node = 1; node < top_down->n_nodes; node++)
-    if (has_self_cost (top_down, node))
+    if (fireside_call_graph_has_self_cost (top_down, node))
       self->cursors[all.count++] = (Cursor){ node, node };
 
   self->spare = g_new (Cursor, all.count);

@@ -70,9 +70,15 @@ doubt_count (FiresideProfile *profile, const FiresideMetric *metric)
 static char *
 doubt_names (FiresideProfile *profile, const FiresideMetric *metric)
 {
-  const FiresideFunction *functions = fireside_profile_get_functions (profile, NULL);
+  guint n_functions, n_named = 0;
+  const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
   const FiresideStack *stacks = fireside_profile_get_stacks (profile, NULL);
   double costs[2] = { 0, 0 };
+
+  while (n_named < n_functions && functions[n_named].kind != FIRESIDE_KIND_UNKNOWN)
+    n_named++;
+  if (n_named == n_functions)
+    return NULL;
 
   for (guint i = 0; i < metric->samples->len; i++)
     {

@@ -39,7 +39,8 @@ add_up (FiresideCallGraph *self)
     {
       const FiresideNode *links = &self->nodes[node];
 
-      fireside_call_graph_add_costs (self, node, self->self_costs + node * n_runs);
+      if (fireside_call_graph_has_self_cost (self, node))
+        fireside_call_graph_add_costs (self, node, self->self_costs + node * n_runs);
       if (links->n_children > 1)
         fireside_call_graph_sort_children (self, node);
 

@@ -4,9 +4,6 @@
 
 #include <glib/gi18n.h>
 
-/* How much of a head is searched for a key. */
-#define NEAR_START (1 << 20)
-
 /* How many lines may stand above pasted JSON. */
 #define MAX_PREAMBLE 20
 
@@ -349,7 +346,7 @@ gboolean
 fireside_head_has_json_key (const FiresideHead *head, const char *key)
 {
   g_autofree char *quoted = NULL;
-  FiresideSpan rest = { head->text.data, MIN (head->text.length, NEAR_START) };
+  FiresideSpan rest = { head->text.data, MIN (head->text.length, FIRESIDE_JSON_HEAD_SIZE) };
   const char *found;
 
   if (!fireside_head_is_json (head))

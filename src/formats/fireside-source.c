@@ -124,7 +124,10 @@ read_head (FiresideSource *self, GError **error)
         return FALSE;
 
       g_string_truncate (self->head, start + (gsize) length);
-      if (memchr (self->head->str + start, '\n', (gsize) length) != NULL)
+      if (memchr (self->head->str + start, '\n', (gsize) length) != NULL
+          || (size >= FIRESIDE_JSON_HEAD_SIZE
+              && (g_str_has_prefix (self->head->str, "{\"")
+                  || g_str_has_prefix (self->head->str, "[{\""))))
         break;
     }
   return TRUE;

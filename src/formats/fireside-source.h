@@ -24,6 +24,9 @@ FiresideSource *fireside_source_new (GInputStream *stream,
                                      GError **error);
 void fireside_source_free (FiresideSource *self);
 
+/* JSON is often a single line, of which this much is searched for keys. */
+#define FIRESIDE_JSON_HEAD_SIZE (1 << 20)
+
 /* The first 128 kB, or more if it takes that to finish a line. Reading starts with them too. */
 FiresideSpan fireside_source_get_head (FiresideSource *self, gboolean *is_everything);
 

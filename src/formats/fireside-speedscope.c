@@ -98,22 +98,41 @@ read_shared (Reader *self)
       fireside_json_skip (self->json);
 }
 
+/* Turns @frames into the stack at each of them. Most are those of the sample @before. */
+static guint32
+push_frames (Reader *self, GArray *frames, const GArray *before)
+{
+  const guint32 *earlier = (const guint32 *) (gpointer) before->data;
+  guint32 *ids = (guint32 *) (gpointer) frames->data;
+  guint n_shared = MIN (frames->len, before->len), depth = 0;
+  guint32 stack = FIRESIDE_ROOT;
+
+  for (; depth < n_shared && self->draft.stacks[earlier[depth]].function == ids[depth]; depth++)
+    stack = ids[depth] = earlier[depth];
+  for (; depth < frames->len; depth++)
+    stack = ids[depth] =
+        fireside_stack_tree_push (&self->draft, stack, MIN (ids[depth], FIRESIDE_NONE - 1), 0);
+  return stack;
+}
+
 static void
 read_samples (Reader *self, GArray *stacks)
 {
   g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_autoptr (GArray) before = g_array_new (FALSE, FALSE, sizeof (guint32));
 
   fireside_json_foreach_item (self->json)
     {
-      guint32 stack = FIRESIDE_ROOT;
+      GArray *spare = before;
+      guint32 stack;
 
       /* Well past the depth that the builder refuses. */
       fireside_json_read_indexes (self->json, frames, 2 * FIRESIDE_MAX_DEPTH);
-      for (guint i = 0; i < frames->len; i++)
-        stack = fireside_stack_tree_push (
-            &self->draft, stack, MIN (g_array_index (frames, guint32, i), FIRESIDE_NONE - 1), 0);
+      stack = push_frames (self, frames, before);
       if (!fireside_json_is_broken (self->json))
         g_array_append_val (stacks, stack);
+      before = frames;
+      frames = spare;
     }
 }
 
@@ -264,15 +283,21 @@ push_frame (gpointer data, guint32 stack, guint32 index)
   return fireside_builder_push (self->builder, stack, frame.function, frame.location);
 }
 
+static inline gboolean
+is_integer (double value)
+{
+  return value - trunc (value) == 0;
+}
+
 static gboolean
 is_whole (const Profile *profile)
 {
   gboolean whole = TRUE;
 
   for (guint i = 0; i < profile->weights->len; i++)
-    whole &= fmod (g_array_index (profile->weights, double, i), 1) == 0;
+    whole &= is_integer (g_array_index (profile->weights, double, i));
   for (guint i = 0; i < profile->events->len; i++)
-    whole &= fmod (g_array_index (profile->events, Event, i).at, 1) == 0;
+    whole &= is_integer (g_array_index (profile->events, Event, i).at);
   return whole;
 }
 
@@ -437,6 +462,7 @@ read_speedscope (FiresideInput *input, GError **error)
       fireside_json_skip (json);
 
   fireside_builder_add_fact (self.builder, _ ("Written by"), fireside_span (self.exporter));
+  fireside_stack_tree_seal (&self.draft);
   add_frames (&self);
   add_profiles (&self);
   fireside_stack_tree_clear (&self.draft);
