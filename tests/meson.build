@@ -25,7 +25,7 @@ document_util_dep = declare_dependency(
 
 # Each name is a program SUITE/test-NAME.c.
 suites = {
-  'model': ['builder', 'span'],
+  'model': ['builder', 'span', 'stack-tree'],
   'analysis': [
     'arcs',
     'call-graph',

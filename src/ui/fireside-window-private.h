@@ -24,6 +24,8 @@ struct _FiresideWindow
   AdwBin *start_bin;
   AdwTabView *tabs;
   GMenu *recent_menu;
+
+  guint switcher_source;
 };
 
 void fireside_window_class_add_opening (GtkWidgetClass *widget_class);

@@ -25,6 +25,24 @@ update_switcher_bar (FiresideWindow *self)
       self->switcher_bar, is_needed ? adw_view_switcher_title_get_stack (self->switcher) : NULL);
 }
 
+static gboolean
+update_switcher_bar_cb (gpointer data)
+{
+  FiresideWindow *self = data;
+
+  self->switcher_source = 0;
+  update_switcher_bar (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* This comes in the middle of a layout, when no widgets may be added. */
+static void
+title_visible_cb (FiresideWindow *self)
+{
+  if (self->switcher_source == 0)
+    self->switcher_source = g_idle_add (update_switcher_bar_cb, self);
+}
+
 static void
 update_header (FiresideWindow *self)
 {
@@ -276,11 +294,15 @@ fireside_window_dispose (GObject *object)
   FiresideWindow *self = FIRESIDE_WINDOW (object);
 
   if (self->tabs != NULL)
-    g_signal_handlers_disconnect_by_data (self->tabs, self);
+    {
+      g_signal_handlers_disconnect_by_data (self->tabs, self);
+      g_signal_handlers_disconnect_by_data (self->switcher, self);
+    }
 
   /* GTK would keep the group, and with it the document, after the window has gone. */
   gtk_widget_insert_action_group (GTK_WIDGET (self), "tab", NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), FIRESIDE_TYPE_WINDOW);
+  g_clear_handle_id (&self->switcher_source, g_source_remove);
 
   G_OBJECT_CLASS (fireside_window_parent_class)->dispose (object);
 }
@@ -313,7 +335,7 @@ fireside_window_class_init (FiresideWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, recent_menu);
   gtk_widget_class_bind_template_callback (widget_class, close_page_cb);
   gtk_widget_class_bind_template_callback (widget_class, update_header);
-  gtk_widget_class_bind_template_callback (widget_class, update_switcher_bar);
+  gtk_widget_class_bind_template_callback (widget_class, title_visible_cb);
   gtk_widget_class_bind_template_callback (widget_class, start_mapped_cb);
 }
 

@@ -49,6 +49,23 @@ test_both_directions (void)
     }
 }
 
+/* Children are sorted in place, and must take their own children along. */
+static void
+test_large_family (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GPtrArray) runs = NULL;
+  g_autoptr (FiresideAnalysis) analysis = NULL;
+
+  for (guint i = 100; i < 300; i++)
+    g_string_append_printf (text, "main;f%u;g%u %u\n", i, i, 1 + i * 37 % 101);
+  runs = test_load_text (text->str, "folded");
+  analysis = test_analyse (runs, 0, NULL);
+
+  assert_folded (fireside_analysis_get_graph (analysis), text->str);
+  assert_well_formed (fireside_analysis_get_graph (analysis));
+}
+
 static void
 assert_neighbours (FiresideAnalysis *analysis, GArray *stacks, const char *name, FiresideEnd end)
 {
@@ -138,6 +155,7 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
 
   g_test_add_func ("/call-graph/both-directions", test_both_directions);
+  g_test_add_func ("/call-graph/large-family", test_large_family);
   g_test_add_func ("/call-graph/calls", test_calls);
   g_test_add_func ("/call-graph/thin-frames-grow-on-demand", test_thin_frames_grow_on_demand);
   g_test_add_func ("/call-graph/negative-costs", test_negative_costs);

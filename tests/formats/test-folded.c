@@ -69,6 +69,73 @@ test_shared_prefixes (void)
                    "a;-x 32\na;b 20\na;b;d 2\na;bc 8\na;bc;d 1\n", 0);
 }
 
+/* Each is a start of an earlier one, often the last, and then new frames: few, or hundreds. */
+static GPtrArray *
+make_long_stacks (GRand *rand)
+{
+  GPtrArray *stacks = g_ptr_array_new_with_free_func (g_free);
+
+  g_ptr_array_add (stacks, g_strdup ("main"));
+  while (stacks->len < 300)
+    {
+      int last = (int) stacks->len - 1;
+      GString *stack = g_string_new (
+          stacks->pdata[g_rand_boolean (rand) ? last : g_rand_int_range (rand, 0, last + 1)]);
+      const char *cut = strchr (stack->str + g_rand_int_range (rand, 0, (int) stack->len), ';');
+
+      g_string_truncate (stack, cut != NULL ? (gsize) (cut - stack->str) : stack->len);
+      for (int n = g_rand_int_range (rand, 0, stacks->len % 20 == 0 ? 400 : 4); n > 0; n--)
+        if (g_rand_int_range (rand, 0, 8) == 0)
+          g_string_append (stack, ";-");
+        else
+          g_string_append_printf (stack, ";f%0*d", 1 << 2 * g_rand_int_range (rand, 0, 5),
+                                  g_rand_int_range (rand, 0, 3));
+      g_ptr_array_add (stacks, g_string_free (stack, FALSE));
+    }
+  return stacks;
+}
+
+static int
+compare_texts (gconstpointer a, gconstpointer b, gpointer data)
+{
+  return strcmp (a, b);
+}
+
+static gboolean
+append_line (gpointer stack, gpointer weight, gpointer text)
+{
+  g_string_append_printf (text, "%s %u\n", (char *) stack, GPOINTER_TO_UINT (weight));
+  return FALSE;
+}
+
+static void
+test_long_lines (void)
+{
+  for (guint32 seed = 0; seed < 8; seed++)
+    {
+      g_autoptr (GRand) rand = g_rand_new_with_seed (seed);
+      g_autoptr (GPtrArray) stacks = make_long_stacks (rand);
+      g_autoptr (GTree) sums = g_tree_new_full (compare_texts, NULL, g_free, NULL);
+      g_autoptr (GString) text = g_string_new (NULL);
+      g_autoptr (GString) want = g_string_new (NULL);
+
+      for (guint i = 0; i < stacks->len; i++)
+        {
+          GString *stack = g_string_new (stacks->pdata[i]);
+          guint sum;
+
+          append_line (stack->str, GUINT_TO_POINTER (i + 1), text);
+          g_string_replace (stack, ";-", "", 0);
+          sum = GPOINTER_TO_UINT (g_tree_lookup (sums, stack->str)) + i + 1;
+          g_tree_insert (sums, g_string_free (stack, FALSE), GUINT_TO_POINTER (sum));
+        }
+
+      g_tree_foreach (sums, append_line, want);
+      assert_reads_as (text->str, want->str, 0);
+      assert_reads_as (want->str, want->str, 0);
+    }
+}
+
 static void
 test_noise (void)
 {
@@ -106,6 +173,7 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/doubtful-differential", test_doubtful_differential);
   g_test_add_func ("/folded/weights", test_weights);
   g_test_add_func ("/folded/shared-prefixes", test_shared_prefixes);
+  g_test_add_func ("/folded/long-lines", test_long_lines);
   g_test_add_func ("/folded/noise", test_noise);
   g_test_add_func ("/folded/other-text", test_other_text);
 

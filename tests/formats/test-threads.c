@@ -41,6 +41,26 @@ test_json (void)
   assert_same_for_any_count (fireside_span_of (g_string_append (text, "]}")));
 }
 
+/* Blocks are cut ahead of the reader, also past a long value and past damage. */
+static void
+test_json_across_blocks (void)
+{
+  g_autoptr (GString) text = g_string_new ("{\"traceEvents\":[");
+  g_autofree char *padding = g_strnfill (3 << 20, 'x');
+
+  for (guint i = 0; i < 4; i++)
+    g_string_append_printf (
+        text, "{\"ph\":\"X\",\"name\":\"f%u\",\"ts\":%u,\"dur\":1000000,\"note\":\"%s\"}%s", i,
+        i * 2000000, padding, i == 2 ? "?" : ",");
+
+  for (guint n_threads = 1; n_threads <= 2; n_threads++)
+    {
+      g_autofree char *folded = fold (fireside_span_of (text), n_threads);
+
+      g_assert_cmpstr (folded, ==, "f0 1\nf1 1\nf2 1\n");
+    }
+}
+
 static void
 test_perf_data (void)
 {
@@ -75,6 +95,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/threads/json", test_json);
+  g_test_add_func ("/threads/json-across-blocks", test_json_across_blocks);
   g_test_add_func ("/threads/perf-data", test_perf_data);
   g_test_add_func ("/threads/queries", test_queries);
   return g_test_run ();

@@ -73,6 +73,43 @@ test_close_tab (void)
 }
 
 static void
+assert_menu (const char *tooltip, const char *item)
+{
+  GtkMenuButton *button = ui_find_by_tooltip (tooltip);
+
+  gtk_menu_button_popup (button);
+  assert_shows (GTK_WIDGET (gtk_menu_button_get_popover (button)), item);
+  gtk_menu_button_popdown (button);
+  ui_settle ();
+}
+
+static void
+test_menus (void)
+{
+  assert_menu ("Main Menu", "About Fireside");
+  assert_menu ("Export", "Copy as Markdown");
+  assert_menu ("View Options", "Root at the Top");
+  ui_send ("key ctrl+3");
+  assert_menu ("View Options", "Sort By");
+}
+
+static void
+test_narrow (void)
+{
+  GtkWidget *bar = ui_find ("AdwViewSwitcherBar");
+
+  gtk_window_set_default_size (GTK_WINDOW (ui_get_window ()), 600, 500);
+  assert_shows (bar, "Call Tree");
+  ui_settle ();
+  ui_click_text (bar, "Functions");
+  g_assert_cmpint (fireside_tab_get_view (ui_find ("FiresideTab")), ==, FIRESIDE_VIEW_FUNCTIONS);
+
+  gtk_window_set_default_size (GTK_WINDOW (ui_get_window ()), 1240, 760);
+  assert_shows (ui_find ("AdwViewSwitcherTitle"), "Call Tree");
+  test_wait_until (gtk_widget_get_height (bar) == 0);
+}
+
+static void
 assert_exit (const char *fixture, int status, const char *message)
 {
   g_autoptr (GError) error = NULL;
@@ -108,6 +145,8 @@ main (int argc, char **argv)
   ui_add_test ("/window/refusal", TEST_SHOP, test_refusal);
   ui_add_test ("/window/cancel", NULL, test_cancel);
   ui_add_test ("/window/close-tab", TEST_TWO_RUNS, test_close_tab);
+  ui_add_test ("/window/menus", TEST_SHOP, test_menus);
+  ui_add_test ("/window/narrow", TEST_SHOP, test_narrow);
   g_test_add_func ("/window/quit-after-draw", test_quit_after_draw);
   return g_test_run ();
 }
