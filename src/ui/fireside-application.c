@@ -282,7 +282,12 @@ scan_icons_in_thread (GTask *task, gpointer theme, gpointer data, GCancellable *
 static gboolean
 set_icon_cb (gpointer data)
 {
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  /* The default does not reach a window that was shown without an icon. */
   gtk_window_set_default_icon_name (APP_ID);
+  for (GList *link = windows; link != NULL; link = link->next)
+    gtk_window_set_icon_name (link->data, APP_ID);
   return G_SOURCE_REMOVE;
 }
 
