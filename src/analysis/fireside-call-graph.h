@@ -10,10 +10,11 @@
  * FIRESIDE_ROOT and has no entry.
  *
  * A top-down graph is complete and never changes, so any thread may read it. Its families lie in
- * a depth-first order of their parents, and a node's tag is its depth. An inverted one, or a
- * walk along arcs, can be far larger than its profile. These are *lazy*: they grow when children
- * are asked for, and so belong to one thread at a time. Ids stay valid as they do, pointers do
- * not. The fields may be read directly. */
+ * a depth-first order of their parents, and a node's tag is its depth.
+ *
+ * An inverted graph, or a walk along arcs, can be far larger than its profile. These are *lazy*:
+ * they grow when children are asked for, and so belong to one thread at a time. Ids stay valid as
+ * they do, pointers do not. The fields may be read directly. */
 typedef struct _FiresideCallGraph FiresideCallGraph;
 
 /* Which costs give the frames their widths. A single run has only the first. */

@@ -28,6 +28,7 @@ from inputs import INPUTS, Input
 
 ROOT = Path(__file__).resolve().parents[2]
 DEBIAN_FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf"
+VIEWER_REPEATS = 3
 PATIENCE = 10  # seconds after which a command is not repeated
 
 
@@ -155,8 +156,14 @@ def try_once(command: str, path: Path) -> Measurement | None:
 
 
 def watch_viewer(command: str, path: Path) -> Measurement | None:
-    done = subprocess.run(["bash", "-c", command, "bash", path], capture_output=True, text=True)
-    return Measurement(*map(float, done.stdout.split()[-2:])) if done.returncode == 0 else None
+    """The run with the median time."""
+    runs = []
+    for _ in range(VIEWER_REPEATS):
+        done = subprocess.run(["bash", "-c", command, "bash", path], capture_output=True, text=True)
+        if done.returncode != 0:
+            return None
+        runs.append(Measurement(*map(float, done.stdout.split()[-2:])))
+    return sorted(runs, key=lambda run: run.seconds)[VIEWER_REPEATS // 2]
 
 
 def measure(commands: list[str], path: Path, repeats: int) -> dict[str, Measurement]:

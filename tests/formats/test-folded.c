@@ -136,6 +136,25 @@ test_long_lines (void)
     }
 }
 
+/* Ties are settled by id, so ids must not hang on how lines are batched among the threads. */
+static void
+test_order_of_functions (void)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  g_autoptr (GPtrArray) runs = NULL;
+  const FiresideFunction *functions;
+  guint n_functions;
+
+  for (guint i = 0; i < 300; i++)
+    g_string_append_printf (text, "f%u%s", i, i % 100 == 99 ? " 1\n" : ";");
+  runs = test_load_text (text->str, "folded");
+  functions = fireside_profile_get_functions (runs->pdata[0], &n_functions);
+
+  g_assert_cmpuint (n_functions, ==, 300);
+  for (guint i = 0; i < n_functions; i++)
+    g_assert_cmpuint (g_ascii_strtoull (functions[i].name + 1, NULL, 10), ==, i);
+}
+
 static void
 test_noise (void)
 {
@@ -174,6 +193,7 @@ main (int argc, char **argv)
   g_test_add_func ("/folded/weights", test_weights);
   g_test_add_func ("/folded/shared-prefixes", test_shared_prefixes);
   g_test_add_func ("/folded/long-lines", test_long_lines);
+  g_test_add_func ("/folded/order-of-functions", test_order_of_functions);
   g_test_add_func ("/folded/noise", test_noise);
   g_test_add_func ("/folded/other-text", test_other_text);
 

@@ -31,7 +31,7 @@ typedef struct
   guint n_strides;
   guint n_known_strides;
   Mark marks[MAX_FRAMES_AHEAD];
-  FiresideFrame frames[MAX_FRAMES_AHEAD];
+  FiresideFrame frames[MAX_FRAMES_AHEAD]; /* as far as their functions were known */
   guint n_marks;
 } Line;
 
@@ -162,34 +162,36 @@ mark_frames (FiresideFoldedStacks *self, Line *line)
     }
 }
 
-static guint32
-add_function (FiresideFoldedStacks *self, FiresideSpan frame, FiresideDigest digest)
+static void
+find_functions (FiresideFoldedStacks *self, Line *line)
 {
-  FiresideFunctionInfo info = fireside_describe_frame (fireside_span_trim (frame));
+  for (guint i = 0; i < line->n_marks; i++)
+    if (!fireside_digest_map_find (&self->functions, line->marks[i].digest,
+                                   &line->frames[i].function))
+      line->frames[i].function = FIRESIDE_NONE;
+}
+
+/* Of the line's next frame. Functions are added only now, to be numbered in the file's order. */
+static guint32
+get_function (FiresideFoldedStacks *self, const Line *line, const Mark *mark)
+{
+  FiresideSpan frame = { line->text.data + line->position, mark->end - line->position };
   guint32 function = FIRESIDE_NONE;
+  FiresideFunctionInfo info;
+
+  if (fireside_digest_map_find (&self->functions, mark->digest, &function))
+    return function;
 
   /* BCC puts "-" between the user and the kernel half. "--" starts another thread's stack. */
+  info = fireside_describe_frame (fireside_span_trim (frame));
   if (fireside_span_is (info.name, "--"))
     info.kind = FIRESIDE_KIND_GROUP;
   if (!fireside_span_is (info.name, "-"))
     for (guint run = 0; run < self->n_runs; run++)
       function = fireside_builder_add_function (self->runs[run], &info);
 
-  fireside_digest_map_add (&self->functions, digest, function);
+  fireside_digest_map_add (&self->functions, mark->digest, function);
   return function;
-}
-
-static void
-find_functions (FiresideFoldedStacks *self, Line *line)
-{
-  gsize start = line->position;
-
-  for (guint i = 0; i < line->n_marks; start = line->marks[i++].end + 1)
-    if (!fireside_digest_map_find (&self->functions, line->marks[i].digest,
-                                   &line->frames[i].function))
-      line->frames[i].function =
-          add_function (self, (FiresideSpan){ line->text.data + start, line->marks[i].end - start },
-                        line->marks[i].digest);
 }
 
 static inline void
@@ -204,24 +206,26 @@ add_step (FiresideFoldedStacks *self, gsize end, guint32 stack)
 }
 
 static inline void
-push_frame (FiresideFoldedStacks *self, Line *line, guint32 function, gsize end)
+push_frame (FiresideFoldedStacks *self, Line *line, guint32 function, const Mark *mark)
 {
   const Mark *stride = &line->strides[line->n_known_strides];
   guint32 parent = line->stack;
 
+  if (function == FIRESIDE_NONE)
+    function = get_function (self, line, mark);
   if (function != FIRESIDE_NONE)
     {
       for (guint run = 0; run < self->n_runs; run++)
         line->stack = fireside_stack_tree_push (self->trees[run], parent, function, 0);
-      add_step (self, end, line->stack);
+      add_step (self, mark->end, line->stack);
     }
 
-  if (line->n_known_strides < line->n_strides && stride->end == end)
+  if (line->n_known_strides < line->n_strides && stride->end == mark->end)
     {
       fireside_digest_map_add (&self->strides, stride->digest, line->stack);
       line->n_known_strides++;
     }
-  line->position = end + 1;
+  line->position = mark->end + 1;
 }
 
 static guint32
@@ -242,7 +246,7 @@ push_line (FiresideFoldedStacks *self, Line *line)
   for (;;)
     {
       for (guint i = 0; i < line->n_marks; i++)
-        push_frame (self, line, line->frames[i].function, line->marks[i].end);
+        push_frame (self, line, line->frames[i].function, &line->marks[i]);
 
       /* One frame too many is enough for the builder to refuse. */
       if (line->position >= line->text.length || self->n_steps > FIRESIDE_MAX_DEPTH + 1)
