@@ -7,7 +7,7 @@
 static void
 add_stacks (FiresideCallGraph *self, GPtrArray *sets)
 {
-  g_autofree guint32 *ends = g_new (guint32, sets->len);
+  g_autofree guint32 *ends = g_new0 (guint32, self->n_runs);
   g_autoptr (FiresideStackSet) all = g_ptr_array_steal_index (sets, 0);
   g_autofree guint32 *nodes = NULL;
 

@@ -122,7 +122,7 @@ import_some_stacks (FiresideImporter *self, const FiresideStackTree *source, gui
                                 TRANSLATE (self->locations, stack->location) };
       if (stack->parent < first)
         paths[n_paths++] = (FiresidePath){ stack->parent, frame, frame + 1 };
-      else if (stack->parent == end - 1 && paths[n_paths - 1].end == frame)
+      else if (n_paths > 0 && stack->parent == end - 1 && paths[n_paths - 1].end == frame)
         paths[n_paths - 1].end++;
     }
 
