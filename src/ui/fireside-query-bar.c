@@ -23,8 +23,8 @@ struct _FiresideQueryBar
   GtkWidget *swap_button;
   GtkMenuButton *threads_button;
   GtkMenuButton *transform_button;
-  GtkDropDown *mode_chooser;
-  GtkDropDown *metric_chooser;
+  AdwBin *mode_chooser;
+  AdwBin *metric_chooser;
   GtkLabel *summary;
   GtkWidget *notes_button;
   AdwButtonContent *notes_content;
@@ -37,7 +37,7 @@ struct _FiresideQueryBar
   GMenuModel *diff_menu;
   GMenu *sort_menu;
   FiresideSheet *sort_sheet; /* whose columns that lists */
-  GtkDropDown *grouping_chooser;
+  AdwBin *grouping_chooser;
 
   FiresideDocument *document;
   FiresideView view;
@@ -58,22 +58,65 @@ get_run (FiresideQueryBar *self)
   return &runs[n_runs - 1];
 }
 
-/* A chooser is shown only if there is a choice. Its list is left alone unless that has changed,
- * since it may be open. */
 static void
-fill_chooser (GtkDropDown *chooser, GPtrArray *labels, guint selected)
+chosen_cb (FiresideQueryBar *self, GParamSpec *pspec, GtkDropDown *chooser)
 {
-  GtkStringList *list = GTK_STRING_LIST (gtk_drop_down_get_model (chooser));
-  guint n_old = g_list_model_get_n_items (G_LIST_MODEL (list));
-  gboolean is_same = n_old == labels->len;
+  AdwBin *bin = ADW_BIN (gtk_widget_get_parent (GTK_WIDGET (chooser)));
+  guint selected = gtk_drop_down_get_selected (chooser);
 
+  if (self->is_updating || self->document == NULL || selected == GTK_INVALID_LIST_POSITION)
+    return;
+
+  if (bin == self->mode_chooser)
+    fireside_document_set_mode (self->document, FIRESIDE_MODE_ABSOLUTE + selected);
+  else if (bin == self->metric_chooser)
+    fireside_document_set_metric (
+        self->document,
+        fireside_profile_get_metrics (get_run (self)->profile, NULL)[selected].name);
+  else
+    fireside_document_set_grouping (self->document, self->groupings[selected]);
+}
+
+static GtkDropDown *
+get_chooser (FiresideQueryBar *self, AdwBin *bin, const char *tooltip)
+{
+  if (adw_bin_get_child (bin) == NULL)
+    {
+      GtkWidget *chooser = gtk_drop_down_new_from_strings ((const char *[]){ NULL });
+
+      gtk_widget_set_tooltip_text (chooser, tooltip);
+      fireside_name_chooser (GTK_DROP_DOWN (chooser));
+      g_signal_connect_swapped (chooser, "notify::selected", G_CALLBACK (chosen_cb), self);
+      adw_bin_set_child (bin, chooser);
+    }
+  return GTK_DROP_DOWN (adw_bin_get_child (bin));
+}
+
+/* A chooser is made and shown only if there is a choice. Its list is left alone unless that has
+ * changed, since it may be open. */
+static void
+fill_chooser (
+    FiresideQueryBar *self, AdwBin *bin, const char *tooltip, GPtrArray *labels, guint selected)
+{
+  GtkDropDown *chooser;
+  GtkStringList *list;
+  gboolean is_same;
+  guint n_old;
+
+  gtk_widget_set_visible (GTK_WIDGET (bin), labels->len > 1);
+  if (labels->len <= 1)
+    return;
+
+  chooser = get_chooser (self, bin, tooltip);
+  list = GTK_STRING_LIST (gtk_drop_down_get_model (chooser));
+  n_old = g_list_model_get_n_items (G_LIST_MODEL (list));
+  is_same = n_old == labels->len;
   for (guint i = 0; is_same && i < n_old; i++)
     is_same = g_str_equal (gtk_string_list_get_string (list, i), labels->pdata[i]);
   if (!is_same)
     gtk_string_list_splice (list, 0, n_old, (const char *const *) labels->pdata);
 
   gtk_drop_down_set_selected (chooser, selected);
-  gtk_widget_set_visible (GTK_WIDGET (chooser), labels->len > 1);
 }
 
 static char *
@@ -99,12 +142,24 @@ update_runs (FiresideQueryBar *self, FiresideAnalysis *analysis)
   gtk_label_set_text (self->runs_label, label);
   gtk_widget_set_visible (GTK_WIDGET (self->runs_button), has_several);
   gtk_widget_set_visible (self->swap_button, comparison != NULL);
+}
 
-  gtk_widget_set_visible (GTK_WIDGET (self->mode_chooser), comparison != NULL);
+static void
+update_modes (FiresideQueryBar *self, FiresideAnalysis *analysis)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+
+  if (comparison != NULL)
+    {
+      g_ptr_array_add (labels, _ ("Absolute"));
+      g_ptr_array_add (labels, _ ("Shares"));
+    }
+  fill_chooser (self, self->mode_chooser, _ ("Mode"), labels,
+                comparison != NULL && comparison->by_share);
   gtk_widget_set_sensitive (GTK_WIDGET (self->mode_chooser),
                             fireside_analysis_get_likeness (analysis) != FIRESIDE_UNLIKE
                                 && get_run (self)->metric->unit != FIRESIDE_UNIT_PERCENT);
-  gtk_drop_down_set_selected (self->mode_chooser, comparison != NULL && comparison->by_share);
 }
 
 static void
@@ -117,7 +172,8 @@ update_metrics (FiresideQueryBar *self)
 
   for (guint i = 0; i < n_metrics; i++)
     g_ptr_array_add (labels, fireside_name_shorten (metrics[i].name));
-  fill_chooser (self->metric_chooser, labels, (guint) (get_run (self)->metric - metrics));
+  fill_chooser (self, self->metric_chooser, _ ("Metric"), labels,
+                (guint) (get_run (self)->metric - metrics));
 }
 
 static void
@@ -127,7 +183,8 @@ update_groupings (FiresideQueryBar *self, const FiresideResults *results)
   g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (0, NULL, TRUE);
   guint selected = 0;
 
-  for (FiresideGrouping grouping = FIRESIDE_BY_FUNCTION; grouping <= FIRESIDE_BY_FILE; grouping++)
+  for (FiresideGrouping grouping = FIRESIDE_BY_FUNCTION;
+       self->view == FIRESIDE_VIEW_FUNCTIONS && grouping <= FIRESIDE_BY_FILE; grouping++)
     {
       if (grouping == results->request.grouping)
         selected = labels->len;
@@ -139,9 +196,7 @@ update_groupings (FiresideQueryBar *self, const FiresideResults *results)
       g_ptr_array_add (labels, _ (titles[grouping]));
     }
 
-  fill_chooser (self->grouping_chooser, labels, selected);
-  if (self->view != FIRESIDE_VIEW_FUNCTIONS)
-    gtk_widget_set_visible (GTK_WIDGET (self->grouping_chooser), FALSE);
+  fill_chooser (self, self->grouping_chooser, _ ("Grouping"), labels, selected);
 }
 
 static void
@@ -203,6 +258,7 @@ update (FiresideQueryBar *self)
 
   self->is_updating = TRUE;
   update_runs (self, results->analysis);
+  update_modes (self, results->analysis);
   update_metrics (self);
   update_groupings (self, results);
   update_summary (self, results);
@@ -242,24 +298,6 @@ create_popup_cb (GtkMenuButton *button, gpointer data)
 }
 
 static void
-chosen_cb (FiresideQueryBar *self, GParamSpec *pspec, GtkDropDown *chooser)
-{
-  guint selected = gtk_drop_down_get_selected (chooser);
-
-  if (self->is_updating || self->document == NULL || selected == GTK_INVALID_LIST_POSITION)
-    return;
-
-  if (chooser == self->mode_chooser)
-    fireside_document_set_mode (self->document, FIRESIDE_MODE_ABSOLUTE + selected);
-  else if (chooser == self->metric_chooser)
-    fireside_document_set_metric (
-        self->document,
-        fireside_profile_get_metrics (get_run (self)->profile, NULL)[selected].name);
-  else
-    fireside_document_set_grouping (self->document, self->groupings[selected]);
-}
-
-static void
 fireside_query_bar_dispose (GObject *object)
 {
   g_clear_object (&FIRESIDE_QUERY_BAR (object)->document);
@@ -296,7 +334,6 @@ fireside_query_bar_class_init (FiresideQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, sort_menu);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, inverted_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, grouping_chooser);
-  gtk_widget_class_bind_template_callback (widget_class, chosen_cb);
 }
 
 static void
@@ -305,9 +342,6 @@ fireside_query_bar_init (FiresideQueryBar *self)
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->threads_button, create_popup_cb, self, NULL);
   gtk_menu_button_set_create_popup_func (self->transform_button, create_popup_cb, self, NULL);
-  fireside_name_chooser (self->mode_chooser);
-  fireside_name_chooser (self->metric_chooser);
-  fireside_name_chooser (self->grouping_chooser);
 }
 
 GtkWidget *

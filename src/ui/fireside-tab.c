@@ -134,6 +134,13 @@ get_richest_view (const FiresideResults *results)
              : FIRESIDE_VIEW_FUNCTIONS;
 }
 
+static gboolean
+show_cb (gpointer widget)
+{
+  gtk_widget_set_visible (widget, TRUE);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 show_content (FiresideTab *self, const FiresideResults *results)
 {
@@ -152,6 +159,9 @@ show_content (FiresideTab *self, const FiresideResults *results)
   adw_flap_set_flap (self->flap, fireside_details_new (self->document));
   gtk_stack_set_visible_child_name (self->stack, "content");
   view_changed_cb (self);
+
+  /* Even folded away, the search bar takes time to style. */
+  g_idle_add_full (G_PRIORITY_LOW, show_cb, g_object_ref (self->search_bin), g_object_unref);
 }
 
 static void

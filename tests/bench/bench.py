@@ -55,6 +55,7 @@ class Operation:
     arguments: str
     peers: list[Peer]
     program: str = "fireside-cli"
+    rounds: int = 1  # of repeats; more for work so short that its time is mostly noise
 
 
 @dataclass(frozen=True)
@@ -113,7 +114,12 @@ DRAW_LARGE = [
     }.items()
 ]
 DRAW_SMALL = Operation(
-    "window drawn", "perf-script", DRAW, [Peer("bare window", "bare-window", 1 / 1.5)], "fireside"
+    "window drawn",
+    "perf-script",
+    DRAW,
+    [Peer("bare window", "bare-window", 1 / 1.5)],
+    "fireside",
+    5,
 )
 
 # The inputs that bench-window works: what it searches for, and the metric it changes to, if any.
@@ -210,7 +216,7 @@ def compare(operation: Operation, path: Path, repeats: int) -> Iterator[list[str
     variable = operation.program.upper().replace("-", "_")
     command = f'"${variable}" {operation.arguments}'
     timed = [peer.command for peer in operation.peers if peer.is_installed() and not peer.is_viewer]
-    measured = measure([command, *timed], path, repeats)
+    measured = measure([command, *timed], path, repeats * operation.rounds)
     ours = measured[command]
     yield [f"**{operation.program}**", *figures(ours), "", "", ""]
     for peer in operation.peers:
