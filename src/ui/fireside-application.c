@@ -14,6 +14,8 @@
 #include "ui/fireside-window.h"
 
 #define EXIT_BAD_INPUT 2
+#define PATIENCE_MS 15
+#define ICON_DELAY_MS 200
 
 struct _FiresideApplication
 {
@@ -130,6 +132,32 @@ start_documents (GVariantDict *options, GApplicationCommandLine *command_line)
   return documents;
 }
 
+static gboolean
+show_cb (gpointer window)
+{
+  if (!gtk_widget_get_visible (window))
+    gtk_window_present (window);
+  return G_SOURCE_REMOVE;
+}
+
+/* A new window waits a moment for a small report, and is then laid out once and never blank. */
+static void
+present_soon (GtkWindow *window)
+{
+  FiresideTab *tab = fireside_window_get_tab (FIRESIDE_WINDOW (window));
+
+  if (tab == NULL || gtk_widget_get_visible (GTK_WIDGET (window)))
+    {
+      gtk_window_present (window);
+      return;
+    }
+
+  g_signal_connect_object (fireside_tab_get_document (tab), "changed", G_CALLBACK (show_cb), window,
+                           G_CONNECT_SWAPPED);
+  g_timeout_add_full (G_PRIORITY_DEFAULT, PATIENCE_MS, show_cb, g_object_ref (window),
+                      g_object_unref);
+}
+
 static int
 fireside_application_command_line (GApplication *application, GApplicationCommandLine *command_line)
 {
@@ -159,7 +187,7 @@ fireside_application_command_line (GApplication *application, GApplicationComman
         fireside_tab_set_view (fireside_window_get_tab (window), view);
     }
 
-  gtk_window_present (GTK_WINDOW (window));
+  present_soon (GTK_WINDOW (window));
 
   if (!g_variant_dict_contains (options, "quit-after-draw"))
     return 0;
@@ -300,7 +328,7 @@ prepare_icons (void)
       g_task_new (gtk_icon_theme_get_for_display (gdk_display_get_default ()), NULL, NULL, NULL);
 
   g_task_run_in_thread (task, scan_icons_in_thread);
-  g_idle_add_full (G_PRIORITY_LOW, set_icon_cb, NULL, NULL);
+  g_timeout_add_full (G_PRIORITY_LOW, ICON_DELAY_MS, set_icon_cb, NULL, NULL);
 }
 
 static void

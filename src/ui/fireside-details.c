@@ -32,7 +32,6 @@ struct _FiresideDetails
   FiresideDetailsSection *sections[N_SECTIONS];
 
   FiresideDocument *document;
-  guint first_update;
 
   /* What is shown. */
   FiresideAnalysis *analysis;
@@ -357,7 +356,6 @@ update (FiresideDetails *self)
   FiresideResults *results = fireside_document_get_results (self->document);
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 
-  g_clear_handle_id (&self->first_update, g_source_remove);
   update_source (self, results);
   if (!g_set_object (&self->analysis, results->analysis)
       && self->entry == results->request.selected)
@@ -380,13 +378,6 @@ update (FiresideDetails *self)
     gtk_widget_child_focus (GTK_WIDGET (self->sections[1]), GTK_DIR_TAB_FORWARD);
 }
 
-static gboolean
-first_update_cb (gpointer self)
-{
-  update (self);
-  return G_SOURCE_REMOVE;
-}
-
 static void
 copy_name_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
@@ -404,7 +395,6 @@ fireside_details_dispose (GObject *object)
 {
   FiresideDetails *self = FIRESIDE_DETAILS (object);
 
-  g_clear_handle_id (&self->first_update, g_source_remove);
   g_clear_object (&self->analysis);
   g_clear_object (&self->document);
 
@@ -451,8 +441,6 @@ fireside_details_new (FiresideDocument *document)
 
   self->document = g_object_ref (document);
   g_signal_connect_object (document, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
-
-  /* Its text takes as long to lay out as the view beside it, which is to be drawn first. */
-  self->first_update = g_idle_add_full (G_PRIORITY_LOW, first_update_cb, self, NULL);
+  update (self);
   return GTK_WIDGET (self);
 }

@@ -25,6 +25,7 @@ struct _FiresideTab
   AdwBin *filter_bin;
   AdwBin *strip_bin;
   AdwFlap *flap;
+  AdwBin *details_bin;
   AdwViewStack *views;
   FiresideSearchBar *search_bar;
 
@@ -33,6 +34,7 @@ struct _FiresideTab
   FiresideHistory *history;
   GSimpleActionGroup *actions;
   guint progress_source;
+  guint finish_source;
   gboolean has_chosen_view;
 };
 

@@ -134,10 +134,15 @@ get_richest_view (const FiresideResults *results)
              : FIRESIDE_VIEW_FUNCTIONS;
 }
 
+/* These take as long to build and style as the view does, which is to be drawn first. */
 static gboolean
-show_cb (gpointer widget)
+finish_content_cb (gpointer data)
 {
-  gtk_widget_set_visible (widget, TRUE);
+  FiresideTab *self = data;
+
+  self->finish_source = 0;
+  adw_bin_set_child (self->details_bin, fireside_details_new (self->document));
+  gtk_widget_set_visible (GTK_WIDGET (self->search_bin), TRUE);
   return G_SOURCE_REMOVE;
 }
 
@@ -156,12 +161,9 @@ show_content (FiresideTab *self, const FiresideResults *results)
   adw_bin_set_child (self->bar_bin, fireside_query_bar_new (self->document));
   adw_bin_set_child (self->filter_bin, fireside_filter_bar_new (self->document));
   adw_bin_set_child (self->strip_bin, fireside_activity_strip_new (self->document));
-  adw_flap_set_flap (self->flap, fireside_details_new (self->document));
   gtk_stack_set_visible_child_name (self->stack, "content");
   view_changed_cb (self);
-
-  /* Even folded away, the search bar takes time to style. */
-  g_idle_add_full (G_PRIORITY_LOW, show_cb, g_object_ref (self->search_bin), g_object_unref);
+  self->finish_source = g_idle_add_full (G_PRIORITY_LOW, finish_content_cb, self, NULL);
 }
 
 static void
@@ -227,6 +229,7 @@ fireside_tab_dispose (GObject *object)
     g_signal_handlers_disconnect_by_data (self->views, self);
 
   g_clear_handle_id (&self->progress_source, g_source_remove);
+  g_clear_handle_id (&self->finish_source, g_source_remove);
   g_clear_object (&self->actions);
   g_clear_object (&self->watcher);
   g_clear_object (&self->history);
@@ -259,6 +262,7 @@ fireside_tab_class_init (FiresideTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, filter_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, strip_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, flap);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, details_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, views);
   gtk_widget_class_bind_template_callback (widget_class, view_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, dismiss_cb);
