@@ -190,11 +190,17 @@ group_samples (const FiresideRun *run,
   return order;
 }
 
+typedef struct
+{
+  guint32 parent;
+  guint32 entry;
+} Frame;
+
 /* Copies stacks into a tree, one thread after another. */
 typedef struct
 {
   const FiresideStackSet *shaped;
-  GArray *frames;  /* FiresideStack */
+  GArray *frames;
   guint32 *copies; /* of each of the shaped frames; those before the root are another thread's */
   guint32 *path;
   guint32 root;
@@ -203,7 +209,7 @@ typedef struct
 static guint32
 add_frame (Splitter *self, guint32 parent, guint32 entry)
 {
-  return g_array_append_vals (self->frames, &(FiresideStack){ parent, entry }, 1)->len - 1;
+  return g_array_append_vals (self->frames, &(Frame){ parent, entry }, 1)->len - 1;
 }
 
 static guint32
@@ -230,8 +236,7 @@ fireside_split_by_thread (FiresideAnalysis *analysis, guint run, const FiresideS
   g_auto (FiresideSampleFilter) filter =
       fireside_sample_filter_make (source->profile, fireside_analysis_get_query (analysis));
   g_autoptr (GArray) order = group_samples (source, &filter, shaped);
-  g_autoptr (GArray) frames =
-      g_array_sized_new (FALSE, FALSE, sizeof (FiresideStack), shaped->n_frames);
+  g_autoptr (GArray) frames = g_array_sized_new (FALSE, FALSE, sizeof (Frame), shaped->n_frames);
   g_autofree guint32 *copies = g_new0 (guint32, shaped->n_frames);
   g_autofree guint32 *path = g_new (guint32, shaped->n_frames);
   g_autofree guint32 *leaves = g_new (guint32, order->len);
@@ -253,8 +258,8 @@ fireside_split_by_thread (FiresideAnalysis *analysis, guint run, const FiresideS
   stacks->samples = counts != NULL ? g_new0 (gint64, frames->len + 1) : NULL;
   for (guint32 frame = 0; frame < frames->len; frame++)
     {
-      stacks->parents[frame] = g_array_index (frames, FiresideStack, frame).parent;
-      stacks->entries[frame] = g_array_index (frames, FiresideStack, frame).function;
+      stacks->parents[frame] = g_array_index (frames, Frame, frame).parent;
+      stacks->entries[frame] = g_array_index (frames, Frame, frame).entry;
     }
 
   for (guint i = 0; i < order->len; i++)

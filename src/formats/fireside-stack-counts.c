@@ -46,7 +46,7 @@ typedef struct
   FiresideInput *input;
   FiresideBuilder *builder;
   FiresideStringPool *frame_texts;
-  GArray *frame_ids; /* FiresideStack, for each of those texts */
+  GArray *frame_ids; /* FiresideFrame, for each of those texts */
   FiresideStringPool *map_names;
   GArray *maps;
   GArray *records;
@@ -188,7 +188,7 @@ strip_offset (FiresideSpan *name, FiresideSpan *file, guint32 *line)
     name->length = (gsize) (plus - name->data);
 }
 
-static FiresideStack
+static FiresideFrame
 parse_frame (Reader *self, FiresideSpan text)
 {
   FiresideFunctionInfo info = { .module = FIRESIDE_NO_SPAN };
@@ -222,7 +222,7 @@ parse_frame (Reader *self, FiresideSpan text)
   info.kind = fireside_span_strip_suffix (&text, "_[k]") ? FIRESIDE_KIND_KERNEL
                                                          : fireside_guess_kind (text, info.module);
   info.name = text;
-  return (FiresideStack){ .function = fireside_builder_add_function (self->builder, &info),
+  return (FiresideFrame){ .function = fireside_builder_add_function (self->builder, &info),
                           .location = fireside_builder_add_location (self->builder, file, line) };
 }
 
@@ -235,11 +235,11 @@ add_frame (Reader *self, FiresideSpan text)
 
   if (id == self->frame_ids->len)
     {
-      FiresideStack frame = parse_frame (self, text);
+      FiresideFrame frame = parse_frame (self, text);
 
       g_array_append_val (self->frame_ids, frame);
     }
-  g_array_append_val (self->frames, g_array_index (self->frame_ids, FiresideStack, id));
+  g_array_append_val (self->frames, g_array_index (self->frame_ids, FiresideFrame, id));
 
   self->ends_in_kernel = FALSE;
   for (guint i = 0; self->second_stack > 0 && i < G_N_ELEMENTS (entrances); i++)
@@ -290,8 +290,8 @@ finish_record (Reader *self, guint32 map_id, gint64 value)
 
   for (guint i = self->frames->len; i-- > 0;)
     {
-      const FiresideStack *frame =
-          &g_array_index (self->frames, FiresideStack, (leaf + i) % self->frames->len);
+      const FiresideFrame *frame =
+          &g_array_index (self->frames, FiresideFrame, (leaf + i) % self->frames->len);
 
       record.sample.stack = fireside_builder_push (self->builder, record.sample.stack,
                                                    frame->function, frame->location);
@@ -478,11 +478,11 @@ read_stack_counts (FiresideInput *input, GError **error)
 {
   const FiresideHead *head = fireside_input_get_head (input);
   g_autoptr (FiresideStringPool) frame_texts = fireside_string_pool_new ();
-  g_autoptr (GArray) frame_ids = g_array_new (FALSE, FALSE, sizeof (FiresideStack));
+  g_autoptr (GArray) frame_ids = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
   g_autoptr (FiresideStringPool) map_names = fireside_string_pool_new ();
   g_autoptr (GArray) maps = g_array_new (FALSE, FALSE, sizeof (Map));
   g_autoptr (GArray) records = g_array_new (FALSE, FALSE, sizeof (Record));
-  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (FiresideStack));
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
   g_autoptr (GString) keys = g_string_new (NULL);
   Reader self = { input,        fireside_input_add_run (input),
                   frame_texts,  frame_ids,

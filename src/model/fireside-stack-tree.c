@@ -4,6 +4,10 @@
 
 #include "model/fireside-bulk.h"
 
+/* A frame's first callees are linked to each other, since they were mostly seen not long ago. Only
+ * those after them go in the hash table, where each look-up misses the cache. */
+#define N_LINKED 4
+
 static guint32
 append (FiresideStackTree *self, guint32 parent, guint32 function, guint32 location)
 {
@@ -13,7 +17,7 @@ append (FiresideStackTree *self, guint32 parent, guint32 function, guint32 locat
       self->stacks = fireside_bulk_renew (FiresideStack, self->stacks, self->capacity);
     }
 
-  self->stacks[self->n_stacks] = (FiresideStack){ parent, function, location, FIRESIDE_ROOT };
+  self->stacks[self->n_stacks] = (FiresideStack){ parent, function, location };
   return self->n_stacks++;
 }
 
@@ -38,99 +42,27 @@ fireside_stack_tree_seal (FiresideStackTree *self)
   fireside_index_clear (&self->later_children);
 }
 
-static inline FiresideProbe
-probe_for (const FiresideStackTree *self, guint32 parent, guint32 function, guint32 location)
+static inline gboolean
+is_frame (const FiresideStack *stack, FiresideFrame frame)
 {
-  return fireside_index_probe (
+  return stack->function == frame.function && stack->location == frame.location;
+}
+
+/* FIRESIDE_ROOT if there is none. */
+static inline guint32
+find_later_child (const FiresideStackTree *self,
+                  guint32 parent,
+                  FiresideFrame frame,
+                  FiresideProbe *probe)
+{
+  *probe = fireside_index_probe (
       &self->later_children,
-      fireside_hash_add (fireside_hash_add (parent, (guint64) location << 32), function));
-}
-
-static inline gboolean
-step_to (const FiresideStackTree *self, FiresidePath *path, guint32 child)
-{
-  const FiresideStack *stack = &self->stacks[child];
-
-  if (stack->function != path->next->function || stack->location != path->next->location
-      || stack->parent != path->stack)
-    return FALSE;
-
-  path->stack = child;
-  path->next++;
-  return TRUE;
-}
-
-/* Goes to @stack and on through first children. Returns whether a later child may come next. */
-static inline gboolean
-walk_from (const FiresideStackTree *self, FiresidePath *path, guint32 stack)
-{
-  FiresidePath rest = *path;
-  gboolean goes_on = stack == rest.stack || step_to (self, &rest, stack);
-
-  while (goes_on && rest.next < rest.end
-         && step_to (self, &rest, self->stacks[rest.stack].first_child))
-    continue;
-
-  *path = rest;
-  return goes_on && rest.next < rest.end && self->stacks[rest.stack].first_child != FIRESIDE_ROOT;
-}
-
-typedef struct
-{
-  FiresidePath *path;
-  FiresideProbe probe; /* its id is the stack that the path seems to reach next */
-} Walker;
-
-/* These two return how many walkers go on, and start the fetches that the other needs. */
-
-static inline guint
-walk_to_branches (const FiresideStackTree *self, Walker *walkers, guint n_walkers)
-{
-  guint n_left = 0;
-
-  for (guint i = 0; i < n_walkers; i++)
-    __builtin_prefetch (&self->stacks[self->stacks[walkers[i].probe.id].first_child]);
-
-  for (guint i = 0; i < n_walkers; i++)
-    {
-      FiresidePath *path = walkers[i].path;
-
-      if (walk_from (self, path, walkers[i].probe.id))
-        {
-          walkers[n_left] = (Walker){ path, probe_for (self, path->stack, path->next->function,
-                                                       path->next->location) };
-          __builtin_prefetch (&self->later_children.slots[walkers[n_left++].probe.position]);
-        }
-    }
-  return n_left;
-}
-
-static inline guint
-take_branches (const FiresideStackTree *self, Walker *walkers, guint n_walkers)
-{
-  guint n_left = 0;
-
-  for (guint i = 0; i < n_walkers; i++)
-    if (fireside_index_next (&self->later_children, &walkers[i].probe)
-        && walkers[i].probe.id != walkers[i].path->stack)
-      {
-        __builtin_prefetch (&self->stacks[walkers[i].probe.id]);
-        walkers[n_left++] = walkers[i];
-      }
-  return n_left;
-}
-
-void
-fireside_stack_tree_follow (const FiresideStackTree *self, FiresidePath *paths, guint n_paths)
-{
-  Walker walkers[FIRESIDE_MAX_PATHS];
-
-  g_assert (n_paths <= FIRESIDE_MAX_PATHS);
-
-  for (guint i = 0; i < n_paths; i++)
-    walkers[i] = (Walker){ &paths[i], { .id = paths[i].stack } };
-  while (n_paths > 0)
-    n_paths = take_branches (self, walkers, walk_to_branches (self, walkers, n_paths));
+      fireside_hash_add (fireside_hash_add (parent, (guint64) frame.location << 32),
+                         frame.function));
+  while (fireside_index_next (&self->later_children, probe))
+    if (self->stacks[probe->id].parent == parent && is_frame (&self->stacks[probe->id], frame))
+      return probe->id;
+  return FIRESIDE_ROOT;
 }
 
 guint32
@@ -139,26 +71,87 @@ fireside_stack_tree_push_slowly (FiresideStackTree *self,
                                  guint32 function,
                                  guint32 location)
 {
+  FiresideFrame frame = { function, location };
+  guint32 child = self->stacks[parent].first_child, elder = FIRESIDE_ROOT;
   FiresideProbe probe;
-  guint32 child;
+  guint n_linked = 0;
 
-  if (self->stacks[parent].first_child == FIRESIDE_ROOT)
-    {
-      child = append (self, parent, function, location);
-      self->stacks[parent].first_child = child;
+  for (; child != FIRESIDE_ROOT;
+       elder = child, child = self->stacks[child].next_sibling, n_linked++)
+    if (is_frame (&self->stacks[child], frame))
       return child;
-    }
-
-  probe = probe_for (self, parent, function, location);
-  while (fireside_index_next (&self->later_children, &probe))
-    {
-      const FiresideStack *stack = &self->stacks[probe.id];
-
-      if (stack->parent == parent && stack->function == function && stack->location == location)
-        return probe.id;
-    }
+  if (n_linked == N_LINKED
+      && (child = find_later_child (self, parent, frame, &probe)) != FIRESIDE_ROOT)
+    return child;
 
   child = append (self, parent, function, location);
-  fireside_index_insert (&self->later_children, &probe, child);
+  if (n_linked == 0)
+    self->stacks[parent].first_child = child;
+  else if (n_linked < N_LINKED)
+    self->stacks[elder].next_sibling = child;
+  else
+    fireside_index_insert (&self->later_children, &probe, child);
   return child;
+}
+
+typedef struct
+{
+  FiresidePath *path;
+  guint32 child; /* the one to try next; FIRESIDE_ROOT at the end of the walk */
+  guint n_tried;
+} Walker;
+
+/* Goes on until the next child to try may be out of the cache. */
+static inline Walker
+walk (const FiresideStackTree *self, Walker walker)
+{
+  FiresidePath path = *walker.path;
+  FiresideProbe probe;
+
+  while (is_frame (&self->stacks[walker.child], *path.next))
+    {
+      path.stack = walker.child;
+      walker.n_tried = 0;
+      walker.child = ++path.next < path.end ? self->stacks[path.stack].first_child : FIRESIDE_ROOT;
+      if (walker.child != path.stack + 1)
+        {
+          *walker.path = path;
+          return walker;
+        }
+    }
+
+  *walker.path = path;
+  walker.child = ++walker.n_tried == N_LINKED
+                     ? find_later_child (self, path.stack, *path.next, &probe)
+                     : self->stacks[walker.child].next_sibling;
+  return walker;
+}
+
+void
+fireside_stack_tree_follow (const FiresideStackTree *self, FiresidePath *paths, guint n_paths)
+{
+  Walker walkers[FIRESIDE_MAX_PATHS];
+  guint n_walkers = 0;
+
+  g_assert (n_paths <= FIRESIDE_MAX_PATHS);
+
+  for (guint i = 0; i < n_paths; i++)
+    if (paths[i].next < paths[i].end)
+      walkers[n_walkers++] = (Walker){ &paths[i], self->stacks[paths[i].stack].first_child };
+
+  while (n_walkers > 0)
+    {
+      guint n_left = 0;
+
+      for (guint i = 0; i < n_walkers; i++)
+        {
+          __builtin_prefetch (&self->stacks[walkers[i].child]);
+          walkers[n_left] = walkers[i];
+          n_left += walkers[i].child != FIRESIDE_ROOT;
+        }
+
+      n_walkers = n_left;
+      for (guint i = 0; i < n_walkers; i++)
+        walkers[i] = walk (self, walkers[i]);
+    }
 }

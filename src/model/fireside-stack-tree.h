@@ -15,8 +15,11 @@ typedef struct
 {
   guint32 parent;
   guint32 function;
-  guint32 location;    /* the line being run in the function; 0 if unknown */
+  guint32 location; /* the line being run in the function; 0 if unknown */
+
+  /*< private >*/
   guint32 first_child; /* FIRESIDE_ROOT if there is none */
+  guint32 next_sibling;
 } FiresideStack;
 
 typedef struct
@@ -52,8 +55,8 @@ void fireside_stack_tree_clear (FiresideStackTree *self);
 /* Frees what only pushing needs. */
 void fireside_stack_tree_seal (FiresideStackTree *self);
 
-/* Moves each path along the stacks that exist, perhaps not to the last of them. Their cache misses
- * overlap, and pushing the same frames soon after has next to none. */
+/* Moves each path as far as its stacks exist. Their cache misses overlap, and pushing the same
+ * frames soon after has next to none. */
 void fireside_stack_tree_follow (const FiresideStackTree *self, FiresidePath *paths, guint n_paths);
 
 /* The part of fireside_stack_tree_push() that is not inlined. */
@@ -65,7 +68,7 @@ guint32 fireside_stack_tree_push_slowly (FiresideStackTree *self,
 /* The stack in which @parent calls @function.
  *
  * Most frames have one callee, which then lies next to them in memory. Trying it first keeps
- * long chains out of the hash table, and so out of the way of cache misses. */
+ * long chains out of the way of cache misses. */
 static inline guint32
 fireside_stack_tree_push (FiresideStackTree *self,
                           guint32 parent,

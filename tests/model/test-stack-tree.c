@@ -44,7 +44,8 @@ test_follow (void)
       for (guint i = 0; i < FIRESIDE_MAX_PATHS; i++)
         {
           for (guint depth = 0; depth < DEPTH; depth++)
-            frames[i][depth] = (FiresideFrame){ g_rand_boolean (rand), g_rand_boolean (rand) };
+            frames[i][depth] =
+                (FiresideFrame){ (guint32) g_rand_int_range (rand, 0, 4), g_rand_boolean (rand) };
           paths[i] = (FiresidePath){ FIRESIDE_ROOT, frames[i],
                                      frames[i] + g_rand_int_range (rand, 0, DEPTH + 1) };
         }

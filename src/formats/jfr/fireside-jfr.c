@@ -46,7 +46,7 @@ typedef struct
   FiresideJfrChunk *chunk;
   FiresideIdMap made; /* from each constant: a stack, a thread, or one of the methods */
   GArray *methods;
-  GArray *frames; /* FiresideStack */
+  GArray *frames; /* FiresideFrame */
 } Reader;
 
 static gboolean
@@ -111,7 +111,7 @@ read_method (Reader *self, FiresideJfrValue frame, FiresideJfrValue method)
   return (Method){ fireside_builder_add_function (self->builder, &info), file };
 }
 
-static FiresideStack
+static FiresideFrame
 read_frame (Reader *self, FiresideJfrValue frame)
 {
   FiresideJfrValue value = fireside_jfr_get (self->chunk, frame, "method", NULL);
@@ -129,7 +129,7 @@ read_frame (Reader *self, FiresideJfrValue frame)
     }
 
   method = g_array_index (self->methods, Method, index);
-  return (FiresideStack){ .function = method.function,
+  return (FiresideFrame){ .function = method.function,
                           .location = line > 0 ? fireside_builder_add_location (
                                           self->builder, fireside_span (method.file), line)
                                                : 0 };
@@ -156,15 +156,15 @@ read_stack (Reader *self, FiresideJfrValue trace)
   g_array_set_size (self->frames, 0);
   for (; n_frames > 0 && !frame.at.failed; n_frames--, fireside_jfr_advance (&frame))
     {
-      FiresideStack read = read_frame (self, frame);
+      FiresideFrame read = read_frame (self, frame);
 
       g_array_append_val (self->frames, read);
     }
 
   for (guint i = self->frames->len; i-- > 0;)
     stack = fireside_builder_push (self->builder, stack,
-                                   g_array_index (self->frames, FiresideStack, i).function,
-                                   g_array_index (self->frames, FiresideStack, i).location);
+                                   g_array_index (self->frames, FiresideFrame, i).function,
+                                   g_array_index (self->frames, FiresideFrame, i).location);
   return stack;
 }
 
@@ -299,7 +299,7 @@ static gboolean
 read_jfr (FiresideInput *input, GError **error)
 {
   g_autoptr (GArray) methods = g_array_new (FALSE, FALSE, sizeof (Method));
-  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (FiresideStack));
+  g_autoptr (GArray) frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
   Reader self = { fireside_input_add_run (input), .methods = methods, .frames = frames };
   gboolean is_whole = FALSE;
 
