@@ -44,6 +44,29 @@ fireside_find_functions (FiresideAnalysis *analysis, const char *wanted, GError 
   return NULL;
 }
 
+FiresideAnalysis *
+fireside_command_analyse_function (FiresideCommand *self,
+                                   GPtrArray **runs,
+                                   GArray **entries,
+                                   GError **error)
+{
+  g_autoptr (FiresideAnalysis) analysis = NULL;
+
+  if (!fireside_command_parse (self, NULL, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 2, 2, error))
+    return NULL;
+
+  analysis = fireside_command_analyse (self, runs, error);
+  if (analysis == NULL)
+    return NULL;
+
+  *entries = fireside_find_functions (analysis, self->arguments[1], error);
+  if (*entries != NULL)
+    return g_steal_pointer (&analysis);
+
+  fireside_blame_input (self->arguments[0], error);
+  return NULL;
+}
+
 static void
 add_json (FiresideJson *json, FiresideAnalysis *analysis, const FiresideCalls *calls)
 {
@@ -163,17 +186,9 @@ fireside_run_calls (FiresideCommand *command, GError **error)
   g_autoptr (FiresideAnalysis) analysis = NULL;
   g_autoptr (GArray) entries = NULL;
 
-  if (!fireside_command_parse (command, NULL, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 2, 2,
-                               error))
-    return FALSE;
-
-  analysis = fireside_command_analyse (command, &runs, error);
+  analysis = fireside_command_analyse_function (command, &runs, &entries, error);
   if (analysis == NULL)
     return FALSE;
-
-  entries = fireside_find_functions (analysis, command->arguments[1], error);
-  if (entries == NULL)
-    return fireside_blame_input (command->arguments[0], error);
 
   for (guint i = 0; i < entries->len; i++)
     {

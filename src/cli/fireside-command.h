@@ -95,6 +95,13 @@ FiresideAnalysis *fireside_command_analyse_all (FiresideCommand *self,
  * may have one. Fails if there are none. */
 GArray *fireside_find_functions (FiresideAnalysis *analysis, const char *wanted, GError **error);
 
+/* For the verbs that take FILE FUNCTION: parses the command, analyses the file as
+ * fireside_command_analyse() does, and finds the function's @entries. */
+FiresideAnalysis *fireside_command_analyse_function (FiresideCommand *self,
+                                                     GPtrArray **runs,
+                                                     GArray **entries,
+                                                     GError **error);
+
 /* To a file, a URI or "-". */
 gboolean fireside_command_write (FiresideCommand *self,
                                  const char *argument,

@@ -72,17 +72,9 @@ fireside_run_lines (FiresideCommand *command, GError **error)
   g_autoptr (GArray) entries = NULL;
   g_autoptr (FiresideLineCosts) costs = NULL;
 
-  if (!fireside_command_parse (command, NULL, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 2, 2,
-                               error))
-    return FALSE;
-
-  analysis = fireside_command_analyse (command, &runs, error);
+  analysis = fireside_command_analyse_function (command, &runs, &entries, error);
   if (analysis == NULL)
     return FALSE;
-
-  entries = fireside_find_functions (analysis, command->arguments[1], error);
-  if (entries == NULL)
-    return fireside_blame_input (command->arguments[0], error);
 
   for (guint i = 0; costs == NULL && i < entries->len; i++)
     if (fireside_has_line_costs (analysis, g_array_index (entries, guint32, i)))
