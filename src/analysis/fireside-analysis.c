@@ -148,12 +148,69 @@ get_unlisted (FiresideAnalysis *self, const FiresideRun *run)
              : run->metric->unlisted;
 }
 
+/* Returns stand-ins for the stacks of one thread of a run that has rows. */
+static FiresideStackSet *
+stack_rows_of_thread (FiresideAnalysis *self, guint run, guint32 thread)
+{
+  g_autofree FiresideRun *runs = g_memdup2 (self->runs, self->n_runs * sizeof *runs);
+  g_autoptr (FiresideFunctionTable) figures =
+      fireside_function_table_new (self->catalog, runs, self->n_runs, FIRESIDE_BY_FUNCTION);
+  guint n_threads, n_members;
+  guint32 member = fireside_profile_get_threads (runs[run].profile, &n_threads)[thread].member;
+  g_autofree guint8 *threads = g_new0 (guint8, n_threads);
+  g_autofree guint8 *members = NULL;
+  FiresideStackSet *stacks;
+
+  fireside_profile_get_members (runs[run].profile, &n_members);
+  if (member != FIRESIDE_NONE)
+    {
+      runs[run].members = members = g_new0 (guint8, n_members);
+      members[member] = TRUE;
+    }
+
+  threads[thread] = TRUE;
+  runs[run].total = fireside_function_table_add_rows (figures, run, &runs[run], threads, NULL);
+  stacks = runs[run].metric->evidence == FIRESIDE_EVIDENCE_ARCS
+               ? fireside_estimate_stacks (figures, runs, run)
+               : fireside_stack_by_module (figures, runs, run);
+  transform (self, stacks);
+  return stacks;
+}
+
+static FiresideStackSet *
+split_rows (FiresideAnalysis *self, guint run)
+{
+  g_autofree guint8 *selected = fireside_select_threads (self->runs[run].profile, self->query);
+  FiresideStackSet *stacks = fireside_stack_set_new (1);
+  guint n_threads;
+
+  fireside_profile_get_threads (self->runs[run].profile, &n_threads);
+  for (guint32 thread = 0; thread < n_threads; thread++)
+    if (selected == NULL || selected[thread])
+      {
+        g_autoptr (FiresideStackSet) own = stack_rows_of_thread (self, run, thread);
+
+        own->entries[FIRESIDE_ROOT] = fireside_catalog_get_thread (self->catalog, run, thread);
+        fireside_stack_set_append (stacks, own);
+      }
+
+  fireside_stack_set_add_unlisted (stacks, self->catalog,
+                                   self->runs[run].metric->evidence == FIRESIDE_EVIDENCE_FLAT
+                                       ? get_unlisted (self, &self->runs[run])
+                                       : 0);
+  return stacks;
+}
+
 static FiresideStackSet *
 collect_stacks (FiresideAnalysis *self, guint run)
 {
   const FiresideRun *source = &self->runs[run];
   g_autoptr (FiresideFunctionTable) figures = NULL;
   FiresideStackSet *stacks;
+
+  if ((self->query->switches & FIRESIDE_SPLIT_THREADS) != 0
+      && !fireside_metric_has_samples (source->metric))
+    return split_rows (self, run);
 
   if ((self->query->switches & FIRESIDE_SPLIT_THREADS) != 0)
     {
@@ -342,7 +399,8 @@ fireside_analysis_new (GPtrArray *profiles,
 
   self = g_object_new (FIRESIDE_TYPE_ANALYSIS, NULL);
   self->query = fireside_query_copy (query);
-  if (!fireside_run_set_init (&self->run_set, profiles, query, error))
+  if (!fireside_run_set_init (&self->run_set, profiles, query,
+                              earlier != NULL ? &earlier->run_set : NULL, cancellable, error))
     return NULL;
 
   self->runs = self->run_set.runs;
@@ -351,7 +409,7 @@ fireside_analysis_new (GPtrArray *profiles,
   for (guint run = 0; run < self->n_runs; run++)
     self->evidence = fireside_evidence_intersect (self->evidence, self->runs[run].metric->evidence);
 
-  if (!make_catalog (self, profiles, earlier, error))
+  if (!make_catalog (self, self->run_set.profiles, earlier, error))
     return NULL;
   list_notes (self, earlier);
 
@@ -431,6 +489,35 @@ compare (FiresideAnalysis *self)
   fireside_settle_outcome (comparison);
 }
 
+FiresideBreakdown *
+fireside_analysis_break_down (FiresideAnalysis *self, guint run, FiresideGrouping grouping)
+{
+  if (self->is_estimated)
+    return NULL;
+  return fireside_breakdown_new (
+      self->catalog, self->runs, run, self->query, grouping,
+      goes_by_stacks (self, run) ? fireside_analysis_shape_stacks (self, run) : NULL,
+      self->dropped);
+}
+
+static void
+add_spreads (FiresideAnalysis *self, FiresideFunctionTable *table)
+{
+  gboolean are_asked_for = (self->query->switches & FIRESIDE_SPREAD) != 0;
+  g_autoptr (FiresideBreakdown) breakdown = NULL;
+
+  if (are_asked_for || fireside_profile_get_sum_kind (self->runs->profile) != FIRESIDE_SUM_NONE)
+    breakdown =
+        fireside_analysis_break_down (self, 0, fireside_function_table_get_grouping (table));
+  if (breakdown != NULL)
+    fireside_function_table_take_spreads (
+        table,
+        fireside_spreads_new (breakdown, self->catalog, self->runs,
+                              (self->query->switches & FIRESIDE_SPREAD_OF_TOTAL) != 0
+                                  || !fireside_function_table_has_self (table)),
+        are_asked_for);
+}
+
 FiresideFunctionTable *
 fireside_analysis_get_table (FiresideAnalysis *self)
 {
@@ -442,6 +529,8 @@ fireside_analysis_get_table (FiresideAnalysis *self)
           fireside_function_table_add_tree (self->table, run, self->stack_tree);
       if (self->n_runs > 1)
         compare (self);
+      else
+        add_spreads (self, self->table);
       g_once_init_leave (&self->table_is_complete, TRUE);
     }
   return self->table;
@@ -484,6 +573,8 @@ fireside_analysis_make_table (FiresideAnalysis *self, FiresideGrouping grouping)
 
   if (self->n_runs > 1)
     compare_rows (self, table);
+  else
+    add_spreads (self, table);
   return table;
 }
 

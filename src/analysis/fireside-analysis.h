@@ -69,6 +69,12 @@ FiresideCalls *fireside_analysis_make_calls (FiresideAnalysis *self, guint32 ent
  * a cost of 1. One more frame stands for the cost that is not listed. */
 FiresideStackSet *fireside_analysis_shape_stacks (FiresideAnalysis *self, guint run);
 
+/* Goes through a run by its members or threads. The analysis must outlive the result. Returns NULL
+ * where the figures are estimated, as those of all members together only are. */
+FiresideBreakdown *fireside_analysis_break_down (FiresideAnalysis *self,
+                                                 guint run,
+                                                 FiresideGrouping grouping);
+
 /* What was skipped, cut or lost in a run, and what makes it doubtful, as translated sentences. */
 const char *const *fireside_analysis_get_notes (FiresideAnalysis *self, guint run);
 

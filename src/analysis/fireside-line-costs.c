@@ -115,10 +115,12 @@ static void
 add_listed (Tally *self, const FiresideMetric *metric)
 {
   const FiresideLocation *locations = fireside_profile_get_locations (self->run->profile, NULL);
+  g_autoptr (GArray) lines =
+      fireside_run_select (self->run, metric, metric->lines, offsetof (FiresidePortion, lines));
 
-  for (guint i = 0; i < metric->lines->len; i++)
+  for (guint i = 0; i < lines->len; i++)
     {
-      const FiresideLineCost *cost = &g_array_index (metric->lines, FiresideLineCost, i);
+      const FiresideLineCost *cost = &g_array_index (lines, FiresideLineCost, i);
 
       add_to_part (self, cost->function, locations[cost->file].file,
                    cost->is_in_calls ? 0 : cost->cost);
@@ -246,8 +248,10 @@ fireside_line_costs_new (FiresideAnalysis *analysis, guint32 entry, const char *
     .lines = g_array_sized_new (FALSE, FALSE, sizeof (FiresideLineFigures), lines->len),
     .parts = parts,
     .hottest = fireside_catalog_get (fireside_analysis_get_catalog (analysis), entry)->line,
-    .is_unfiltered =
-        listing != NULL && fireside_query_is_filtered (fireside_analysis_get_query (analysis)),
+    .is_unfiltered = listing != NULL
+                     && (tally.run->members != NULL
+                             ? fireside_analysis_get_query (analysis)->transforms->len > 0
+                             : fireside_query_is_filtered (fireside_analysis_get_query (analysis))),
   };
 
   for (guint i = 0; i < lines->len; i++)

@@ -16,6 +16,8 @@ typedef enum
   FIRESIDE_ERROR_LIMIT,
   /* The profile does not hold what the request needs. */
   FIRESIDE_ERROR_QUERY,
+  /* One of several files cannot be read, and the others could be shown without it. */
+  FIRESIDE_ERROR_ONE_OF_MANY,
 } FiresideError;
 
 GQuark fireside_error_quark (void);

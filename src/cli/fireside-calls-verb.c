@@ -56,19 +56,20 @@ fireside_command_analyse_function (FiresideCommand *self,
 {
   g_autoptr (FiresideAnalysis) analysis = NULL;
 
-  if (!fireside_command_parse (self, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 2, 2,
-                               error))
+  if (!fireside_command_parse (self, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 2,
+                               G_MAXUINT, error))
     return NULL;
 
+  self->n_files--;
   analysis = fireside_command_analyse (self, runs, error);
   if (analysis == NULL)
     return NULL;
 
-  *entries = fireside_find_functions (analysis, self->arguments[1], error);
+  *entries = fireside_find_functions (analysis, self->arguments[self->n_files], error);
   if (*entries != NULL)
     return g_steal_pointer (&analysis);
 
-  fireside_blame_input (self->arguments[0], error);
+  fireside_command_blame (self, error);
   return NULL;
 }
 
@@ -199,7 +200,7 @@ fireside_run_calls (FiresideCommand *command, GError **error)
           fireside_analysis_make_calls (analysis, g_array_index (entries, guint32, i), error);
 
       if (calls == NULL)
-        return fireside_blame_input (command->arguments[0], error);
+        return fireside_command_blame (command, error);
       g_ptr_array_add (all_calls, calls);
     }
 

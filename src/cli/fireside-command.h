@@ -5,10 +5,8 @@
 #include "analysis/compare/fireside-function-list.h"
 #include "analysis/fireside-analysis.h"
 #include "cli/fireside-terminal.h"
-#include "formats/fireside-loader.h"
+#include "document/fireside-gathering.h"
 #include "views/fireside-view-state.h"
-
-#define FIRESIDE_EXIT_BAD_INPUT 2
 
 /* One call of fireside-cli: the options that its verbs share, its inputs and its output. */
 typedef struct
@@ -20,6 +18,7 @@ typedef struct
   /* After fireside_command_parse(). */
   char **arguments;
   guint n_arguments;
+  guint n_files; /* the first of those; all of them, unless the verb says otherwise */
   gboolean json;
   FiresideViewState *state;
   FiresideQuery *query; /* that of the state */
@@ -32,6 +31,9 @@ typedef struct
   char *run;
   char *symfs;
   gboolean reverses;
+  gboolean skips_unreadable;
+  gboolean keeps_order;
+  gboolean adds_up;
   char *mode;
   char *against;
   char **base;
@@ -44,8 +46,9 @@ typedef enum
 {
   FIRESIDE_TAKES_JSON = 1 << 0,
   FIRESIDE_TAKES_QUERY = 1 << 1,
-  FIRESIDE_TAKES_SIDES = 1 << 2,    /* --base, --new, --same, --against and --mode */
+  FIRESIDE_TAKES_SIDES = 1 << 2,    /* --base, --new, --same, --against, --mode and --sum */
   FIRESIDE_TAKES_SWITCHES = 1 << 3, /* those of the views */
+  FIRESIDE_TAKES_SERIES = 1 << 4,   /* --keep-order */
 } FiresideSharedOptions;
 
 void fireside_command_clear (FiresideCommand *self);
@@ -65,6 +68,9 @@ gboolean fireside_parse_table_options (const char *sort_word,
                                        FiresideGrouping *grouping,
                                        GError **error);
 
+/* --fail-above, which may be NULL. */
+gboolean fireside_parse_threshold (const char *text, double *percent, GError **error);
+
 /* All runs of a file, a URI or "-". */
 GPtrArray *fireside_command_load (FiresideCommand *self, const char *argument, GError **error);
 
@@ -74,8 +80,14 @@ FiresideProfile *fireside_command_pick_run (FiresideCommand *self,
                                             GPtrArray *runs,
                                             GError **error);
 
-/* Answers the query on one run of the first argument, and prints its notes. All of the file's runs
- * are returned in @runs. */
+/* Names the file in @error if there is only one, and returns FALSE. */
+gboolean fireside_command_blame (FiresideCommand *self, GError **error);
+
+/* Answers the query on the files as a series, and prints its notes. */
+FiresideAnalysis *fireside_command_analyse_series (FiresideCommand *self, GError **error);
+
+/* Answers the query on the sum of the files, or on one run of the only file, and prints its notes.
+ * That sum, or all of the file's runs, are returned in @runs. */
 FiresideAnalysis *fireside_command_analyse (FiresideCommand *self,
                                             GPtrArray **runs,
                                             GError **error);
@@ -91,7 +103,7 @@ FiresideAnalysis *fireside_command_analyse_all (FiresideCommand *self,
  * may have one. Fails if there are none. */
 GArray *fireside_find_functions (FiresideAnalysis *analysis, const char *wanted, GError **error);
 
-/* For the verbs that take FILE FUNCTION: parses the command, analyses the file as
+/* For the verbs that take FILE… FUNCTION: parses the command, analyses the files as
  * fireside_command_analyse() does, and finds the function's @entries. */
 FiresideAnalysis *fireside_command_analyse_function (FiresideCommand *self,
                                                      const GOptionEntry *options,
@@ -112,6 +124,7 @@ gboolean fireside_run_tree (FiresideCommand *command, GError **error);
 gboolean fireside_run_calls (FiresideCommand *command, GError **error);
 gboolean fireside_run_lines (FiresideCommand *command, GError **error);
 gboolean fireside_run_diff (FiresideCommand *command, GError **error);
+gboolean fireside_run_trend (FiresideCommand *command, GError **error);
 gboolean fireside_run_export (FiresideCommand *command, GError **error);
 gboolean fireside_run_convert (FiresideCommand *command, GError **error);
 gboolean fireside_run_thumbnail (FiresideCommand *command, GError **error);

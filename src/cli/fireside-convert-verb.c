@@ -31,7 +31,7 @@ fireside_run_convert (FiresideCommand *command, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!fireside_command_parse (command, options, FIRESIDE_TAKES_QUERY, 1, 1, error)
+  if (!fireside_command_parse (command, options, FIRESIDE_TAKES_QUERY, 1, G_MAXUINT, error)
       || !fireside_parse_choice ("--to", to, targets, &target, error))
     return FALSE;
   if (to == NULL)
@@ -49,7 +49,7 @@ fireside_run_convert (FiresideCommand *command, GError **error)
 
   bytes = writers[target](analysis, notes, error);
   if (bytes == NULL)
-    return fireside_blame_input (command->arguments[0], error);
+    return fireside_command_blame (command, error);
 
   for (guint i = 0; i < notes->len; i++)
     fireside_print_message (_ ("note: %s"), (const char *) notes->pdata[i]);

@@ -4,32 +4,101 @@
 
 #include "analysis/compare/fireside-gate.h"
 #include "cli/fireside-command.h"
-#include "cli/fireside-json.h"
+#include "cli/fireside-judgement.h"
 #include "model/fireside-name.h"
 #include "render/fireside-text-table.h"
 #include "render/text/fireside-describe.h"
 #include "render/text/fireside-headline.h"
 #include "render/text/fireside-verdict.h"
 
-#define EXIT_WORSE 1
+/* One of the runs that were given, which may since have been put in a batch. */
+typedef struct
+{
+  FiresideRun run;
+  guint index; /* of the analysis's run that it is, or is in */
+  const char *file;
+  FiresideFigures *figures; /* of each function that is listed */
+} Given;
 
 static void
-add_runs (FiresideJson *json, const FiresideRun *runs, guint n_runs)
+clear_given (gpointer data)
+{
+  g_free (((Given *) data)->figures);
+}
+
+static void
+add_batch (GArray *all, FiresideAnalysis *analysis, guint index, GArray *entries)
+{
+  g_autoptr (FiresideBreakdown) breakdown =
+      fireside_analysis_break_down (analysis, index, FIRESIDE_BY_FUNCTION);
+  const FiresideRun *batch = &fireside_analysis_get_runs (analysis, NULL)[index];
+
+  for (const FiresideStrand *strand; (strand = fireside_breakdown_next (breakdown)) != NULL;)
+    {
+      const FiresideMember *member =
+          &fireside_profile_get_members (batch->profile, NULL)[strand->member];
+      Given given = { *batch, index, member->file_name, g_new0 (FiresideFigures, entries->len) };
+
+      given.run.name = member->name;
+      given.run.total = strand->cost;
+      for (guint i = 0; i < entries->len; i++)
+        {
+          guint32 entry = g_array_index (entries, guint32, i);
+          FiresideCost total = fireside_strand_get (strand, entry, TRUE);
+
+          given.figures[i] = (FiresideFigures){ fireside_strand_get (strand, entry, FALSE), total,
+                                                total, .is_present = total != 0 };
+        }
+      g_array_append_val (all, given);
+    }
+}
+
+static GArray *
+list_given (FiresideAnalysis *analysis, GArray *entries)
+{
+  GArray *all = g_array_new (FALSE, FALSE, sizeof (Given));
+  guint n_runs;
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
+
+  g_array_set_clear_func (all, clear_given);
+  for (guint run = 0; run < n_runs; run++)
+    {
+      Given given = { runs[run], run, fireside_profile_get_file_name (runs[run].profile) };
+
+      if (runs[run].n_batched > 1 && !fireside_analysis_is_estimated (analysis))
+        {
+          add_batch (all, analysis, run, entries);
+          continue;
+        }
+
+      given.figures = g_new0 (FiresideFigures, entries->len);
+      for (guint i = 0; i < entries->len; i++)
+        given.figures[i] = *fireside_function_table_get (fireside_analysis_get_table (analysis),
+                                                         g_array_index (entries, guint32, i), run);
+      g_array_append_val (all, given);
+    }
+  return all;
+}
+
+static void
+add_runs (FiresideJson *json, GArray *all)
 {
   static const char *const sides[] = {
     [FIRESIDE_SIDE_BASE] = "base", [FIRESIDE_SIDE_NEW] = "new", [FIRESIDE_SIDE_NEITHER] = NULL
   };
 
   fireside_json_open_array (json, "runs");
-  for (guint i = 0; i < n_runs; i++)
+  for (guint i = 0; i < all->len; i++)
     {
+      const FiresideRun *run = &g_array_index (all, Given, i).run;
+
       fireside_json_open_object (json, NULL);
-      fireside_json_add_string (json, "name", runs[i].name);
-      fireside_json_add_string (json, "file", fireside_profile_get_file_name (runs[i].profile));
-      fireside_json_add_string (json, "side", sides[runs[i].side]);
-      fireside_json_add_string (json, "metric", runs[i].metric->name);
-      fireside_json_add_string (json, "unit", fireside_unit_to_string (runs[i].metric->unit));
-      fireside_json_add_cost (json, "total", runs[i].total, runs[i].metric);
+      fireside_json_add_string (json, "name", run->name);
+      fireside_json_add_string (json, "file", g_array_index (all, Given, i).file);
+      fireside_json_add_string (json, "side", sides[run->side]);
+      fireside_json_add_string (json, "metric", run->metric->name);
+      fireside_json_add_string (json, "unit", fireside_unit_to_string (run->metric->unit));
+      fireside_json_add_cost (json, "total", run->total, run->metric);
       fireside_json_close_object (json);
     }
   fireside_json_close_array (json);
@@ -49,48 +118,36 @@ add_notes (FiresideJson *json, FiresideAnalysis *analysis)
 /* @member is the offset of a cost in FiresideFigures. */
 static void
 add_costs (
-    FiresideJson *json, const char *key, FiresideAnalysis *analysis, guint32 entry, glong member)
+    FiresideJson *json, const char *key, gboolean by_share, GArray *all, guint row, glong member)
 {
-  guint n_runs;
-  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
-
   fireside_json_open_array (json, key);
-  for (guint i = 0; i < n_runs; i++)
+  for (guint i = 0; i < all->len; i++)
     {
-      FiresideCost cost = G_STRUCT_MEMBER (
-          FiresideCost,
-          fireside_function_table_get (fireside_analysis_get_table (analysis), entry, i), member);
+      const Given *given = &g_array_index (all, Given, i);
+      FiresideCost cost = G_STRUCT_MEMBER (FiresideCost, &given->figures[row], member);
 
-      if (fireside_analysis_get_comparison (analysis)->by_share
-          && runs[i].metric->unit != FIRESIDE_UNIT_PERCENT)
-        fireside_json_add_double (json, NULL, 100 * fireside_run_get_share (&runs[i], cost));
+      if (by_share && given->run.metric->unit != FIRESIDE_UNIT_PERCENT)
+        fireside_json_add_double (json, NULL, 100 * fireside_run_get_share (&given->run, cost));
       else
-        fireside_json_add_cost (json, NULL, cost, runs[i].metric);
+        fireside_json_add_cost (json, NULL, cost, given->run.metric);
     }
   fireside_json_close_array (json);
 }
 
 static void
-add_change (FiresideJson *json, const FiresideComparison *comparison, const FiresideChange *change)
-{
-  fireside_json_add_double (json, "change",
-                            isnan (change->new - change->base)
-                                ? NAN
-                                : change->certain * (comparison->by_share ? 100 : 1));
-  fireside_json_add_double (json, "ratio", change->new / change->base);
-  fireside_json_add_string (json, "verdict", fireside_verdict_to_string (change->verdict));
-}
-
-static void
-add_original_names (FiresideJson *json, FiresideCatalog *catalog, guint32 entry, guint n_runs)
+add_original_names (
+    FiresideJson *json, FiresideCatalog *catalog, guint32 entry, GArray *all, guint row)
 {
   fireside_json_open_array (json, "names");
-  for (guint run = 0; run < n_runs; run++)
+  for (guint run = 0; run < all->len; run++)
     {
-      g_autoptr (GPtrArray) originals = fireside_catalog_list_originals (catalog, entry, run);
+      const Given *given = &g_array_index (all, Given, run);
+      g_autoptr (GPtrArray) originals =
+          fireside_catalog_list_originals (catalog, entry, given->index);
 
       fireside_json_open_array (json, NULL);
-      for (guint i = 0; i < originals->len; i++)
+      for (guint i = 0;
+           i < originals->len && (given->run.n_batched == 1 || given->figures[row].is_present); i++)
         fireside_json_add_string (json, NULL, ((FiresideFunction *) originals->pdata[i])->name);
       fireside_json_close_array (json);
     }
@@ -98,58 +155,32 @@ add_original_names (FiresideJson *json, FiresideCatalog *catalog, guint32 entry,
 }
 
 static void
-add_function (FiresideJson *json, FiresideAnalysis *analysis, guint32 entry)
+add_function (FiresideJson *json, FiresideAnalysis *analysis, guint32 entry, GArray *all, guint row)
 {
   const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
   FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
   gboolean has_range = FALSE;
-  guint n_runs;
 
-  fireside_analysis_get_runs (analysis, &n_runs);
-  for (guint i = 0; i < n_runs; i++)
+  for (guint i = 0; i < all->len; i++)
     {
-      const FiresideFigures *figures =
-          fireside_function_table_get (fireside_analysis_get_table (analysis), entry, i);
+      const FiresideFigures *figures = &g_array_index (all, Given, i).figures[row];
 
       has_range |= figures->total != figures->total_max;
     }
 
   fireside_json_open_object (json, NULL);
   fireside_json_add_function (json, fireside_catalog_get (catalog, entry));
-  add_costs (json, "self", analysis, entry, G_STRUCT_OFFSET (FiresideFigures, self));
-  add_costs (json, "total", analysis, entry, G_STRUCT_OFFSET (FiresideFigures, total));
+  add_costs (json, "self", comparison->by_share, all, row, G_STRUCT_OFFSET (FiresideFigures, self));
+  add_costs (json, "total", comparison->by_share, all, row,
+             G_STRUCT_OFFSET (FiresideFigures, total));
   if (has_range)
-    add_costs (json, "total_max", analysis, entry, G_STRUCT_OFFSET (FiresideFigures, total_max));
-  add_change (json, comparison, &comparison->changes[entry]);
+    add_costs (json, "total_max", comparison->by_share, all, row,
+               G_STRUCT_OFFSET (FiresideFigures, total_max));
+  fireside_json_add_change (json, comparison, &comparison->changes[entry]);
   fireside_json_add_string (json, "presence",
                             fireside_presence_to_string (comparison->changes[entry].presence));
-  add_original_names (json, catalog, entry, n_runs);
+  add_original_names (json, catalog, entry, all, row);
   fireside_json_close_object (json);
-}
-
-static void
-add_causes (FiresideJson *json, FiresideAnalysis *analysis)
-{
-  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
-  FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
-
-  fireside_json_open_array (json, "causes");
-  for (guint i = 0; i < comparison->causes->len; i++)
-    {
-      const FiresideCause *cause = &g_array_index (comparison->causes, FiresideCause, i);
-      g_autofree char *summary = fireside_describe_cause (analysis, i, FIRESIDE_NUMBERS_PLAIN);
-
-      fireside_json_open_object (json, NULL);
-      fireside_json_add_function (json, fireside_catalog_get (catalog, cause->entry));
-      fireside_json_add_string (json, "kind", fireside_cause_kind_to_string (cause->kind));
-      fireside_json_add_string (json, "summary", summary);
-      if (cause->callee != FIRESIDE_NONE)
-        fireside_json_add_string (json, "callee",
-                                  fireside_catalog_get (catalog, cause->callee)->name);
-      add_change (json, comparison, &cause->change);
-      fireside_json_close_object (json);
-    }
-  fireside_json_close_array (json);
 }
 
 static void
@@ -167,45 +198,13 @@ add_renames (FiresideJson *json, FiresideCatalog *catalog)
   fireside_json_close_array (json);
 }
 
-/* What --fail-above asks, and its answer. */
-typedef struct
-{
-  FiresideGate gate;
-  char *reason; /* NULL if it was not asked */
-} Judgement;
-
-static int
-get_status (FiresideGate gate)
-{
-  if (gate.result == FIRESIDE_GATE_CUT_OFF || gate.result == FIRESIDE_GATE_EMPTY)
-    return FIRESIDE_EXIT_BAD_INPUT;
-  return gate.result == FIRESIDE_GATE_PASSED ? EXIT_SUCCESS : EXIT_WORSE;
-}
-
 static void
-add_interval (FiresideJson *json, const double interval[2])
+print_json (FiresideAnalysis *analysis, GArray *entries, const FiresideJudgement *judgement)
 {
-  if (!isfinite (interval[1]))
-    {
-      fireside_json_add_string (json, "interval", NULL);
-      return;
-    }
-
-  fireside_json_open_array (json, "interval");
-  fireside_json_add_double (json, NULL, interval[0]);
-  fireside_json_add_double (json, NULL, interval[1]);
-  fireside_json_close_array (json);
-}
-
-static void
-print_json (FiresideAnalysis *analysis, GArray *entries, const Judgement *judgement)
-{
-  static const char *const results[] = { "passed", "failed", "not judged" };
   const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
   g_autofree char *summary = fireside_describe_verdict (analysis, FIRESIDE_NUMBERS_PLAIN);
+  g_autoptr (GArray) given = list_given (analysis, entries);
   FiresideJson *json = fireside_json_begin ();
-  guint n_runs;
-  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
 
   fireside_json_add_string (json, "mode", comparison->by_share ? "share" : "absolute");
   fireside_json_add_string (
@@ -215,34 +214,27 @@ print_json (FiresideAnalysis *analysis, GArray *entries, const Judgement *judgem
                             fireside_noise_test_to_string (comparison->noise_test));
   fireside_json_add_string (json, "summary", summary);
   fireside_json_add_string (json, "outcome", fireside_outcome_to_string (comparison->outcome));
-  add_change (json, comparison, &comparison->total);
-  add_interval (json, comparison->interval);
+  fireside_json_add_change (json, comparison, &comparison->total);
+  fireside_json_add_interval (json, comparison->interval);
   fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
   add_notes (json, analysis);
-  add_runs (json, runs, n_runs);
-  add_causes (json, analysis);
+  add_runs (json, given);
+  fireside_json_add_causes (json, analysis);
   add_renames (json, fireside_analysis_get_catalog (analysis));
 
-  if (judgement->reason != NULL)
-    {
-      fireside_json_open_object (json, "gate");
-      fireside_json_add_string (json, "result", results[get_status (judgement->gate)]);
-      fireside_json_add_string (json, "reason", judgement->reason);
-      fireside_json_close_object (json);
-      fireside_print_message ("%s", judgement->reason);
-    }
+  fireside_json_add_judgement (json, judgement);
 
   fireside_json_open_array (json, "functions");
   for (guint i = 0; i < entries->len; i++)
     if (g_array_index (entries, guint32, i)
         != fireside_catalog_get_unlisted (fireside_analysis_get_catalog (analysis)))
-      add_function (json, analysis, g_array_index (entries, guint32, i));
+      add_function (json, analysis, g_array_index (entries, guint32, i), given, i);
   fireside_json_close_array (json);
   fireside_json_end (json);
 }
 
 static void
-print_text (FiresideAnalysis *analysis, GArray *entries, const Judgement *judgement)
+print_text (FiresideAnalysis *analysis, GArray *entries, const FiresideJudgement *judgement)
 {
   const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
   g_autoptr (FiresideSheet) sheet =
@@ -272,18 +264,6 @@ print_text (FiresideAnalysis *analysis, GArray *entries, const Judgement *judgem
     fireside_print ("\n%s\n", judgement->reason);
 }
 
-/* A script's "2.5" must mean the same in every locale. */
-static gboolean
-parse_threshold (const char *text, double *percent, GError **error)
-{
-  FiresideSpan digits = fireside_span (text);
-
-  fireside_span_strip_suffix (&digits, "%");
-  return text == NULL || (fireside_span_to_double (digits, percent) && *percent >= 0)
-         || fireside_usage_error (
-             error, _ ("--fail-above takes a percentage, such as 2.5, not “%s”"), text);
-}
-
 gboolean
 fireside_run_diff (FiresideCommand *command, GError **error)
 {
@@ -294,7 +274,7 @@ fireside_run_diff (FiresideCommand *command, GError **error)
   g_autofree char *fail_above = NULL;
   g_autofree char *gate_word = NULL;
   g_autofree char *sort_word = NULL;
-  Judgement judgement = { 0 };
+  FiresideJudgement judgement = { 0 };
   FiresideFunctionTable *table;
   guint sorts_by_total = FALSE, gates_by_total = FALSE;
   double percent = 0;
@@ -318,7 +298,7 @@ fireside_run_diff (FiresideCommand *command, GError **error)
       || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error)
       || !fireside_parse_choice ("--sort", sort_word, sort_words, &sorts_by_total, error)
       || !fireside_parse_choice ("--gate", gate_word, gate_words, &gates_by_total, error)
-      || !parse_threshold (fail_above, &percent, error))
+      || !fireside_parse_threshold (fail_above, &percent, error))
     return FALSE;
   if (gate_word != NULL && fail_above == NULL)
     return fireside_usage_error (error, _ ("--gate needs --fail-above"));
@@ -330,13 +310,8 @@ fireside_run_diff (FiresideCommand *command, GError **error)
     return fireside_usage_error (error, _ ("Shares have no total for --gate to judge"));
 
   if (fail_above != NULL)
-    {
-      judgement.gate = fireside_judge_gate (fireside_analysis_get_comparison (analysis),
-                                            percent / 100, (gboolean) gates_by_total);
-      judgement.reason =
-          fireside_describe_gate (analysis, judgement.gate, percent / 100, FIRESIDE_NUMBERS_PLAIN);
-      command->status = get_status (judgement.gate);
-    }
+    judgement = fireside_judge (analysis, percent, (gboolean) gates_by_total);
+  command->status = judgement.status;
 
   table = fireside_analysis_get_table (analysis);
   entries = fireside_list_functions (table,

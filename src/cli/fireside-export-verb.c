@@ -83,9 +83,11 @@ analyse (FiresideCommand *command, FiresideExport *export, const char *view_id, 
   const FiresideView *view = fireside_view_find (view_id != NULL ? view_id : "flame");
 
   /* A file's runs are compared, unless the view is one of a single run. */
-  export->analysis =
-      fireside_command_analyse_all (command, view->runs == FIRESIDE_FOR_SEVERAL_RUNS ? 2 : 1,
-                                    view_id != NULL && view->runs == FIRESIDE_FOR_ONE_RUN, error);
+  export->analysis = view->runs == FIRESIDE_FOR_A_SERIES
+                         ? fireside_command_analyse_series (command, error)
+                         : fireside_command_analyse_all (
+                             command, view->runs == FIRESIDE_FOR_SEVERAL_RUNS ? 2 : 1,
+                             view_id != NULL && view->runs == FIRESIDE_FOR_ONE_RUN, error);
   if (export->analysis == NULL)
     return FALSE;
 
@@ -192,9 +194,10 @@ fireside_run_export (FiresideCommand *command, GError **error)
   };
   /* clang-format on */
 
-  if (!fireside_command_parse (
-          command, options, FIRESIDE_TAKES_QUERY | FIRESIDE_TAKES_SIDES | FIRESIDE_TAKES_SWITCHES,
-          0, G_MAXUINT, error)
+  if (!fireside_command_parse (command, options,
+                               FIRESIDE_TAKES_QUERY | FIRESIDE_TAKES_SIDES | FIRESIDE_TAKES_SWITCHES
+                                   | FIRESIDE_TAKES_SERIES,
+                               0, G_MAXUINT, error)
       || !fireside_check_range ("--width", export->width, FIRESIDE_MIN_PICTURE_WIDTH,
                                 FIRESIDE_MAX_PICTURE_WIDTH, error)
       || !fireside_check_range ("--scale", export->scale, 1, FIRESIDE_MAX_PICTURE_SCALE, error)
@@ -204,6 +207,8 @@ fireside_run_export (FiresideCommand *command, GError **error)
       || !check_choice ("--view", words.view, views, error))
     return FALSE;
 
+  if (command->state->sort.key == FIRESIDE_SORT_TOTAL)
+    command->query->switches |= FIRESIDE_SPREAD_OF_TOTAL;
   kind = choose_kind (&words, extensions, error);
   if (kind == NULL || !analyse (command, export, words.view, error)
       || !select_function (export, words.function, error))
@@ -215,13 +220,13 @@ fireside_run_export (FiresideCommand *command, GError **error)
 
   state = export->state;
   state->search = g_steal_pointer (&words.search);
-  state->has_sort = words.sort != NULL;
+  state->has_sort = words.sort != NULL && (state->query->switches & FIRESIDE_SPREAD) == 0;
   state->switches |=
       FIRESIDE_REGEX | (state->switches & FIRESIDE_CHANGES_ONLY ? FIRESIDE_HIDE_NOISE : 0);
   export->max_rows = limit != G_MAXINT ? limit : -1;
 
   bytes = fireside_export_write (export, kind, NULL, error);
   if (bytes == NULL)
-    return command->n_arguments == 1 && fireside_blame_input (command->arguments[0], error);
+    return fireside_command_blame (command, error);
   return fireside_command_write (command, words.output, bytes, error);
 }

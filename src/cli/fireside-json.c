@@ -165,13 +165,16 @@ fireside_json_add_heading (FiresideJson *self,
                            const FiresideRun *run,
                            const char *const *notes)
 {
+  guint n_members;
+  const FiresideMember *members = fireside_profile_get_members (run->profile, &n_members);
 
   fireside_json_add_string (self, "format", fireside_profile_get_format (run->profile));
   fireside_json_add_string (self, "title", fireside_profile_get_title (run->profile));
 
   fireside_json_open_array (self, "runs");
-  for (guint i = 0; i < runs->len; i++)
-    fireside_json_add_string (self, NULL, fireside_profile_get_name (runs->pdata[i]));
+  for (guint i = 0; i < (n_members > 0 ? n_members : runs->len); i++)
+    fireside_json_add_string (
+        self, NULL, n_members > 0 ? members[i].name : fireside_profile_get_name (runs->pdata[i]));
   fireside_json_close_array (self);
   fireside_json_add_string (self, "run", fireside_profile_get_name (run->profile));
 

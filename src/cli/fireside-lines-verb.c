@@ -126,13 +126,13 @@ fireside_run_lines (FiresideCommand *command, GError **error)
   if (costs == NULL)
     {
       fireside_usage_error (error, _ ("The report has no source lines for “%s”"),
-                            command->arguments[1]);
-      return fireside_blame_input (command->arguments[0], error);
+                            command->arguments[command->n_files]);
+      return fireside_command_blame (command, error);
     }
 
   if (file != NULL && !g_str_has_suffix (costs->file, file))
-    return fireside_usage_error (error, _ ("“%s” has no code from “%s”"), command->arguments[1],
-                                 file);
+    return fireside_usage_error (error, _ ("“%s” has no code from “%s”"),
+                                 command->arguments[command->n_files], file);
 
   if (costs->is_unfiltered)
     fireside_print_message ("%s",

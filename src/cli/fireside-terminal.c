@@ -6,6 +6,7 @@
 #include <stdio.h>
 
 #include "model/fireside-name.h"
+#include "render/fireside-text-table.h"
 #include "render/text/fireside-describe.h"
 
 gboolean
@@ -66,6 +67,21 @@ fireside_print_heading (FiresideAnalysis *analysis)
   for (guint i = 0; lines[i] != NULL; i++)
     fireside_print ("%s\n", lines[i]);
   fireside_print ("\n");
+}
+
+void
+fireside_print_functions (FiresideAnalysis *analysis, FiresideFunctionTable *table, GArray *entries)
+{
+  g_autoptr (FiresideSheet) sheet = fireside_sheet_new_for_table (analysis, table);
+  g_autoptr (FiresideTextTable) lines = fireside_text_table_new_for_sheet (sheet);
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; i < entries->len; i++)
+    fireside_text_table_add_row (lines, sheet, g_array_index (entries, guint32, i), 0, "");
+
+  text = fireside_text_table_to_string (lines);
+  fireside_print_heading (analysis);
+  fireside_print ("%s", text);
 }
 
 void

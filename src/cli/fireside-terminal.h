@@ -4,6 +4,9 @@
 
 #include "analysis/fireside-analysis.h"
 
+#define FIRESIDE_EXIT_WORSE 1
+#define FIRESIDE_EXIT_BAD_INPUT 2
+
 /* What fireside-cli says: its output, its messages, and the errors for a wrong use. */
 
 /* Sets a usage error, and returns FALSE. */
@@ -26,3 +29,8 @@ void fireside_print (const char *format, ...) G_GNUC_PRINTF (1, 2);
 
 /* Prints a line on standard error, making it printable. */
 void fireside_print_message (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* Prints the heading, and then the rows of @entries. */
+void fireside_print_functions (FiresideAnalysis *analysis,
+                               FiresideFunctionTable *table,
+                               GArray *entries);

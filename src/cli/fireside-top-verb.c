@@ -4,7 +4,7 @@
 
 #include "cli/fireside-command.h"
 #include "cli/fireside-json.h"
-#include "render/fireside-text-table.h"
+#include "render/text/fireside-findings.h"
 
 static void
 add_own_columns (FiresideJson *json, FiresideFunctionTable *table, guint32 entry)
@@ -29,6 +29,17 @@ add_own_columns (FiresideJson *json, FiresideFunctionTable *table, guint32 entry
 }
 
 static void
+add_spread (FiresideJson *json, const FiresideSpreads *spreads, guint32 entry)
+{
+  fireside_json_open_object (json, "spread");
+  fireside_json_add_double (json, "min", spreads->entries[entry].least);
+  fireside_json_add_double (json, "mean", spreads->entries[entry].mean);
+  fireside_json_add_double (json, "max", spreads->entries[entry].most);
+  fireside_json_add_string (json, "max_in", fireside_spreads_get_most_in (spreads, entry));
+  fireside_json_close_object (json);
+}
+
+static void
 print_json (GPtrArray *runs,
             FiresideAnalysis *analysis,
             FiresideFunctionTable *table,
@@ -36,10 +47,13 @@ print_json (GPtrArray *runs,
 {
   FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
   const FiresideRun *run = fireside_analysis_get_runs (analysis, NULL);
+  g_autofree char *balance = fireside_describe_balance (analysis, FIRESIDE_NUMBERS_PLAIN);
   FiresideJson *json = fireside_json_begin ();
 
   fireside_json_add_heading (json, runs, run, fireside_analysis_get_notes (analysis, 0));
   fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
+  if (balance != NULL)
+    fireside_json_add_string (json, "summary", balance);
 
   fireside_json_open_array (json, "functions");
   for (guint i = 0; i < entries->len; i++)
@@ -55,6 +69,8 @@ print_json (GPtrArray *runs,
       if (fireside_function_table_get_bound (table, entry, 0) != FIRESIDE_UNKNOWN)
         fireside_json_add_cost (json, "total_min",
                                 fireside_function_table_get_bound (table, entry, 0), run->metric);
+      if (fireside_function_table_is_about_spreads (table))
+        add_spread (json, fireside_function_table_get_spreads (table), entry);
       add_own_columns (json, table, entry);
       fireside_json_close_object (json);
     }
@@ -62,25 +78,9 @@ print_json (GPtrArray *runs,
   fireside_json_end (json);
 }
 
-static void
-print_text (FiresideAnalysis *analysis, FiresideFunctionTable *table, GArray *entries)
-{
-  g_autoptr (FiresideSheet) sheet = fireside_sheet_new_for_table (analysis, table);
-  g_autoptr (FiresideTextTable) lines = fireside_text_table_new_for_sheet (sheet);
-  g_autofree char *text = NULL;
-
-  for (guint i = 0; i < entries->len; i++)
-    fireside_text_table_add_row (lines, sheet, g_array_index (entries, guint32, i), 0, "");
-
-  text = fireside_text_table_to_string (lines);
-  fireside_print_heading (analysis);
-  fireside_print ("%s", text);
-}
-
 gboolean
 fireside_run_top (FiresideCommand *command, GError **error)
 {
-
   g_autofree char *sort_word = NULL;
   g_autofree char *group_word = NULL;
   g_autoptr (GPtrArray) runs = NULL;
@@ -99,24 +99,30 @@ fireside_run_top (FiresideCommand *command, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1, 1,
-                               error)
+  if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1,
+                               G_MAXUINT, error)
       || !fireside_parse_table_options (sort_word, group_word, &sort, &grouping, error)
       || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error))
     return FALSE;
 
+  if (sort.key == FIRESIDE_SORT_TOTAL)
+    command->query->switches |= FIRESIDE_SPREAD_OF_TOTAL;
   analysis = fireside_command_analyse (command, &runs, error);
   if (analysis == NULL)
     return FALSE;
 
   table = fireside_analysis_make_table (analysis, grouping);
-  entries = fireside_list_functions (
-      table, sort_word != NULL ? sort : fireside_sort_by_default (table), NULL);
+  entries = fireside_list_functions (table,
+                                     sort_word != NULL
+                                             && !fireside_function_table_is_about_spreads (table)
+                                         ? sort
+                                         : fireside_sort_by_default (table),
+                                     NULL);
   fireside_limit_functions (entries, table, (guint) limit);
 
   if (command->json)
     print_json (runs, analysis, table, entries);
   else
-    print_text (analysis, table, entries);
+    fireside_print_functions (analysis, table, entries);
   return TRUE;
 }

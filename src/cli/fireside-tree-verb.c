@@ -82,8 +82,8 @@ fireside_run_tree (FiresideCommand *command, GError **error)
     G_OPTION_ENTRY_NULL,
   };
 
-  if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1, 1,
-                               error)
+  if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1,
+                               G_MAXUINT, error)
       || !fireside_check_range ("--depth", depth, 0, G_MAXINT, error)
       || !fireside_check_range ("--min", min_percent, 0, 100, error))
     return FALSE;
@@ -94,7 +94,7 @@ fireside_run_tree (FiresideCommand *command, GError **error)
 
   tree = fireside_analysis_make_call_tree (analysis, inverted, NULL, error);
   if (tree == NULL)
-    return fireside_blame_input (command->arguments[0], error);
+    return fireside_command_blame (command, error);
 
   rows = fireside_outline_new (tree,
                                (FiresideOutlineLimits){ (guint) depth, min_percent / 100,

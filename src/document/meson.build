@@ -10,6 +10,7 @@ document_lib = static_library(
   'fireside-document.c',
   'fireside-export-task.c',
   'fireside-file-origin.c',
+  'fireside-gathering.c',
   'fireside-history.c',
   'fireside-loaded-origin.c',
   'fireside-origin.c',

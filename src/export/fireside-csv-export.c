@@ -55,6 +55,7 @@ typedef struct
 static void
 append_csv_title (GString *line, const Csv *csv, const FiresideField *field)
 {
+  static const char *const spread_words[] = { "min", "mean", "max", "above_mean" };
   gboolean is_estimated = fireside_analysis_is_estimated (fireside_sheet_get_analysis (csv->sheet));
   const char *run = csv->comparison != NULL ? csv->runs[field->index].name : NULL;
   g_autofree char *calls = g_strjoin (" ", "calls", run, NULL);
@@ -83,6 +84,14 @@ append_csv_title (GString *line, const Csv *csv, const FiresideField *field)
       g_string_append (line, ",ratio,verdict,presence");
       break;
     case FIRESIDE_FIELD_INTERVAL:
+    case FIRESIDE_FIELD_SPARKS:
+      break;
+    case FIRESIDE_FIELD_SPREAD:
+      append_title (line, spread_words[field->sort.key - FIRESIDE_SORT_LEAST], NULL,
+                    csv->runs->metric->unit, FALSE);
+      break;
+    case FIRESIDE_FIELD_MOST_IN:
+      append_text (line, "max_in");
       break;
     case FIRESIDE_FIELD_CALLS:
       append_text (line, calls);
@@ -155,6 +164,16 @@ append_csv_cell (GString *line, const Csv *csv, guint32 row, const FiresideField
       append_csv_change (line, csv, row, field);
       break;
     case FIRESIDE_FIELD_INTERVAL:
+    case FIRESIDE_FIELD_SPARKS:
+      break;
+    case FIRESIDE_FIELD_SPREAD:
+      append_number (line, fireside_format_double (fireside_get_spread_figure (
+                               fireside_sheet_get_table (csv->sheet), row, field->sort.key)));
+      break;
+    case FIRESIDE_FIELD_MOST_IN:
+      append_text (line, fireside_spreads_get_most_in (fireside_function_table_get_spreads (
+                                                           fireside_sheet_get_table (csv->sheet)),
+                                                       row));
       break;
     case FIRESIDE_FIELD_CALLS:
       append_number (line, fireside_format_exactly (

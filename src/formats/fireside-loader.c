@@ -1,161 +1,433 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+/* Workers read the files in any order, and leave each result in its item. Results are handed on in
+ * the order of the items, by whichever worker finds the next one ready. A worker does not start on
+ * an item that is far ahead of that, so few results wait.
+ *
+ * An archive has to hand on its members while it is read, so its worker first waits for its turn.
+ */
+
 #include "formats/fireside-loader.h"
 
 #include <glib/gi18n.h>
 
+#include "base/fireside-workers.h"
 #include "formats/fireside-unsupported.h"
-#include "io/fireside-archive.h"
-#include "io/fireside-json-reader.h"
 #include "model/fireside-path.h"
 
-/* Reading and merging take turns, so more threads than this only add memory. */
-#define MAX_THREADS 8
+#define WAITING_PER_THREAD 4
 
-static const char *
-explain_unknown (const FiresideHead *head)
+typedef struct
 {
-  if (fireside_span_trim (head->text).length == 0)
-    return _ ("The file is empty");
-  if (memchr (head->bytes.data, '\0', head->bytes.length) != NULL)
-    return _ ("The file is binary, or UTF-16 without a byte-order mark, and in no format that "
-              "Fireside reads");
-  if (fireside_head_is_json (head))
-    return _ ("The JSON is not a profile in any format that Fireside reads");
-  return _ ("The text is not a report in any format that Fireside reads");
+  GFile *file;
+  char *name;
+  char *path;
+  goffset size;
+  gboolean is_in_folder;
+
+  gboolean is_read;
+  GPtrArray *runs; /* NULL for an archive too */
+  GError *failure;
+} Item;
+
+typedef struct
+{
+  FiresideLoadOptions options;
+  FiresideRunsFunc func;
+  gpointer data;
+  GCancellable *cancellable;
+  GArray *items;
+  gboolean has_several; /* there is more than one file, or a folder */
+
+  GMutex lock;
+  GCond changed;
+  guint next; /* the item whose turn it is */
+  gboolean is_handing_on;
+  gboolean has_failed;
+
+  /* These belong to the worker whose turn it is. */
+  GError *error;
+  guint n_loaded;
+  GHashTable *kinds;    /* of the names of the files that were loaded */
+  GPtrArray *strangers; /* in turn the path of a file that is no profile, and why not */
+} Loader;
+
+typedef struct
+{
+  Loader *loader;
+  guint index;
+} Turn;
+
+static gboolean
+check_count (guint count, GError **error)
+{
+  if (count <= FIRESIDE_MAX_FILES)
+    return TRUE;
+
+  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+                       _ ("There are more files than the limit of 100,000"));
+  return FALSE;
 }
 
-static const FiresideFormat *
-recognize (const FiresideHead *head, GError **error)
+/* Returns what the names of like files share: the extension, or where that says little, all but
+ * the digits. */
+static char *
+get_kind (const char *path)
 {
-  const char *cause = fireside_explain_unsupported_file (head);
-  const FiresideFormat *format = cause == NULL ? fireside_format_recognize (head) : NULL;
+  static const char *const common[] = { ".txt",  ".json", ".log", ".csv", ".xml",
+                                        ".html", ".svg",  ".out", ".gz",  NULL };
+  const char *name = fireside_path_get_name (path);
+  const char *extension = strrchr (name, '.');
+  GString *kind = g_string_new (NULL);
 
-  if (format == NULL)
-    g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED,
-                         cause != NULL ? cause : explain_unknown (head));
-  return format;
+  for (const char *at = extension != NULL && g_ascii_isalpha (extension[1])
+                                && !g_strv_contains (common, extension)
+                            ? extension
+                            : name;
+       *at != '\0'; at++)
+    if (!g_ascii_isdigit (*at))
+      g_string_append_c (kind, *at);
+  return g_string_free (kind, FALSE);
 }
 
-/* Loads one report, and takes ownership of @source. */
-static GPtrArray *
-load_report (FiresideByteStream *source,
-             const FiresideContext *context,
-             const FiresideFormat *format,
-             const char *name,
-             GError **error)
+static gboolean
+pass_over (Loader *self, const char *path, const char *cause, GError **error)
 {
-  g_autoptr (FiresideInput) input = fireside_input_new (source, context);
-  g_autoptr (GError) failure = NULL;
-
-  if (format == NULL)
-    format = recognize (fireside_input_get_head (input), error);
-  if (format == NULL)
-    return NULL;
-
-  format->read (input, &failure);
-
-  /* A reader only sees the input end, so the input knows the cause better. */
-  if (!fireside_input_check (input, error))
-    return NULL;
-  if (failure != NULL)
+  if (self->options.skipped == NULL)
     {
-      g_propagate_error (error, g_steal_pointer (&failure));
-      return NULL;
+      g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_ONE_OF_MANY, "%s: %s", path, cause);
+      return FALSE;
     }
 
-  return fireside_input_finish (input, format->id, name, error);
+  g_ptr_array_add (self->options.skipped, g_strdup_printf (_ ("%s was left out: %s"),
+                                                           fireside_path_get_name (path), cause));
+  return TRUE;
 }
 
-static GPtrArray *
-load_member (FiresideArchive *archive,
-             const FiresideContext *context,
-             const FiresideFormat *format,
-             const char *path,
-             GError **error)
-{
-  g_autoptr (GInputStream) member = g_object_new (G_TYPE_BUFFERED_INPUT_STREAM, "base-stream",
-                                                  archive, "close-base-stream", FALSE, NULL);
-  FiresideByteStream *source = fireside_byte_stream_new (member, NULL, context->cancellable, error);
-
-  return source != NULL
-             ? load_report (source, context, format, fireside_path_get_name (path), error)
-             : NULL;
-}
-
-/* Adds the runs of one member of an archive or a folder, and takes ownership of @member_runs. A
- * member that is not a profile, such as a README or the program itself, is passed over. */
-static void
-add_member (GPtrArray *runs, GPtrArray *member_runs, const char *name, GError **failure)
-{
-  if (member_runs != NULL)
-    g_ptr_array_extend_and_steal (runs, member_runs);
-  else if (g_error_matches (*failure, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED))
-    g_clear_error (failure);
-  else
-    g_prefix_error (failure, "%s: ", name);
-}
-
-/* Returns @runs, or fails if there are none or @failure is set. Takes ownership of @failure. */
-static GPtrArray *
-finish_members (GPtrArray *runs, GError *failure, const char *why_empty, GError **error)
-{
-  if (failure != NULL)
-    g_propagate_error (error, failure);
-  else if (runs->len == 0)
-    g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED, why_empty);
-  else
-    return g_ptr_array_ref (runs);
-  return NULL;
-}
-
-static GPtrArray *
-load_archive (FiresideByteStream *source,
-              const FiresideContext *context,
-              const FiresideFormat *format,
-              GError **error)
-{
-  g_autoptr (FiresideArchive) archive = fireside_archive_new (source);
-  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GError) failure = NULL;
-  FiresideContext inner = *context;
-
-  inner.file = NULL;
-  while (failure == NULL)
-    {
-      g_autofree char *path = fireside_archive_next (archive, &failure);
-
-      if (path == NULL)
-        break;
-
-      add_member (runs, load_member (archive, &inner, format, path, &failure), path, &failure);
-    }
-
-  return finish_members (runs, g_steal_pointer (&failure),
-                         _ ("The archive holds no report in any format that Fireside reads"),
-                         error);
-}
-
-static GPtrArray *
-load (GInputStream *stream,
-      GFile *file,
-      gint64 modified,
-      const char *name,
-      const FiresideLoadOptions *options,
-      GCancellable *cancellable,
+/* Deals with one of several files. Only one that was not asked for by name may be a stranger. */
+static gboolean
+take (Loader *self,
+      const char *path,
+      GPtrArray *runs,
+      const GError *failure,
+      gboolean may_be_stranger,
       GError **error)
 {
-  g_autoptr (FiresideByteStream) source =
-      fireside_byte_stream_new (stream, options->progress, cancellable, error);
-  guint n_threads =
-      options->n_threads > 0 ? options->n_threads : MIN (g_get_num_processors (), MAX_THREADS);
-  FiresideContext context = { cancellable, n_threads, file, modified, options->symfs };
+  if (g_cancellable_set_error_if_cancelled (self->cancellable, error))
+    return FALSE;
 
-  if (source == NULL)
-    return NULL;
-  if (fireside_byte_stream_is_archive (source))
-    return load_archive (source, &context, options->format, error);
-  return load_report (g_steal_pointer (&source), &context, options->format, name, error);
+  if (runs != NULL)
+    {
+      g_hash_table_add (self->kinds, get_kind (path));
+      return check_count (++self->n_loaded, error) && self->func (self->data, path, runs, error);
+    }
+
+  if (!may_be_stranger || !g_error_matches (failure, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED))
+    return pass_over (self, path, failure->message, error);
+
+  g_ptr_array_add (self->strangers, g_strdup (path));
+  g_ptr_array_add (self->strangers, g_strdup (failure->message));
+  return check_count (self->strangers->len / 2, error);
+}
+
+/* Blocks until the item at @index is fewer than @slack from its turn. Returns FALSE on a failure.
+ */
+static gboolean
+wait_for_turn (Loader *self, guint index, guint slack)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  while (!self->has_failed && index >= self->next + slack)
+    g_cond_wait (&self->changed, &self->lock);
+  return !self->has_failed;
+}
+
+static gboolean
+member_cb (gpointer data, const char *path, GPtrArray *runs, const GError *failure, GError **error)
+{
+  Turn *turn = data;
+
+  /* The loader keeps its own error, and this one only stops the archive. */
+  if (wait_for_turn (turn->loader, turn->index, 1)
+      && take (turn->loader, path, runs, failure, TRUE, &turn->loader->error))
+    return TRUE;
+
+  g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_CANCELLED, "");
+  return FALSE;
+}
+
+static void
+hand_on (Loader *self, Item *item)
+{
+  g_autoptr (GPtrArray) runs = g_steal_pointer (&item->runs);
+
+  if (self->error != NULL || (runs == NULL && item->failure == NULL))
+    return;
+
+  if (runs == NULL && !self->has_several)
+    self->error = g_steal_pointer (&item->failure);
+  else
+    take (self, runs == NULL && item->is_in_folder ? item->name : item->path, runs, item->failure,
+          item->is_in_folder, &self->error);
+  if (self->items->len > 1 && self->options.progress != NULL)
+    self->options.progress->done += item->size;
+}
+
+static void
+finish_item (Loader *self, Item *item)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->lock);
+
+  item->is_read = TRUE;
+  while (!self->is_handing_on && !self->has_failed && self->next < self->items->len
+         && (item = &g_array_index (self->items, Item, self->next))->is_read)
+    {
+      self->is_handing_on = TRUE;
+      g_mutex_unlock (&self->lock);
+      hand_on (self, item);
+      g_mutex_lock (&self->lock);
+
+      self->is_handing_on = FALSE;
+      self->has_failed = self->error != NULL;
+      self->next++;
+      g_cond_broadcast (&self->changed);
+    }
+}
+
+static void
+read_item_cb (gpointer data, guint index, guint worker)
+{
+  Loader *self = data;
+  Item *item = &g_array_index (self->items, Item, index);
+  FiresideLoadOptions options = self->options;
+  guint n_threads = fireside_count_threads (&options);
+  Turn turn = { self, index };
+
+  if (!wait_for_turn (self, index, WAITING_PER_THREAD * n_threads))
+    return;
+
+  options.n_threads = MAX (n_threads / self->items->len, 1);
+  options.progress = self->items->len == 1 ? options.progress : NULL;
+  fireside_read_file (item->file, item->name, &options, &(FiresideSink){ member_cb, &turn },
+                      &item->runs, self->cancellable, &item->failure);
+  finish_item (self, item);
+}
+
+static void
+clear_item (gpointer data)
+{
+  Item *item = data;
+
+  g_object_unref (item->file);
+  g_free (item->name);
+  g_free (item->path);
+  g_clear_pointer (&item->runs, g_ptr_array_unref);
+  g_clear_error (&item->failure);
+}
+
+#define ATTRIBUTES                                                                                 \
+  G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE                                \
+                                 "," G_FILE_ATTRIBUTE_STANDARD_SIZE
+
+/* Takes @file. */
+static void
+add_item (Loader *self, GFile *file, GFileInfo *info, gboolean is_in_folder)
+{
+  Item item = { file, fireside_get_file_name (file), g_file_get_parse_name (file),
+                info != NULL ? g_file_info_get_size (info) : -1, is_in_folder };
+
+  g_array_append_val (self->items, item);
+}
+
+static int
+compare_items (gconstpointer a, gconstpointer b)
+{
+  return strverscmp (((const Item *) a)->name, ((const Item *) b)->name);
+}
+
+/* Adds the files in @folder itself that are not hidden, with "run-9" before "run-10". */
+static gboolean
+add_folder (Loader *self, GFile *folder, GError **error)
+{
+  g_autoptr (GFileEnumerator) children = NULL;
+  const char *advice = fireside_explain_folder (folder);
+  guint first = self->items->len;
+  GFileInfo *info = NULL;
+
+  if (advice != NULL)
+    {
+      g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED, advice);
+      return FALSE;
+    }
+
+  self->has_several = TRUE;
+  children = g_file_enumerate_children (folder, ATTRIBUTES, G_FILE_QUERY_INFO_NONE,
+                                        self->cancellable, error);
+  do
+    {
+      if (info != NULL && g_file_info_get_file_type (info) == G_FILE_TYPE_REGULAR
+          && *g_file_info_get_name (info) != '.')
+        add_item (self, g_file_get_child (folder, g_file_info_get_name (info)), info, TRUE);
+      if (children == NULL || !check_count (self->items->len, error)
+          || !g_file_enumerator_iterate (children, &info, NULL, self->cancellable, error))
+        return FALSE;
+    }
+  while (info != NULL);
+
+  if (self->items->len > first)
+    qsort (&g_array_index (self->items, Item, first), self->items->len - first, sizeof (Item),
+           compare_items);
+  return TRUE;
+}
+
+/* "perf record --threads" writes a folder in which "data" has the header. Its reader finds the
+ * other files. */
+static gboolean
+add_recording (Loader *self, GFile *folder)
+{
+  g_autoptr (GFile) records = g_file_get_child (folder, "data.0");
+  Item item = { g_file_get_child (folder, "data"), fireside_get_file_name (folder),
+                g_file_get_parse_name (folder), -1 };
+
+  if (g_file_query_exists (records, NULL) && g_file_query_exists (item.file, NULL))
+    return g_array_append_val (self->items, item) != NULL;
+
+  clear_item (&item);
+  return FALSE;
+}
+
+/* With --separate-threads, Callgrind leaves NAME empty and writes NAME-01 and so on. */
+static void
+drop_placeholders (Loader *self)
+{
+  for (guint i = self->items->len; i-- > 1;)
+    {
+      const Item *item = &g_array_index (self->items, Item, i - 1);
+
+      if (item->size == 0 && g_str_has_prefix (item[1].name, item->name)
+          && g_str_equal (item[1].name + strlen (item->name), "-01"))
+        g_array_remove_index (self->items, i - 1);
+    }
+}
+
+static gboolean
+list_items (Loader *self, GPtrArray *files, GError **error)
+{
+  self->has_several = files->len > 1;
+  for (guint i = 0; i < files->len; i++)
+    {
+      g_autoptr (GFileInfo) info = g_file_query_info (
+          files->pdata[i], ATTRIBUTES, G_FILE_QUERY_INFO_NONE, self->cancellable, NULL);
+
+      if (!check_count (MAX (files->len, self->items->len), error))
+        return FALSE;
+      if (info == NULL || g_file_info_get_file_type (info) != G_FILE_TYPE_DIRECTORY)
+        add_item (self, g_object_ref (files->pdata[i]), info, FALSE);
+      else if (!add_recording (self, files->pdata[i]) && !add_folder (self, files->pdata[i], error))
+        return FALSE;
+    }
+
+  drop_placeholders (self);
+  if (self->options.progress != NULL)
+    self->options.progress->size = self->options.progress->done = 0;
+  for (guint i = 0; self->options.progress != NULL && i < self->items->len; i++)
+    self->options.progress->size += g_array_index (self->items, Item, i).size;
+  return TRUE;
+}
+
+static void
+loader_init (Loader *self,
+             const FiresideLoadOptions *options,
+             FiresideRunsFunc func,
+             gpointer data,
+             GCancellable *cancellable)
+{
+  *self = (Loader){ *options,
+                    func,
+                    data,
+                    cancellable,
+                    g_array_new (FALSE, FALSE, sizeof (Item)),
+                    .kinds = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL),
+                    .strangers = g_ptr_array_new_with_free_func (g_free) };
+  g_array_set_clear_func (self->items, clear_item);
+  g_mutex_init (&self->lock);
+  g_cond_init (&self->changed);
+}
+
+static gboolean
+is_of_loaded_kind (Loader *self, const char *path)
+{
+  g_autofree char *kind = get_kind (path);
+
+  return g_hash_table_contains (self->kinds, kind);
+}
+
+/* Clears the loader, and returns whether all went well. */
+static gboolean
+loader_finish (Loader *self, GError **error)
+{
+  char **strangers = (char **) self->strangers->pdata;
+
+  for (guint i = 0; self->error == NULL && i < self->strangers->len; i += 2)
+    if (is_of_loaded_kind (self, strangers[i]))
+      pass_over (self, strangers[i], strangers[i + 1], &self->error);
+
+  if (self->error == NULL && self->n_loaded == 0)
+    g_set_error_literal (&self->error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED,
+                         self->has_several
+                             ? _ ("The folder holds no report in any format that Fireside reads")
+                             : _ ("The archive holds no report in any format that Fireside reads"));
+
+  g_array_unref (self->items);
+  g_hash_table_unref (self->kinds);
+  g_ptr_array_unref (self->strangers);
+  g_mutex_clear (&self->lock);
+  g_cond_clear (&self->changed);
+  if (self->error == NULL)
+    return TRUE;
+
+  g_propagate_error (error, self->error);
+  return FALSE;
+}
+
+gboolean
+fireside_load_each (GPtrArray *files,
+                    const FiresideLoadOptions *options,
+                    FiresideRunsFunc func,
+                    gpointer data,
+                    GCancellable *cancellable,
+                    GError **error)
+{
+  Loader self;
+
+  loader_init (&self, options, func, data, cancellable);
+  if (list_items (&self, files, &self.error))
+    fireside_work_in_parallel (self.items->len, fireside_count_threads (options), read_item_cb,
+                               &self);
+  return loader_finish (&self, error);
+}
+
+static gboolean
+collect_cb (gpointer all, const char *path, GPtrArray *runs, GError **error)
+{
+  for (guint i = 0; i < runs->len; i++)
+    g_ptr_array_add (all, g_object_ref (runs->pdata[i]));
+  return TRUE;
+}
+
+GPtrArray *
+fireside_load_file (GFile *file,
+                    const FiresideLoadOptions *options,
+                    GCancellable *cancellable,
+                    GError **error)
+{
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GPtrArray) files = g_ptr_array_new ();
+
+  g_ptr_array_add (files, file);
+  return fireside_load_each (files, options, collect_cb, runs, cancellable, error)
+             ? g_steal_pointer (&runs)
+             : NULL;
 }
 
 GPtrArray *
@@ -165,152 +437,20 @@ fireside_load_stream (GInputStream *stream,
                       GCancellable *cancellable,
                       GError **error)
 {
-  return load (stream, NULL, 0, name, options, cancellable, error);
-}
-
-char *
-fireside_get_file_name (GFile *file)
-{
-  g_autofree char *name = g_file_get_basename (file);
-
-  return g_filename_display_name (name != NULL ? name : "");
-}
-
-/* GIO's own messages repeat the whole path, which the caller shows as it sees fit. */
-static void
-explain (GError **error, const GError *failure)
-{
-  const char *cause = failure->message;
-
-  if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_NOT_FOUND))
-    cause = _ ("The file does not exist");
-  else if (g_error_matches (failure, G_IO_ERROR, G_IO_ERROR_PERMISSION_DENIED))
-    cause = _ ("You do not have permission to read the file");
-
-  g_set_error_literal (error, failure->domain, failure->code, cause);
-}
-
-static guint64
-get_size (GFileInputStream *stream)
-{
-  g_autoptr (GFileInfo) info =
-      g_file_input_stream_query_info (stream, G_FILE_ATTRIBUTE_STANDARD_SIZE, NULL, NULL);
-
-  return info != NULL ? g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE)
-                      : G_MAXUINT64;
-}
-
-static GPtrArray *
-load_single_file (GFile *file,
-                  const FiresideLoadOptions *options,
-                  GCancellable *cancellable,
-                  GError **error)
-{
-  g_autoptr (GError) failure = NULL;
-  g_autoptr (GFileInputStream) stream = NULL;
-  g_autoptr (GFileInfo) info = NULL;
-  g_autofree char *name = NULL;
+  g_autoptr (GPtrArray) members = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GPtrArray) runs = NULL;
-  g_autoptr (GInputStream) reader = NULL;
-  guint64 size;
+  g_autoptr (GError) failure = NULL;
+  Loader self;
+  Turn turn = { &self };
 
-  name = fireside_get_file_name (file);
-  stream = g_file_read (file, cancellable, &failure);
-  if (stream == NULL)
-    {
-      explain (error, failure);
-      return NULL;
-    }
-
-  info = g_file_input_stream_query_info (
-      stream, G_FILE_ATTRIBUTE_STANDARD_SIZE "," G_FILE_ATTRIBUTE_TIME_MODIFIED, cancellable, NULL);
-  if (info == NULL)
-    info = g_file_info_new ();
-  size = g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_STANDARD_SIZE);
-  if (options->progress != NULL)
-    options->progress->size = (goffset) size;
-
-  /* A pipe has no size, and its date is not that of a recording. */
-  if (size == 0)
-    return load (G_INPUT_STREAM (stream), NULL, 0, name, options, cancellable, error);
-
-  /* Loading closes what it reads, and the file is still to be asked for its size. */
-  reader = g_object_new (G_TYPE_BUFFERED_INPUT_STREAM, "base-stream", stream, "close-base-stream",
-                         FALSE, NULL);
-  runs = load (reader, file,
-               (gint64) g_file_info_get_attribute_uint64 (info, G_FILE_ATTRIBUTE_TIME_MODIFIED),
-               name, options, cancellable, error);
-  if (runs == NULL || get_size (stream) >= size)
-    return g_steal_pointer (&runs);
-
-  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID,
-                       _ ("The file shrank while it was being read"));
-  return NULL;
-}
-
-static int
-compare_names (gconstpointer a, gconstpointer b)
-{
-  return strverscmp (*(char *const *) a, *(char *const *) b);
-}
-
-/* Returns the names of the files in @folder itself that are not hidden, with "run-9" before
- * "run-10". */
-static GPtrArray *
-list_folder (GFile *folder, GCancellable *cancellable, GError **error)
-{
-  g_autoptr (GFileEnumerator) children = g_file_enumerate_children (
-      folder, G_FILE_ATTRIBUTE_STANDARD_NAME "," G_FILE_ATTRIBUTE_STANDARD_TYPE,
-      G_FILE_QUERY_INFO_NONE, cancellable, error);
-  GPtrArray *names = g_ptr_array_new_with_free_func (g_free);
-  GFileInfo *info;
-
-  while (children != NULL && g_file_enumerator_iterate (children, &info, NULL, cancellable, error)
-         && info != NULL)
-    if (g_file_info_get_file_type (info) == G_FILE_TYPE_REGULAR
-        && *g_file_info_get_name (info) != '.')
-      g_ptr_array_add (names, g_strdup (g_file_info_get_name (info)));
-  g_ptr_array_sort (names, compare_names);
-  return names;
-}
-
-static GPtrArray *
-load_folder (GFile *folder,
-             const FiresideLoadOptions *options,
-             GCancellable *cancellable,
-             GError **error)
-{
-  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GPtrArray) names = NULL;
-  const char *advice = fireside_explain_folder (folder);
-  GError *failure = NULL;
-
-  if (advice != NULL)
-    return finish_members (runs, NULL, advice, error);
-
-  names = list_folder (folder, cancellable, &failure);
-  for (guint i = 0; failure == NULL && i < names->len; i++)
-    {
-      g_autoptr (GFile) file = g_file_get_child (folder, names->pdata[i]);
-      g_autofree char *name = fireside_get_file_name (file);
-
-      add_member (runs, load_single_file (file, options, cancellable, &failure), name, &failure);
-    }
-  return finish_members (runs, failure,
-                         _ ("The folder holds no report in any format that Fireside reads"), error);
-}
-
-GPtrArray *
-fireside_load_file (GFile *file,
-                    const FiresideLoadOptions *options,
-                    GCancellable *cancellable,
-                    GError **error)
-{
-  g_return_val_if_fail (options != NULL, NULL);
-
-  if (g_file_query_file_type (file, G_FILE_QUERY_INFO_NONE, cancellable) == G_FILE_TYPE_DIRECTORY)
-    return load_folder (file, options, cancellable, error);
-  return load_single_file (file, options, cancellable, error);
+  loader_init (&self, options, collect_cb, members, cancellable);
+  if (!fireside_read_stream (stream, name, options, &(FiresideSink){ member_cb, &turn }, &runs,
+                             cancellable, &failure)
+      && self.error == NULL)
+    self.error = g_steal_pointer (&failure);
+  if (runs != NULL)
+    take (&self, name, runs, NULL, FALSE, &self.error);
+  return loader_finish (&self, error) ? g_steal_pointer (&members) : NULL;
 }
 
 gboolean

@@ -2,20 +2,33 @@
 
 #pragma once
 
-#include "formats/fireside-format.h"
+#include "formats/fireside-reading.h"
 
-/* Turns a file into profiles. The loading functions block, and any thread may call them. They
- * return an array of one FiresideProfile per run. Their messages name the cause but not the
- * file. */
+/* Turns files, folders and archives into profiles. The functions block, and any thread may call
+ * them.
+ *
+ * In a folder or an archive, what is no profile is passed over, unless it is named like the
+ * profiles beside it. Where one file among several cannot be read, loading fails with
+ * FIRESIDE_ERROR_ONE_OF_MANY and names it. Other messages name the cause but not the file. */
 
-/* A zeroed struct gives the defaults. */
-typedef struct
-{
-  const FiresideFormat *format; /* NULL to recognise it by content */
-  guint n_threads;              /* 0 to suit the machine */
-  FiresideProgress *progress;   /* kept up to date, if given */
-  const char *symfs;            /* a folder with the binaries of another machine, or NULL */
-} FiresideLoadOptions;
+#define FIRESIDE_MAX_FILES 100000
+
+/* Is given the runs of each file in turn, as an array of FiresideProfile. The calls come from any
+ * thread, but one at a time. It returns FALSE to end the loading. */
+typedef gboolean (*FiresideRunsFunc) (gpointer data,
+                                      const char *path,
+                                      GPtrArray *runs,
+                                      GError **error);
+
+/* Loads @files, an array of GFile, several at once. Only a few are in memory at any time. */
+gboolean fireside_load_each (GPtrArray *files,
+                             const FiresideLoadOptions *options,
+                             FiresideRunsFunc func,
+                             gpointer data,
+                             GCancellable *cancellable,
+                             GError **error);
+
+/* These return all runs in one array. */
 
 GPtrArray *fireside_load_file (GFile *file,
                                const FiresideLoadOptions *options,
@@ -28,9 +41,6 @@ GPtrArray *fireside_load_stream (GInputStream *stream,
                                  const FiresideLoadOptions *options,
                                  GCancellable *cancellable,
                                  GError **error);
-
-/* Returns the name by which profiles know @file: valid UTF-8, without folders. */
-char *fireside_get_file_name (GFile *file);
 
 /* These functions tell which of @runs, the result of loading one file, folder or archive, came from
  * the same file. */

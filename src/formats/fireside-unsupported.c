@@ -78,8 +78,6 @@ static const struct
   { "samples/current", oprofile_advice },
   { "current/{root}", oprofile_advice },
   { "{root}", oprofile_advice },
-  { "data.0", N_ ("This is a recording of “perf record --threads”. Open the output of “perf script "
-                  "-i FOLDER”.") },
   { "form.template", instruments_advice },
   { "instrument_data", instruments_advice },
   { "corespace", instruments_advice },

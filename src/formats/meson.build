@@ -13,6 +13,7 @@ formats_sources = files(
   'common/fireside-units.c',
   'fireside-format.c',
   'fireside-loader.c',
+  'fireside-reading.c',
   'fireside-speedscope.c',
   'fireside-stack-counts.c',
   'fireside-unsupported.c',

@@ -132,28 +132,50 @@ store_weights (FiresideMetric *metric)
     g_array_index (metric->weights, FiresideCost, i) = 1;
 }
 
+FiresideCost
+fireside_builder_scale (FiresideBuilder *self, FiresideCost cost, FiresideCost factor)
+{
+  if (cost != FIRESIDE_UNKNOWN && __builtin_mul_overflow (cost, factor, &cost))
+    refuse_overflow (self);
+  return cost;
+}
+
+/* Scales the cost at @offset in each of @items, which may be NULL. */
+static void
+scale_all (FiresideBuilder *self, GArray *items, gsize offset, FiresideCost factor)
+{
+  for (gsize i = 0; items != NULL && i < items->len; i++)
+    {
+      FiresideCost *cost =
+          G_STRUCT_MEMBER_P (items->data, i * g_array_get_element_size (items) + offset);
+
+      *cost = fireside_builder_scale (self, *cost, factor);
+    }
+}
+
 void
 fireside_builder_widen_metric (FiresideBuilder *self, guint32 metric, guint decimals)
 {
   FiresideMetric *widened = get_metric (self, metric);
   FiresideCost factor;
 
-  g_return_if_fail (widened->evidence == FIRESIDE_EVIDENCE_STACKS);
-
   if (decimals <= widened->decimals)
     return;
-  if (widened->weights == NULL)
+  if (widened->weights == NULL && fireside_metric_has_samples (widened))
     store_weights (widened);
 
   factor = fireside_cost_from_double (1, decimals - widened->decimals);
   widened->decimals = decimals;
-  for (guint i = 0; i < widened->weights->len; i++)
-    {
-      FiresideCost *weight = &g_array_index (widened->weights, FiresideCost, i);
-
-      if (__builtin_mul_overflow (*weight, factor, weight))
-        refuse_overflow (self);
-    }
+  widened->total = fireside_builder_scale (self, widened->total, factor);
+  widened->baseline = fireside_builder_scale (self, widened->baseline, factor);
+  widened->grain *= (double) factor;
+  scale_all (self, widened->weights, 0, factor);
+  scale_all (self, widened->rows, offsetof (FiresideRow, self), factor);
+  scale_all (self, widened->rows, offsetof (FiresideRow, total), factor);
+  scale_all (self, widened->rows, offsetof (FiresideRow, total_max), factor);
+  scale_all (self, widened->arcs, offsetof (FiresideArc, cost), factor);
+  scale_all (self, widened->lines, offsetof (FiresideLineCost, cost), factor);
+  scale_all (self, widened->portions, offsetof (FiresidePortion, total), factor);
 }
 
 void

@@ -18,6 +18,12 @@ struct _FiresideBuilder
 /* Returns the profile's own valid copy of @text, or NULL if that is empty. */
 const char *fireside_builder_intern (FiresideBuilder *self, FiresideSpan text);
 
+/* Interns a thread whose texts are the profile's own. */
+guint32 fireside_builder_intern_thread (FiresideBuilder *self, FiresideThread thread);
+
+/* Multiplies @cost by @factor unless it is unknown. */
+FiresideCost fireside_builder_scale (FiresideBuilder *self, FiresideCost cost, FiresideCost factor);
+
 /* Records that a limit was exceeded. Only the first message is kept. */
 void fireside_builder_refuse (FiresideBuilder *self, const char *message);
 

@@ -144,6 +144,12 @@ fireside_builder_ask_for_binaries (FiresideBuilder *self)
   self->profile->lacks_binaries = TRUE;
 }
 
+void
+fireside_builder_mark_one_thread (FiresideBuilder *self, gint64 pid)
+{
+  self->profile->process = pid;
+}
+
 guint32
 fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo *info)
 {
@@ -241,20 +247,27 @@ guint32
 fireside_builder_add_labelled_thread (
     FiresideBuilder *self, FiresideSpan name, gint64 pid, gint64 tid, FiresideSpan labels)
 {
-  GArray *threads = self->profile->threads;
-  FiresideThread thread = { fireside_builder_intern (self, name), pid, tid,
-                            fireside_builder_intern (self, labels) };
-  guint64 hash =
-      fireside_hash_add (fireside_hash_add ((guintptr) thread.name, (guint64) pid), (guint64) tid);
-  FiresideProbe probe = fireside_index_probe (&self->thread_index,
-                                              fireside_hash_add (hash, (guintptr) thread.labels));
+  return fireside_builder_intern_thread (
+      self, (FiresideThread){ fireside_builder_intern (self, name), pid, tid,
+                              fireside_builder_intern (self, labels), FIRESIDE_NONE });
+}
 
+guint32
+fireside_builder_intern_thread (FiresideBuilder *self, FiresideThread thread)
+{
+  GArray *threads = self->profile->threads;
+  guint64 hash = fireside_hash_add ((guintptr) thread.name, (guint64) thread.pid);
+  FiresideProbe probe;
+
+  hash = fireside_hash_add (hash, (guint64) thread.tid);
+  hash = fireside_hash_add (hash, (guintptr) thread.labels);
+  probe = fireside_index_probe (&self->thread_index, fireside_hash_add (hash, thread.member));
   while (fireside_index_next (&self->thread_index, &probe))
     {
       const FiresideThread *other = &g_array_index (threads, FiresideThread, probe.id);
 
-      if (other->name == thread.name && other->pid == pid && other->tid == tid
-          && other->labels == thread.labels)
+      if (other->name == thread.name && other->pid == thread.pid && other->tid == thread.tid
+          && other->labels == thread.labels && other->member == thread.member)
         return probe.id;
     }
 

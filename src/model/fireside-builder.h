@@ -77,6 +77,10 @@ void fireside_builder_note_cut (FiresideBuilder *self, const char *format, ...)
 /* Records that binaries which were not found would give more functions their names. */
 void fireside_builder_ask_for_binaries (FiresideBuilder *self);
 
+/* Says that the file has one thread of the process @pid, whose other threads are in files like it.
+ */
+void fireside_builder_mark_one_thread (FiresideBuilder *self, gint64 pid);
+
 /* These functions intern a function, a location or a thread: equal arguments give the same id. Ids
  * count up from 0. */
 
@@ -150,7 +154,7 @@ void fireside_builder_set_period (FiresideBuilder *self,
                                   FiresideUnit unit,
                                   double amount);
 
-/* Converts the weights of a metric with stacks to @decimals, unless it has that many already. */
+/* Converts the costs of a metric to @decimals, unless it has that many already. */
 void fireside_builder_widen_metric (FiresideBuilder *self, guint32 metric, guint decimals);
 
 /* Sets the run's true total, where that is not the sum of the self costs. */

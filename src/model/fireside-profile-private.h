@@ -24,11 +24,14 @@ struct _FiresideProfile
   GArray *metrics;   /* FiresideMetric */
   GArray *columns;   /* FiresideColumn */
   GArray *facts;     /* FiresideFact */
+  GArray *members;   /* FiresideMember */
   GPtrArray *notes;
   GPtrArray *asides; /* some of the notes */
   FiresideStackTree tree;
 
   guint default_metric;
+  FiresideSumKind sum_kind;
+  gint64 process; /* of which it is one thread; or 0 */
   gboolean lacks_binaries;
   gboolean is_cut_off;
   gint64 first_time;

@@ -14,6 +14,7 @@ clear_metric (gpointer data)
   g_clear_pointer (&metric->rows, g_array_unref);
   g_clear_pointer (&metric->arcs, g_array_unref);
   g_clear_pointer (&metric->lines, g_array_unref);
+  g_clear_pointer (&metric->portions, g_array_unref);
 }
 
 static void
@@ -36,6 +37,7 @@ fireside_profile_finalize (GObject *object)
   g_array_unref (self->metrics);
   g_array_unref (self->columns);
   g_array_unref (self->facts);
+  g_array_unref (self->members);
   g_ptr_array_unref (self->notes);
   g_ptr_array_unref (self->asides);
   if (self->whole == NULL || self->tree.stacks != self->whole->tree.stacks)
@@ -61,6 +63,7 @@ fireside_profile_init (FiresideProfile *self)
   self->metrics = g_array_new (FALSE, FALSE, sizeof (FiresideMetric));
   self->columns = g_array_new (FALSE, FALSE, sizeof (FiresideColumn));
   self->facts = g_array_new (FALSE, FALSE, sizeof (FiresideFact));
+  self->members = g_array_new (FALSE, FALSE, sizeof (FiresideMember));
   self->notes = g_ptr_array_new ();
   self->asides = g_ptr_array_new ();
   self->first_time = G_MAXINT64;
@@ -91,6 +94,8 @@ fireside_profile_new_derived (FiresideProfile *whole)
   self->title = whole->title;
   self->is_cut_off = whole->is_cut_off;
   self->default_metric = whole->default_metric;
+  self->sum_kind = whole->sum_kind;
+  self->process = whole->process;
   self->first_time = whole->first_time;
   self->last_time = whole->last_time;
 
@@ -99,6 +104,7 @@ fireside_profile_new_derived (FiresideProfile *whole)
   share (&self->threads, whole->threads);
   share (&self->columns, whole->columns);
   share (&self->facts, whole->facts);
+  share (&self->members, whole->members);
   g_ptr_array_extend (self->notes, whole->notes, NULL, NULL);
   g_ptr_array_extend (self->asides, whole->asides, NULL, NULL);
   return self;
@@ -178,6 +184,39 @@ const FiresideFact *
 fireside_profile_get_facts (FiresideProfile *self, guint *n_facts)
 {
   return get_items (self->facts, n_facts);
+}
+
+FiresideSumKind
+fireside_profile_get_sum_kind (FiresideProfile *self)
+{
+  return self->sum_kind;
+}
+
+const FiresideMember *
+fireside_profile_get_members (FiresideProfile *self, guint *n_members)
+{
+  return get_items (self->members, n_members);
+}
+
+gboolean
+fireside_profile_is_sibling (FiresideProfile *self, FiresideProfile *other)
+{
+  return self->process != 0 && self->process == other->process;
+}
+
+FiresidePortion
+fireside_metric_get_portion (const FiresideMetric *metric, guint32 member)
+{
+  if (member != FIRESIDE_NONE)
+    return g_array_index (metric->portions, FiresidePortion, member);
+  return (FiresidePortion){
+    metric->total,
+    metric->total_flags,
+    .samples.end = metric->samples->len,
+    .rows.end = metric->rows->len,
+    .arcs.end = metric->arcs->len,
+    .lines.end = metric->lines->len,
+  };
 }
 
 const char *const *
@@ -261,4 +300,30 @@ fireside_thread_get_label (const FiresideThread *thread)
   if (thread->name == NULL)
     return g_strdup_printf ("%" G_GINT64_FORMAT, id);
   return g_strdup_printf ("%s (%" G_GINT64_FORMAT ")", thread->name, id);
+}
+
+guint32 *
+fireside_unite_threads (FiresideProfile *profile)
+{
+  guint n_threads;
+  const FiresideThread *threads = fireside_profile_get_threads (profile, &n_threads);
+  g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  guint32 *firsts = g_new0 (guint32, n_threads);
+
+  for (guint32 i = 0; i < n_threads; i++)
+    {
+      g_autofree char *label = NULL;
+      gpointer first;
+
+      firsts[i] = i;
+      if (threads[i].tid == FIRESIDE_UNKNOWN && threads[i].member == FIRESIDE_NONE)
+        continue;
+
+      label = fireside_thread_get_label (&threads[i]);
+      if (g_hash_table_lookup_extended (known, label, NULL, &first))
+        firsts[i] = GPOINTER_TO_UINT (first);
+      else
+        g_hash_table_insert (known, g_steal_pointer (&label), GUINT_TO_POINTER (i));
+    }
+  return firsts;
 }

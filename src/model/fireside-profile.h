@@ -90,7 +90,29 @@ typedef struct
   gint64 pid;         /* or FIRESIDE_UNKNOWN */
   gint64 tid;         /* or FIRESIDE_UNKNOWN */
   const char *labels; /* "key=value" on a line each, or NULL */
+  guint32 member;     /* in a sum, the member that it stands for; else FIRESIDE_NONE */
 } FiresideThread;
+
+/* The key of the label that keeps a member's own threads apart. */
+#define FIRESIDE_THREAD_LABEL "thread="
+
+/* A *sum* is a profile that was added up from several runs, its *members*. Each member is a thread
+ * of the sum. The kind says what the members are to each other. */
+typedef enum
+{
+  FIRESIDE_SUM_NONE,
+  FIRESIDE_SUM_WHOLE,  /* parts of one job, such as ranks or workers */
+  FIRESIDE_SUM_SERIES, /* one run after another, as of successive commits */
+  FIRESIDE_SUM_BATCH,  /* repeats of one run, which a comparison takes as their mean */
+} FiresideSumKind;
+
+typedef struct
+{
+  const char *name;       /* unique, as "rank2.folded" */
+  const char *short_name; /* without what all names share, as "rank2" */
+  const char *file_name;
+  gboolean is_cut_off;
+} FiresideMember;
 
 /* Returns "worker (1234)", which also picks exactly this thread in a query. */
 char *fireside_thread_get_label (const FiresideThread *thread);
@@ -139,6 +161,24 @@ typedef enum
   FIRESIDE_TOTAL_CUT = 1 << 1,       /* the report leaves functions out */
 } FiresideTotalFlags;
 
+/* The items of an array from the first up to, and without, the end. */
+typedef struct
+{
+  guint first;
+  guint end;
+} FiresideExtent;
+
+/* What one member of a sum gave to a metric, and where that lies in the metric's arrays. */
+typedef struct
+{
+  FiresideCost total;
+  FiresideTotalFlags total_flags;
+  FiresideExtent samples;
+  FiresideExtent rows;
+  FiresideExtent arcs;
+  FiresideExtent lines;
+} FiresidePortion;
+
 typedef struct
 {
   const char *event; /* NULL if the period is unknown */
@@ -183,6 +223,8 @@ typedef struct
   GArray *rows;  /* FiresideRow, those of one thread together */
   GArray *arcs;  /* FiresideArc */
   GArray *lines; /* FiresideLineCost */
+
+  GArray *portions; /* a FiresidePortion per member of a sum; else NULL */
 } FiresideMetric;
 
 typedef enum
@@ -234,6 +276,17 @@ const FiresideMetric *fireside_profile_get_metrics (FiresideProfile *self, guint
 const FiresideColumn *fireside_profile_get_columns (FiresideProfile *self, guint *n_columns);
 const FiresideFact *fireside_profile_get_facts (FiresideProfile *self, guint *n_facts);
 
+/* A profile lists a thread once for each set of labels that its samples have, such as the kinds of
+ * core that it ran on. This returns a new array that has, for each of them, the first that is the
+ * same thread. */
+guint32 *fireside_unite_threads (FiresideProfile *profile);
+
+FiresideSumKind fireside_profile_get_sum_kind (FiresideProfile *self);
+const FiresideMember *fireside_profile_get_members (FiresideProfile *self, guint *n_members);
+
+/* Whether the profiler wrote a file for each thread of one process, and these are two of them. */
+gboolean fireside_profile_is_sibling (FiresideProfile *self, FiresideProfile *other);
+
 /* What was skipped, cut or lost, as translated sentences. */
 const char *const *fireside_profile_get_notes (FiresideProfile *self, guint *n_notes);
 
@@ -262,6 +315,9 @@ fireside_metric_get_weight (const FiresideMetric *metric, guint sample)
 {
   return metric->weights != NULL ? g_array_index (metric->weights, FiresideCost, sample) : 1;
 }
+
+/* Returns the portion of @member, or all of the metric for FIRESIDE_NONE. */
+FiresidePortion fireside_metric_get_portion (const FiresideMetric *metric, guint32 member);
 
 /* Whether its costs are in samples, and not in rows. Flat evidence can be either. */
 static inline gboolean

@@ -63,6 +63,7 @@ fireside_profile_reverse (FiresideProfile *profile, GError **error)
 
       metric.samples = g_array_ref (samples);
       metric.weights = metric.weights != NULL ? g_array_ref (metric.weights) : NULL;
+      metric.portions = metric.portions != NULL ? g_array_ref (metric.portions) : NULL;
       g_array_ref (metric.rows);
       g_array_ref (metric.arcs);
       g_array_ref (metric.lines);

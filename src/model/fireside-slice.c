@@ -27,6 +27,7 @@ slice_metric (const FiresideMetric *whole, gint64 origin, FiresideSlice slice)
   metric.rows = g_array_new (FALSE, FALSE, sizeof (FiresideRow));
   metric.arcs = g_array_new (FALSE, FALSE, sizeof (FiresideArc));
   metric.lines = g_array_new (FALSE, FALSE, sizeof (FiresideLineCost));
+  metric.portions = NULL;
   metric.total = metric.unlisted = 0;
   metric.total_flags = FIRESIDE_TOTAL_EXACT;
 

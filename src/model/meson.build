@@ -6,6 +6,7 @@ model_lib = static_library(
   'fireside-builder-merger.c',
   'fireside-builder-metrics.c',
   'fireside-builder.c',
+  'fireside-members.c',
   'fireside-name.c',
   'fireside-path.c',
   'fireside-profile.c',

@@ -23,6 +23,9 @@ typedef enum
   FIRESIDE_FIELD_TOTAL_CHANGE,
   FIRESIDE_FIELD_RATIO,    /* of the change in the column before it */
   FIRESIDE_FIELD_INTERVAL, /* of the ratio in the column before it */
+  FIRESIDE_FIELD_SPREAD,   /* the figure of the spread that it sorts by */
+  FIRESIDE_FIELD_MOST_IN,
+  FIRESIDE_FIELD_SPARKS,
   FIRESIDE_FIELD_CALLS,
   FIRESIDE_FIELD_MODULE,
   FIRESIDE_FIELD_FILE,

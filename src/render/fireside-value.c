@@ -10,6 +10,16 @@ fireside_value_to_string (const FiresideValue *value)
              : g_strdup (value->text);
 }
 
+double
+fireside_value_place_spark (const FiresideValue *value, guint index, double *width, double *height)
+{
+  double step = MIN (FIRESIDE_SPARKS_WIDTH / value->n_sparks, 12);
+
+  *width = step - 1;
+  *height = ceilf (value->sparks[index] * FIRESIDE_SPARKS_HEIGHT);
+  return step * index;
+}
+
 guint
 fireside_value_get_bars (const FiresideValue *value,
                          const FiresidePalette *palette,

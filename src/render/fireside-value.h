@@ -16,6 +16,10 @@ typedef struct
   gboolean is_change; /* the bar runs from −1 to 1, and starts in the middle of its room */
   FiresideVerdict verdict;
   gboolean is_dim;
+
+  /* A sparkline, which is drawn in place of the text. Its heights are from 0 to 1. */
+  guint n_sparks;
+  float sparks[FIRESIDE_MAX_SPARKS];
 } FiresideValue;
 
 /* A bar in a cell, in fractions of its width. That of a cost runs under the digits, and that of a
@@ -33,6 +37,16 @@ typedef struct
 /* The part of its cell, on the left, that the bar of a change may take. */
 #define FIRESIDE_CHANGE_BAR_ROOM 0.42
 #define FIRESIDE_CHANGE_BAR_STRENGTH 0.6
+
+#define FIRESIDE_SPARKS_WIDTH 96
+#define FIRESIDE_SPARKS_HEIGHT 14
+
+/* Returns where one column of a sparkline is within it, and sets @width. Its height is in whole
+ * pixels. */
+double fireside_value_place_spark (const FiresideValue *value,
+                                   guint index,
+                                   double *width,
+                                   double *height);
 
 /* "176 ms (22.1%)". */
 char *fireside_value_to_string (const FiresideValue *value);

@@ -2,6 +2,7 @@ render_deps = [analysis_dep, pango_dep]
 
 render_lib = static_library(
   'fireside-render',
+  'fireside-sheet-cells.c',
   'fireside-sheet.c',
   'fireside-text-table.c',
   'fireside-value.c',
@@ -20,6 +21,7 @@ render_lib = static_library(
   'text/fireside-costs.c',
   'text/fireside-describe.c',
   'text/fireside-filters.c',
+  'text/fireside-findings.c',
   'text/fireside-headline.c',
   'text/fireside-number.c',
   'text/fireside-verdict.c',

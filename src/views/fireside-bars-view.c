@@ -393,7 +393,8 @@ draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePictur
   guint n_runs;
 
   self.comparison = fireside_function_table_get_comparison (table);
-  self.kind = fireside_sheet_get_fields (self.sheet, NULL)[1].kind;
+  self.kind = find_field (&self, FIRESIDE_FIELD_SELF, FALSE) > 0 ? FIRESIDE_FIELD_SELF
+                                                                 : FIRESIDE_FIELD_TOTAL;
   if (fireside_get_table_sort (presentation).key == FIRESIDE_SORT_TOTAL
       && find_field (&self, FIRESIDE_FIELD_TOTAL, FALSE) > 0)
     self.kind = FIRESIDE_FIELD_TOTAL;

@@ -71,6 +71,8 @@ measure_column (const Table *self, guint index)
 
   column.width =
       field->is_numeric ? column.width + column.share_width : MIN (column.width, MAX_TEXT_WIDTH);
+  if (field->kind == FIRESIDE_FIELD_SPARKS)
+    column.width = FIRESIDE_SPARKS_WIDTH;
   if (field->has_change_bar)
     column.width = (column.width + PADDING) / (1 - FIRESIDE_CHANGE_BAR_ROOM);
 
@@ -242,6 +244,17 @@ draw_cell (const Table *self, const FiresideOutlineRow *row, guint index, double
   if (index == 0)
     {
       draw_name (self, row, y, value.text, color);
+    }
+  else if (value.n_sparks > 0)
+    {
+      for (guint i = 0; i < value.n_sparks; i++)
+        {
+          double width, height, x = fireside_value_place_spark (&value, i, &width, &height);
+
+          fireside_picture_add_box (picture, column->x + PADDING + x,
+                                    y + FIRESIDE_SPARKS_HEIGHT / 2.0 - height, width, height,
+                                    picture->palette->spark);
+        }
     }
   else if (column->share_width == 0)
     {

@@ -52,6 +52,7 @@ typedef enum
   FIRESIDE_FOR_ANY_RUNS,
   FIRESIDE_FOR_ONE_RUN,
   FIRESIDE_FOR_SEVERAL_RUNS,
+  FIRESIDE_FOR_A_SERIES,
 } FiresideRunCount;
 
 struct _FiresideView

@@ -11,7 +11,7 @@ typedef struct _FiresideFileMatcher FiresideFileMatcher;
 FiresideFileMatcher *fireside_file_matcher_new (void);
 void fireside_file_matcher_free (FiresideFileMatcher *self);
 
-/* Pairs the files of @profile, which must outlive the matcher, with those of the runs before it. */
+/* Pairs the files of @profile with those of the runs before it. */
 void fireside_file_matcher_add_run (FiresideFileMatcher *self, FiresideProfile *profile);
 
 /* Returns the number that the file of a function of the latest run has in all runs. */

@@ -79,11 +79,11 @@ typedef struct
   gboolean position;
 } Traits;
 
-typedef struct
+struct _FiresideMatcher
 {
   FiresideStringPool *names;
   FiresideStringPool *texts; /* the keys of modules, and signatures */
-  GHashTable *module_keys;   /* by the address of the path */
+  GHashTable *module_keys;   /* for the current run, by the address of the path */
   FiresideFileMatcher *files;
   GString *scratch;
   Traits traits;
@@ -95,7 +95,7 @@ typedef struct
   GArray *name_states;
   GArray *units; /* of the current run */
   guint n_moved;
-} Matcher;
+};
 
 #define FAMILY(self, id) (&g_array_index ((self)->families, Family, id))
 #define MEMBER(self, id) (&g_array_index ((self)->members, Member, id))
@@ -107,15 +107,15 @@ typedef struct
 /* Finds the traits that every run records. A trait that one run lacks cannot be used to match the
  * functions of the others. */
 static Traits
-find_common_traits (GPtrArray *profiles)
+find_common_traits (FiresideProfile *const *profiles, guint n_runs)
 {
   Traits common = { TRUE, TRUE, TRUE, TRUE };
 
-  for (guint run = 0; run < profiles->len; run++)
+  for (guint run = 0; run < n_runs; run++)
     {
       guint n_functions;
       const FiresideFunction *functions =
-          fireside_profile_get_functions (profiles->pdata[run], &n_functions);
+          fireside_profile_get_functions (profiles[run], &n_functions);
       Traits own = { 0 };
 
       for (guint i = 0; i < n_functions; i++)
@@ -130,7 +130,7 @@ find_common_traits (GPtrArray *profiles)
 }
 
 static guint32
-get_module (Matcher *self, const char *path)
+get_module (FiresideMatcher *self, const char *path)
 {
   gpointer module;
 
@@ -148,7 +148,7 @@ get_module (Matcher *self, const char *path)
 }
 
 static guint32
-find_family (Matcher *self, const FiresideFunction *function, guint32 name)
+find_family (FiresideMatcher *self, const FiresideFunction *function, guint32 name)
 {
   Key key = {
     .name = name,
@@ -181,7 +181,7 @@ find_family (Matcher *self, const FiresideFunction *function, guint32 name)
 /* Returns the function's key. Sets @family_name to that key without closure numbers, and @position
  * to the function's place among its namesakes. */
 static guint32
-find_names (Matcher *self,
+find_names (FiresideMatcher *self,
             const FiresideFunction *function,
             guint32 *family_name,
             guint64 *position)
@@ -201,7 +201,7 @@ find_names (Matcher *self,
 }
 
 static guint32
-find_unit (Matcher *self, FiresideIndex *index, const FiresideFunction *function)
+find_unit (FiresideMatcher *self, FiresideIndex *index, const FiresideFunction *function)
 {
   guint64 position;
   guint32 family_name;
@@ -235,7 +235,7 @@ find_unit (Matcher *self, FiresideIndex *index, const FiresideFunction *function
 
 /* A clone may have lost its line, and then belongs to the only unit of its family that has one. */
 static void
-merge_unplaced_unit (Matcher *self, Family *family)
+merge_unplaced_unit (FiresideMatcher *self, Family *family)
 {
   Unit *first = UNIT (self, family->first_unit);
   Unit *second = first->next != FIRESIDE_NONE ? UNIT (self, first->next) : NULL;
@@ -254,7 +254,7 @@ merge_unplaced_unit (Matcher *self, Family *family)
 
 /* Returns the unit of each function. */
 static guint32 *
-make_units (Matcher *self, FiresideProfile *profile)
+make_units (FiresideMatcher *self, FiresideProfile *profile)
 {
   guint n_functions;
   const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
@@ -276,7 +276,7 @@ make_units (Matcher *self, FiresideProfile *profile)
 }
 
 static void
-add_call (Matcher *self, Unit *caller, Unit *callee)
+add_call (FiresideMatcher *self, Unit *caller, Unit *callee)
 {
   fireside_neighbours_add (&caller->namesake.neighbours, FAMILY (self, callee->family)->key.name,
                            FALSE);
@@ -285,7 +285,7 @@ add_call (Matcher *self, Unit *caller, Unit *callee)
 }
 
 static void
-find_neighbours (Matcher *self, FiresideProfile *profile, const guint32 *units)
+find_neighbours (FiresideMatcher *self, FiresideProfile *profile, const guint32 *units)
 {
   guint n_stacks;
   const FiresideStack *stacks = fireside_profile_get_stacks (profile, &n_stacks);
@@ -302,7 +302,7 @@ find_neighbours (Matcher *self, FiresideProfile *profile, const guint32 *units)
 }
 
 static void
-pair (Matcher *self, guint32 unit, guint32 entry)
+pair (FiresideMatcher *self, guint32 unit, guint32 entry)
 {
   UNIT (self, unit)->namesake.partner = entry;
   ENTRY (self, entry)->namesake.partner = unit;
@@ -323,7 +323,7 @@ compare_landmarks (gconstpointer a, gconstpointer b)
 /* Pairs the families with one unit and one entry, which become @landmarks, and lists the families
  * with more in @crowded. */
 static void
-pair_singles (Matcher *self, GArray *landmarks, GArray *crowded)
+pair_singles (FiresideMatcher *self, GArray *landmarks, GArray *crowded)
 {
   for (guint32 id = 0; id < self->units->len; id++)
     {
@@ -374,7 +374,7 @@ list_landmarks (GArray *all, guint32 file)
 }
 
 static void
-pair_family (Matcher *self, const Family *family, GArray *all_landmarks)
+pair_family (FiresideMatcher *self, const Family *family, GArray *all_landmarks)
 {
   g_autoptr (GArray) landmarks = list_landmarks (all_landmarks, family->key.file);
   g_autoptr (GArray) earlier = g_array_new (FALSE, FALSE, sizeof (FiresideNamesake));
@@ -400,7 +400,7 @@ pair_family (Matcher *self, const Family *family, GArray *all_landmarks)
 }
 
 static void
-pair_within_families (Matcher *self)
+pair_within_families (FiresideMatcher *self)
 {
   g_autoptr (GArray) landmarks = g_array_new (FALSE, FALSE, sizeof (Landmark));
   g_autoptr (GArray) crowded = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -415,7 +415,7 @@ pair_within_families (Matcher *self)
 /* Returns the entry in another module or file that matches @unit, which has no partner; or
  * FIRESIDE_NONE. */
 static guint32
-find_moved_entry (Matcher *self, const Unit *unit)
+find_moved_entry (FiresideMatcher *self, const Unit *unit)
 {
   const Name *name = NAME (self, unit->family);
   const Key *key = &FAMILY (self, unit->family)->key;
@@ -435,7 +435,7 @@ find_moved_entry (Matcher *self, const Unit *unit)
 
 /* Gives the unit an entry if it has none yet, and brings that entry up to date. */
 static void
-settle_unit (Matcher *self, Unit *unit)
+settle_unit (FiresideMatcher *self, Unit *unit)
 {
   Family *family = FAMILY (self, unit->family);
   guint32 id = unit->namesake.partner;
@@ -493,28 +493,11 @@ take_description (FiresideMatching *matching,
   entry->kind = function->kind;
 }
 
-/* Returns the entry of each function. */
+/* Gives each unit of @profile its entry, and returns the unit of each function. */
 static guint32 *
-add_run (Matcher *self, FiresideProfile *profile, FiresideMatching *matching)
+match_run (FiresideMatcher *self, FiresideProfile *profile)
 {
-  guint n_functions;
-  const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
-  guint32 *ids = make_units (self, profile);
-
-  find_neighbours (self, profile, ids);
-  pair_within_families (self);
-  for (guint32 id = 0; id < self->units->len; id++)
-    if (UNIT (self, id)->merged_into == FIRESIDE_NONE)
-      settle_unit (self, UNIT (self, id));
-
-  g_array_set_size (matching->entries, self->entries->len);
-  for (guint i = 0; i < n_functions; i++)
-    {
-      const char *name = fireside_string_pool_get (self->names, UNIT (self, ids[i])->name).data;
-
-      ids[i] = UNIT (self, ids[i])->namesake.partner;
-      take_description (matching, ids[i], name, &functions[i]);
-    }
+  guint32 *units;
 
   for (guint32 id = 0; id < self->units->len; id++)
     {
@@ -522,39 +505,101 @@ add_run (Matcher *self, FiresideProfile *profile, FiresideMatching *matching)
       NAME (self, UNIT (self, id)->family)->n_units = 0;
     }
   g_array_set_size (self->units, 0);
+  g_hash_table_remove_all (self->module_keys);
+
+  units = make_units (self, profile);
+  find_neighbours (self, profile, units);
+  pair_within_families (self);
+  for (guint32 id = 0; id < self->units->len; id++)
+    if (UNIT (self, id)->merged_into == FIRESIDE_NONE)
+      settle_unit (self, UNIT (self, id));
+  return units;
+}
+
+guint32 *
+fireside_matcher_add_run (FiresideMatcher *self, FiresideProfile *run)
+{
+  guint32 *ids = match_run (self, run);
+  guint n_functions;
+
+  fireside_profile_get_functions (run, &n_functions);
+  for (guint i = 0; i < n_functions; i++)
+    ids[i] = UNIT (self, ids[i])->namesake.partner;
   return ids;
 }
 
-void
-fireside_match_functions (GPtrArray *profiles, FiresideMatching *matching)
+/* Takes @names. */
+static FiresideMatcher *
+matcher_new (Traits traits, FiresideStringPool *names)
 {
-  Matcher self = {
-    .names = matching->names,
+  FiresideMatcher *self = g_new (FiresideMatcher, 1);
+
+  *self = (FiresideMatcher){
+    .names = names,
     .texts = fireside_string_pool_new (),
     .module_keys = g_hash_table_new (NULL, NULL),
     .files = fireside_file_matcher_new (),
     .scratch = g_string_new (NULL),
-    .traits = find_common_traits (profiles),
+    .traits = traits,
     .families = g_array_new (FALSE, FALSE, sizeof (Family)),
     .members = g_array_new (FALSE, FALSE, sizeof (Member)),
     .entries = g_array_new (FALSE, FALSE, sizeof (Entry)),
     .name_states = g_array_new (FALSE, TRUE, sizeof (Name)),
     .units = g_array_new (FALSE, FALSE, sizeof (Unit)),
   };
+  fireside_index_init (&self->family_index);
+  return self;
+}
 
-  fireside_index_init (&self.family_index);
+FiresideMatcher *
+fireside_matcher_new (FiresideProfile *first)
+{
+  return matcher_new (find_common_traits (&first, 1), fireside_string_pool_new ());
+}
+
+void
+fireside_matcher_free (FiresideMatcher *self)
+{
+  fireside_index_clear (&self->family_index);
+  g_clear_pointer (&self->names, fireside_string_pool_free);
+  fireside_string_pool_free (self->texts);
+  g_hash_table_unref (self->module_keys);
+  fireside_file_matcher_free (self->files);
+  g_string_free (self->scratch, TRUE);
+  g_array_unref (self->families);
+  g_array_unref (self->members);
+  g_array_unref (self->entries);
+  g_array_unref (self->name_states);
+  g_array_unref (self->units);
+  g_free (self);
+}
+
+void
+fireside_match_functions (GPtrArray *profiles, FiresideMatching *matching)
+{
+  FiresideMatcher *self =
+      matcher_new (find_common_traits ((FiresideProfile *const *) profiles->pdata, profiles->len),
+                   matching->names);
+
   for (guint run = 0; run < profiles->len; run++)
-    g_ptr_array_add (matching->entries_of_runs, add_run (&self, profiles->pdata[run], matching));
-  matching->n_moved = self.n_moved;
+    {
+      guint n_functions;
+      const FiresideFunction *functions =
+          fireside_profile_get_functions (profiles->pdata[run], &n_functions);
+      guint32 *ids = match_run (self, profiles->pdata[run]);
 
-  fireside_index_clear (&self.family_index);
-  fireside_string_pool_free (self.texts);
-  g_hash_table_unref (self.module_keys);
-  fireside_file_matcher_free (self.files);
-  g_string_free (self.scratch, TRUE);
-  g_array_unref (self.families);
-  g_array_unref (self.members);
-  g_array_unref (self.entries);
-  g_array_unref (self.name_states);
-  g_array_unref (self.units);
+      g_array_set_size (matching->entries, self->entries->len);
+      for (guint i = 0; i < n_functions; i++)
+        {
+          const char *name = fireside_string_pool_get (self->names, UNIT (self, ids[i])->name).data;
+
+          ids[i] = UNIT (self, ids[i])->namesake.partner;
+          take_description (matching, ids[i], name, &functions[i]);
+        }
+      g_ptr_array_add (matching->entries_of_runs, ids);
+    }
+
+  matching->n_moved = self->n_moved;
+  matching->names = g_steal_pointer (&self->names);
+  fireside_matcher_free (self);
 }

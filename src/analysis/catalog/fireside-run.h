@@ -13,6 +13,7 @@ typedef enum
   FIRESIDE_SIDE_NEITHER,
 } FiresideSide;
 
+/* The most runs of an analysis. More are put in batches; see fireside-batches.h. */
 #define FIRESIDE_MAX_RUNS 256
 
 /* How far a run's number of samples can be trusted. Outside comparisons it is always stated. */
@@ -40,7 +41,29 @@ typedef struct
   /* A side's figure is the sum, over its runs, of the cost times this factor. */
   FiresideSide side;
   double factor;
+
+  /* A batch stands for several runs. Its cost times the scale is their mean, in the same unit as
+   * the side's figure. Any other run stands for itself. */
+  guint n_batched;
+  double scale;
+
+  /* Of a sum, a flag for each member that the query takes; NULL for all. */
+  guint8 *members;
 } FiresideRun;
+
+/* Returns those of @items that are of the members which the query takes, as a new reference. @items
+ * is an array of @metric, whose extents are at @offset in a FiresidePortion. */
+GArray *fireside_run_select (const FiresideRun *run,
+                             const FiresideMetric *metric,
+                             GArray *items,
+                             gsize offset);
+
+static inline GArray *
+fireside_run_select_arcs (const FiresideRun *run)
+{
+  return fireside_run_select (run, run->metric, run->metric->arcs,
+                              offsetof (FiresidePortion, arcs));
+}
 
 /* Returns @cost as a fraction of the run's baseline if it has one, or else of its total. It is NaN
  * if either figure is unknown or the total is 0. */

@@ -57,7 +57,7 @@ fireside_blame_count_calls (const FiresideBlame *self, guint32 candidate, double
 
   for (guint run = 0; run < self->candidates->n_runs; run++)
     {
-      n_runs[self->runs[run].side]++;
+      n_runs[self->runs[run].side] += self->runs[run].n_batched;
       for (guint32 i = 0; i < n_arcs; i++)
         {
           guint32 caller = self->arcs->ends[FIRESIDE_CALLER][arcs[i]];

@@ -394,9 +394,7 @@ calibrate (Search *self)
   for (guint i = 0; i < comparison->n_runs; i++)
     {
       const FiresideRun *run = get_run (self, i);
-      double unit = run->side != FIRESIDE_SIDE_NEITHER
-                        ? run->factor * self->comparison->n_on_side[run->side]
-                        : 0;
+      double unit = run->side != FIRESIDE_SIDE_NEITHER ? run->scale : 0;
       double counted =
           run->n_samples > 0 ? (double) run->n_samples / (double) run->total : INFINITY;
 

@@ -66,7 +66,7 @@ add_figure (Side *side, const FiresideRun *run, const Figure *figure)
 
   side->least += least;
   side->most += most;
-  side->values[side->n_runs++] = least;
+  side->values[side->n_runs++] = run->factor != 0 ? least / run->factor * run->scale : 0;
   side->is_present |= figure->is_present;
   side->samples += figure->samples;
   side->all_samples += (double) run->n_samples;
@@ -109,12 +109,6 @@ static gboolean
 is_beyond_noise (
     const FiresideComparison *self, Side *base, Side *new, double difference, double level)
 {
-  /* A run's values carry the weight that makes their sum the side's mean. */
-  for (guint i = 0; i < base->n_runs; i++)
-    base->values[i] *= base->n_runs;
-  for (guint i = 0; i < new->n_runs; i++)
-    new->values[i] *= new->n_runs;
-
   if (self->noise_test == FIRESIDE_NOISE_RUNS
       && fireside_test_means (base->values, base->n_runs, new->values, new->n_runs) > level)
     return FALSE;

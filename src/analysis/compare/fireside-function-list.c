@@ -19,6 +19,8 @@ fireside_sort_by_default (FiresideFunctionTable *table)
 {
   if (fireside_function_table_get_comparison (table) != NULL)
     return (FiresideSort){ FIRESIDE_SORT_IMPORTANCE };
+  if (fireside_function_table_is_about_spreads (table))
+    return (FiresideSort){ FIRESIDE_SORT_SAVING };
   return (FiresideSort){ fireside_function_table_has_self (table) ? FIRESIDE_SORT_SELF
                                                                   : FIRESIDE_SORT_TOTAL };
 }
@@ -69,6 +71,18 @@ get_cost (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
   return comparison->runs[sort.index].side == FIRESIDE_SIDE_BASE ? change.base : change.new;
 }
 
+double
+fireside_get_spread_figure (FiresideFunctionTable *table, guint32 entry, FiresideSortKey key)
+{
+  const FiresideSpread *spread = &fireside_function_table_get_spreads (table)->entries[entry];
+  const double figures[] = { spread->least, spread->mean, spread->most,
+                             fireside_spread_get_saving (spread) };
+
+  if (entry == fireside_catalog_get_unlisted (fireside_function_table_get_catalog (table)))
+    return NAN;
+  return figures[key - FIRESIDE_SORT_LEAST];
+}
+
 /* Returns a rank that is higher for a more important entry. */
 static guint8
 get_rank (const FiresideComparison *comparison, guint32 entry)
@@ -115,6 +129,12 @@ get_item (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
     case FIRESIDE_SORT_TOTAL_CHANGE:
       change = fireside_judge_total (table, entry);
       cell.number = fabs (change.new - change.base);
+      break;
+    case FIRESIDE_SORT_LEAST:
+    case FIRESIDE_SORT_MEAN:
+    case FIRESIDE_SORT_MOST:
+    case FIRESIDE_SORT_SAVING:
+      cell.number = fireside_get_spread_figure (table, entry, sort.key);
       break;
     case FIRESIDE_SORT_COLUMN:
       cell = fireside_function_table_get_cell (table, entry, sort.index);

@@ -17,6 +17,10 @@ typedef enum
   FIRESIDE_SORT_IMPORTANCE, /* causes first, then real changes, then the rest, each by size */
   FIRESIDE_SORT_RATIO,
   FIRESIDE_SORT_TOTAL_CHANGE, /* by size, whichever its direction */
+  FIRESIDE_SORT_LEAST,
+  FIRESIDE_SORT_MEAN,
+  FIRESIDE_SORT_MOST,
+  FIRESIDE_SORT_SAVING,
 } FiresideSortKey;
 
 typedef struct
@@ -27,7 +31,8 @@ typedef struct
   gboolean ascending;
 } FiresideSort;
 
-/* Returns the default order: by importance in a comparison; else by self cost, or by total where no
+/* Returns the default order: by importance in a comparison, and by what balance would save in a
+ * table of spreads; else by self cost, or by total where no
  * self cost is known. */
 FiresideSort fireside_sort_by_default (FiresideFunctionTable *table);
 
@@ -52,6 +57,11 @@ void fireside_get_costs (FiresideFunctionTable *table,
 
 /* Returns the change in an entry's total, in a table of several runs. */
 FiresideChange fireside_judge_total (FiresideFunctionTable *table, guint32 entry);
+
+/* Returns the figure of an entry's spread that @key, one of the last four, sorts by. */
+double fireside_get_spread_figure (FiresideFunctionTable *table,
+                                   guint32 entry,
+                                   FiresideSortKey key);
 
 /* Cuts @entries to @limit functions, and keeps the row of the unlisted cost. 0 is no limit. */
 void fireside_limit_functions (GArray *entries, FiresideFunctionTable *table, guint limit);

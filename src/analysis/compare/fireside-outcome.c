@@ -26,7 +26,8 @@
 /* Summarises the costs of one side's runs. */
 typedef struct
 {
-  guint n_runs;
+  guint n_runs;    /* or batches */
+  guint n_batched; /* the runs in those */
   double mean;
   double squares; /* the sum of their squared distances from the mean */
   double samples; /* in all of the side's runs; NaN if unknown */
@@ -41,6 +42,7 @@ summarise (const FiresideComparison *self, const FiresideCost *costs, FiresideSi
     if (self->runs[i].side == side)
       {
         summary.n_runs++;
+        summary.n_batched += self->runs[i].n_batched;
         summary.mean += fireside_cost_to_double (costs[i], 0) * self->runs[i].factor;
         summary.samples += self->runs[i].counting != FIRESIDE_COUNTS_AT_MOST
                                ? fireside_cost_to_double (self->runs[i].n_samples, 0)
@@ -51,9 +53,7 @@ summarise (const FiresideComparison *self, const FiresideCost *costs, FiresideSi
   for (guint i = 0; i < self->n_runs; i++)
     if (self->runs[i].side == side)
       summary.squares +=
-          pow (fireside_cost_to_double (costs[i], 0) * self->runs[i].factor * summary.n_runs
-                   - summary.mean,
-               2);
+          pow (fireside_cost_to_double (costs[i], 0) * self->runs[i].scale - summary.mean, 2);
   return summary;
 }
 
@@ -64,7 +64,9 @@ fireside_comparison_get_spread (const FiresideComparison *self,
 {
   Summary summary = summarise (self, costs, side);
 
-  return sqrt (summary.squares / (summary.n_runs - 1.0)) / fabs (summary.mean);
+  /* The mean of a batch varies less than one run does, by the root of its size. */
+  return sqrt (summary.squares / (summary.n_runs - 1.0) * summary.n_batched / summary.n_runs)
+         / fabs (summary.mean);
 }
 
 /* Returns the standard error of the logarithm of the sides' ratio, or NaN. Sets @reach to half the
@@ -137,8 +139,8 @@ count_needed (const FiresideComparison *self, const Summary *base, const Summary
 
   /* Student's t asks for about one run more than a normal distribution would. */
   return MAX (pow (NORMAL_QUANTILE * error / wanted, 2) * 2
-                  / (1.0 / base->n_runs + 1.0 / new->n_runs),
-              MIN (base->n_runs, new->n_runs))
+                  / (1.0 / base->n_batched + 1.0 / new->n_batched),
+              MIN (base->n_batched, new->n_batched))
          + 1;
 }
 

@@ -58,6 +58,13 @@ get_likeness (const FiresideMetric *a, const FiresideMetric *b)
   return FIRESIDE_UNLIKE;
 }
 
+gboolean
+fireside_are_same_event (const FiresideMetric *a, const FiresideMetric *b)
+{
+  return a->unit == b->unit && fireside_span_equal (get_event (a->name), get_event (b->name))
+         && get_likeness (a, b) != FIRESIDE_UNLIKE;
+}
+
 double
 fireside_get_rate_factor (const FiresideMetric *metric, const FiresideMetric *reference)
 {

@@ -15,6 +15,9 @@ typedef enum
   FIRESIDE_UNLIKE,
 } FiresideLikeness;
 
+/* Returns whether two metrics count the same event in the same unit, at whatever rate. */
+gboolean fireside_are_same_event (const FiresideMetric *a, const FiresideMetric *b);
+
 /* Sets the metric of each of @runs, whose profiles and names must be set. @name is a metric of the
  * last run, or NULL for the default; each other run takes its metric that is most like that one.
  * Fails with FIRESIDE_ERROR_QUERY if a run has nothing to stand for @name. */

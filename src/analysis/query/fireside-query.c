@@ -185,6 +185,23 @@ fireside_thread_get_process (const FiresideThread *thread)
   return g_strdup_printf ("pid=%" G_GINT64_FORMAT, thread->pid);
 }
 
+/* A member of a sum answers to the name of its file without the extension, and to the names that
+ * its own threads had. */
+static gboolean
+is_member_called (const FiresideThread *thread, const char *wanted)
+{
+  FiresideSpan labels = fireside_span (thread->labels), label;
+
+  if (thread->member == FIRESIDE_NONE)
+    return FALSE;
+  if (g_str_has_prefix (thread->name, wanted)
+      && strchr ("./", thread->name[strlen (wanted)]) != NULL)
+    return TRUE;
+  return fireside_span_next (&labels, '\n', &label)
+         && fireside_span_strip_prefix (&label, FIRESIDE_THREAD_LABEL)
+         && fireside_span_is (label, wanted);
+}
+
 static gboolean
 has_label (const FiresideThread *thread, const char *wanted)
 {
@@ -212,7 +229,7 @@ fireside_query_includes_thread (const FiresideQuery *self, const FiresideThread 
       gint64 id;
 
       if (g_str_equal (wanted, label) || g_strcmp0 (wanted, thread->name) == 0
-          || has_label (thread, wanted))
+          || has_label (thread, wanted) || is_member_called (thread, wanted))
         return TRUE;
       if (fireside_span_to_integer (fireside_span (wanted), &id)
           && id == (thread->tid != FIRESIDE_UNKNOWN ? thread->tid : thread->pid))

@@ -7,7 +7,7 @@
 static gboolean
 is_separator (char c)
 {
-  return c == '-' || c == '_' || c == '.' || c == ' ';
+  return c == '-' || c == '_' || c == '.' || c == ' ' || c == '/';
 }
 
 static char
@@ -66,24 +66,22 @@ are_words (const FiresideSpan *names, guint count)
 }
 
 GStrv
-fireside_name_runs (GPtrArray *profiles)
+fireside_tell_names_apart (GPtrArray *texts, gboolean are_file_names)
 {
-  guint count = profiles->len;
+  guint count = texts->len;
   g_autofree FiresideSpan *names = g_new (FiresideSpan, count);
-  gboolean are_file_names = count > 1;
+  g_autoptr (GHashTable) seen = g_hash_table_new (g_str_hash, g_str_equal);
   gboolean all_differ = TRUE;
   GStrv result = g_new0 (char *, count + 1);
 
   for (guint i = 0; i < count; i++)
     {
-      names[i] = fireside_span (fireside_profile_get_name (profiles->pdata[i]));
-      are_file_names &=
-          fireside_span_is (names[i], fireside_profile_get_file_name (profiles->pdata[i]));
-      for (guint j = 0; j < i; j++)
-        all_differ &= !fireside_span_equal (names[i], names[j]);
+      names[i] = fireside_span (texts->pdata[i]);
+      all_differ &= g_hash_table_add (seen, texts->pdata[i]);
     }
 
-  for (int from_end = TRUE; are_file_names && all_differ && from_end >= FALSE; from_end--)
+  for (int from_end = TRUE; count > 1 && are_file_names && all_differ && from_end >= FALSE;
+       from_end--)
     {
       g_autofree FiresideSpan *shorter = g_memdup2 (names, count * sizeof *names);
 
@@ -96,4 +94,20 @@ fireside_name_runs (GPtrArray *profiles)
     result[i] = all_differ ? fireside_span_dup (names[i])
                            : g_strdup_printf ("%s #%u", names[i].data, i + 1);
   return result;
+}
+
+GStrv
+fireside_name_runs (GPtrArray *profiles)
+{
+  g_autoptr (GPtrArray) names = g_ptr_array_new ();
+  gboolean are_file_names = TRUE;
+
+  for (guint i = 0; i < profiles->len; i++)
+    {
+      const char *name = fireside_profile_get_name (profiles->pdata[i]);
+
+      g_ptr_array_add (names, (gpointer) name);
+      are_file_names &= g_str_equal (name, fireside_profile_get_file_name (profiles->pdata[i]));
+    }
+  return fireside_tell_names_apart (names, are_file_names);
 }

@@ -221,3 +221,14 @@ fireside_list_run_notes (FiresideProfile *profile,
     doubt_stacks (profile, metric, doubts);
   return (GStrv) g_ptr_array_free (doubts, FALSE);
 }
+
+char *
+fireside_get_gist (const char *text)
+{
+  GString *gist = g_string_new (NULL);
+
+  for (; *text != '\0'; text++)
+    if (!g_ascii_isdigit (*text) && *text != '.' && *text != ',')
+      g_string_append_c (gist, *text);
+  return g_string_free (gist, FALSE);
+}

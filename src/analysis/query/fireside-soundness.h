@@ -12,3 +12,6 @@
 GStrv fireside_list_run_notes (FiresideProfile *profile,
                                const FiresideMetric *metric,
                                gboolean *looks_reversed);
+
+/* Returns a note's @text without its digits, in which the same note differs from run to run. */
+char *fireside_get_gist (const char *text);

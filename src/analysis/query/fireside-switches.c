@@ -11,6 +11,9 @@ static const FiresideSwitch switches[] = {
     N_ ("Clones merged"), "<Control>k" },
   { "split-threads", FIRESIDE_SPLIT_THREADS, FIRESIDE_CHANGES_COSTS,
     N_ ("Start each stack with its thread"), .chip = N_ ("Split by thread"), "<Control>t" },
+  { "spread", FIRESIDE_SPREAD, FIRESIDE_CHANGES_COSTS,
+    N_ ("Give each function’s least, mean and greatest cost over the files or threads"), .key = "<Control>b" },
+  { "spread-of-total", FIRESIDE_SPREAD_OF_TOTAL, FIRESIDE_CHANGES_COSTS },
 
   { "inverted", FIRESIDE_INVERTED, FIRESIDE_CHANGES_CONTENT,
     N_ ("Start from self costs and go to their callers"), .key = "<Control>i" },

@@ -21,6 +21,8 @@ typedef enum
   FIRESIDE_BY_SELF = 1 << 9,
   FIRESIDE_CHANGES_ONLY = 1 << 10,
   FIRESIDE_UNFOLD = 1 << 11,
+  FIRESIDE_SPREAD = 1 << 12,
+  FIRESIDE_SPREAD_OF_TOTAL = 1 << 13,
 } FiresideSwitches;
 
 /* What a switch changes, which says how much has to be worked out again. */

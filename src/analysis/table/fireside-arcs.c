@@ -57,31 +57,46 @@ fireside_arcs_new (FiresideCatalog *catalog, const FiresideRun *runs, guint firs
 {
   FiresideArcs *self = g_atomic_rc_box_new0 (FiresideArcs);
   g_auto (FiresideIndex) index;
-  gsize most = 0;
+  g_autoptr (GPtrArray) lists = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
+  g_autofree guint32 *ids = NULL;
+  gsize most = 0, n_ids = 0;
 
   for (guint run = 0; run < n_runs; run++)
-    most += runs[first_run + run].metric->arcs->len;
+    {
+      g_ptr_array_add (lists, fireside_run_select_arcs (&runs[first_run + run]));
+      most += ((GArray *) lists->pdata[run])->len;
+    }
 
+  ids = g_new0 (guint32, most);
   self->n_runs = n_runs;
   self->ends[FIRESIDE_CALLER] = g_new0 (guint32, most);
   self->ends[FIRESIDE_CALLEE] = g_new0 (guint32, most);
-  self->costs = g_new0 (FiresideCost, most * n_runs);
-  self->calls = g_new0 (gint64, most * n_runs);
   self->steps = g_new0 (FiresideCost, n_runs);
 
+  /* The runs have most arcs in common, so the distinct ones are counted before they get room. */
   fireside_index_init (&index);
   for (guint run = 0; run < n_runs; run++)
     {
       const guint32 *entries = fireside_catalog_get_entries_of_run (catalog, first_run + run);
-      GArray *arcs = runs[first_run + run].metric->arcs;
+      GArray *arcs = lists->pdata[run];
+
+      for (guint i = 0; i < arcs->len; i++)
+        ids[n_ids++] =
+            find_or_add (self, &index, entries[g_array_index (arcs, FiresideArc, i).caller],
+                         entries[g_array_index (arcs, FiresideArc, i).callee]);
+    }
+
+  self->costs = g_new0 (FiresideCost, (gsize) self->n_arcs * n_runs);
+  self->calls = g_new0 (gint64, (gsize) self->n_arcs * n_runs);
+  n_ids = 0;
+  for (guint run = 0; run < n_runs; run++)
+    {
+      GArray *arcs = lists->pdata[run];
 
       for (guint i = 0; i < arcs->len; i++)
         {
           const FiresideArc *arc = &g_array_index (arcs, FiresideArc, i);
-          gsize cell =
-              (gsize) find_or_add (self, &index, entries[arc->caller], entries[arc->callee])
-                  * n_runs
-              + run;
+          gsize cell = (gsize) ids[n_ids++] * n_runs + run;
 
           self->costs[cell] = fireside_cost_add (self->costs[cell], arc->cost);
           self->calls[cell] = fireside_cost_add (self->calls[cell], arc->calls);

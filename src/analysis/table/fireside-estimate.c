@@ -321,7 +321,7 @@ fireside_estimate_stacks (FiresideFunctionTable *table, const FiresideRun *runs,
                     levels,      functions, links,       .costs = costs, .parcels = parcels,
                     .path = path };
   g_autofree guint32 *order = rank_functions (&self);
-  FiresideCost unlisted = runs[run].metric->unlisted;
+  FiresideCost unlisted = runs[run].members == NULL ? runs[run].metric->unlisted : 0;
   double magnitude = 0;
   FiresideStackSet *set;
 

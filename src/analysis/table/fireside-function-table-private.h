@@ -47,3 +47,7 @@ void fireside_function_table_mark_missing (FiresideFunctionTable *self, const Fi
 void fireside_function_table_take_comparison (FiresideFunctionTable *self,
                                               FiresideComparison *comparison,
                                               GDestroyNotify free_comparison);
+
+void fireside_function_table_take_spreads (FiresideFunctionTable *self,
+                                           FiresideSpreads *spreads,
+                                           gboolean were_asked_for);

@@ -13,6 +13,8 @@ struct _FiresideFunctionTable
   const FiresideColumn *columns;
   FiresideComparison *comparison;
   GDestroyNotify free_comparison;
+  FiresideSpreads *spreads;
+  gboolean is_about_spreads;
   guint n_columns;
   gboolean has_self;
   gboolean has_total;
@@ -63,6 +65,7 @@ clear (gpointer data)
   fireside_catalog_unref (self->catalog);
   g_free (self->figures);
   g_clear_pointer (&self->bounds, g_hash_table_unref);
+  g_clear_pointer (&self->spreads, fireside_spreads_free);
   if (self->comparison != NULL)
     self->free_comparison (self->comparison);
 }
@@ -274,6 +277,9 @@ add_arc_ends (FiresideFunctionTable *self, guint run, const FiresideRun *source,
 {
   const guint32 *entries = fireside_catalog_get_entries_of_run (self->catalog, run);
   const FiresideMetric *metric = source->metric;
+  g_autoptr (GArray) rows =
+      fireside_run_select (source, metric, metric->rows, offsetof (FiresidePortion, rows));
+  g_autoptr (GArray) arcs = fireside_run_select_arcs (source);
   g_autofree guint8 *has_row = NULL;
   g_autofree Mentions *mentions = NULL;
   guint n_functions;
@@ -281,12 +287,12 @@ add_arc_ends (FiresideFunctionTable *self, guint run, const FiresideRun *source,
   fireside_profile_get_functions (source->profile, &n_functions);
   has_row = g_new0 (guint8, n_functions);
   mentions = g_new0 (Mentions, n_functions);
-  for (guint i = 0; i < metric->rows->len; i++)
-    has_row[g_array_index (metric->rows, FiresideRow, i).function] = TRUE;
+  for (guint i = 0; i < rows->len; i++)
+    has_row[g_array_index (rows, FiresideRow, i).function] = TRUE;
 
-  for (guint i = 0; i < 2 * metric->arcs->len; i++)
+  for (guint i = 0; i < 2 * arcs->len; i++)
     {
-      const FiresideArc *arc = &g_array_index (metric->arcs, FiresideArc, i / 2);
+      const FiresideArc *arc = &g_array_index (arcs, FiresideArc, i / 2);
       guint32 function = i % 2 ? arc->callee : arc->caller;
       Mentions *own = &mentions[function];
 
@@ -352,7 +358,7 @@ fireside_function_table_add_rows (FiresideFunctionTable *self,
         add_row (get_figures (self, entry, run), &bounds[entry], row);
     }
 
-  if (threads == NULL)
+  if (threads == NULL || source->members != NULL)
     add_arc_ends (self, run, source, bounds);
   if (metric->sample_metric != FIRESIDE_NONE)
     add_row_samples (self, run, source, threads, dropped);
@@ -410,6 +416,27 @@ const FiresideComparison *
 fireside_function_table_get_comparison (FiresideFunctionTable *self)
 {
   return self->comparison;
+}
+
+void
+fireside_function_table_take_spreads (FiresideFunctionTable *self,
+                                      FiresideSpreads *spreads,
+                                      gboolean were_asked_for)
+{
+  self->spreads = spreads;
+  self->is_about_spreads = were_asked_for;
+}
+
+const FiresideSpreads *
+fireside_function_table_get_spreads (FiresideFunctionTable *self)
+{
+  return self->spreads;
+}
+
+gboolean
+fireside_function_table_is_about_spreads (FiresideFunctionTable *self)
+{
+  return self->is_about_spreads;
 }
 
 FiresideCatalog *

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/table/fireside-spread.h"
 #include "analysis/tree/fireside-call-tree.h"
 
 /* The figures of each function, module or file, with a column group per run. Once an analysis has
@@ -44,6 +45,12 @@ gboolean fireside_function_table_is_bounded_leaf (FiresideFunctionTable *self,
 
 /* What changed, if there are several runs; else NULL. */
 const FiresideComparison *fireside_function_table_get_comparison (FiresideFunctionTable *self);
+
+/* How the costs are spread, in the table of one sum or where the query asks for that; else NULL. */
+const FiresideSpreads *fireside_function_table_get_spreads (FiresideFunctionTable *self);
+
+/* Whether the query asked for them, so that they are what the table is about. */
+gboolean fireside_function_table_is_about_spreads (FiresideFunctionTable *self);
 
 /* Whether any run has the entry. */
 gboolean fireside_function_table_has (FiresideFunctionTable *self, guint32 entry);

@@ -35,32 +35,6 @@ weigh_threads (const FiresideRun *run, const FiresideSampleFilter *filter)
   return costs;
 }
 
-guint32 *
-fireside_unite_threads (FiresideProfile *profile)
-{
-  guint n_threads;
-  const FiresideThread *threads = fireside_profile_get_threads (profile, &n_threads);
-  g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  guint32 *firsts = g_new0 (guint32, n_threads);
-
-  for (guint32 i = 0; i < n_threads; i++)
-    {
-      g_autofree char *label = NULL;
-      gpointer first;
-
-      firsts[i] = i;
-      if (threads[i].tid == FIRESIDE_UNKNOWN)
-        continue;
-
-      label = fireside_thread_get_label (&threads[i]);
-      if (g_hash_table_lookup_extended (known, label, NULL, &first))
-        firsts[i] = GPOINTER_TO_UINT (first);
-      else
-        g_hash_table_insert (known, g_steal_pointer (&label), GUINT_TO_POINTER (i));
-    }
-  return firsts;
-}
-
 guint32
 fireside_find_busiest_thread (FiresideAnalysis *analysis, const char *selector)
 {

@@ -25,10 +25,6 @@ typedef struct
  * comparison, threads go by name alone, since their ids differ. */
 GArray *fireside_list_facets (FiresideAnalysis *analysis);
 
-/* A profile lists a thread once for each set of labels that its samples have, such as the kinds of
- * core that it ran on. This returns, for each of them, the first that is the same thread. */
-guint32 *fireside_unite_threads (FiresideProfile *profile);
-
 /* The costliest united thread of the last run among those that the query takes, or FIRESIDE_NONE.
  * If @selector is given and picks any of those, it is one of them. */
 guint32 fireside_find_busiest_thread (FiresideAnalysis *analysis, const char *selector);

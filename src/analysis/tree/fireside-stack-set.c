@@ -46,13 +46,13 @@ fireside_stack_set_append (FiresideStackSet *self, const FiresideStackSet *other
   guint32 start = self->n_frames;
 
   self->n_frames += other->n_frames;
-  self->parents = g_renew (guint32, self->parents, self->n_frames);
-  self->entries = g_renew (guint32, self->entries, self->n_frames);
-  self->costs = g_renew (FiresideCost, self->costs, self->n_frames);
+  self->parents = g_renew (guint32, self->parents, self->n_frames + 1);
+  self->entries = g_renew (guint32, self->entries, self->n_frames + 1);
+  self->costs = g_renew (FiresideCost, self->costs, self->n_frames + 1);
   memcpy (self->entries + start, other->entries, other->n_frames * sizeof (guint32));
   memcpy (self->costs + start, other->costs, other->n_frames * sizeof (FiresideCost));
 
-  self->parents[start] = FIRESIDE_ROOT;
+  self->parents[start] = self->parents[self->n_frames] = FIRESIDE_ROOT;
   for (guint32 frame = 1; frame < other->n_frames; frame++)
     self->parents[start + frame] = start + other->parents[frame];
 }

@@ -237,6 +237,10 @@ fireside_callgrind_header_read (FiresideCallgrindHeader *self, FiresideSpan line
     read_totals (self, value);
   else if (fireside_span_is (key, "version"))
     fireside_span_to_cost (value, 0, &self->version);
+  else if (fireside_span_is (key, "pid"))
+    fireside_span_to_integer (value, &self->pid);
+  else if (fireside_span_is (key, "thread"))
+    fireside_builder_mark_one_thread (self->builder, self->pid);
   else if (fireside_span_is (key, "cmd"))
     {
       self->has_command = TRUE;

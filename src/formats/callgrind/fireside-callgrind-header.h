@@ -36,6 +36,7 @@ typedef struct
   FiresideCallgrindCreator creator;
   gboolean has_command;
   gint64 version;
+  gint64 pid;
   FiresideCost stated_total; /* of the first event, from "totals:"; or unknown */
   gboolean has_ended;        /* whether the latest part has its closing line */
 

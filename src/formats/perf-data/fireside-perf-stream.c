@@ -50,6 +50,7 @@ typedef struct
   GArray *waiting;
   Arena arenas[2];
   guint round;
+  gboolean has_parts; /* the records lie in several files, so the rounds of one mean nothing */
   guint64 latest;
   guint64 latest_of_last_round;
 
@@ -108,7 +109,9 @@ queue (Stream *self, FiresidePerfRecord record)
   self->latest = MAX (self->latest, record.time);
   g_array_append_val (self->waiting, record);
 
-  if (arena->size + self->waiting->len * sizeof record > MAX_ROUND_SIZE)
+  if (self->has_parts)
+    fireside_input_may_hold (self->input, arena->size + self->waiting->len * sizeof record);
+  else if (arena->size + self->waiting->len * sizeof record > MAX_ROUND_SIZE)
     finish_round (self, self->latest_of_last_round);
 }
 
@@ -144,7 +147,8 @@ read_record (Stream *self, FiresidePerfRecord record)
         fireside_note_lost_samples (self->header->builder);
       break;
     case RECORD_FINISHED_ROUND:
-      finish_round (self, self->latest_of_last_round);
+      if (!self->has_parts)
+        finish_round (self, self->latest_of_last_round);
       break;
     case RECORD_ATTRIBUTES:
       read_attributes (self, record.body);
@@ -242,7 +246,8 @@ measure_payload (FiresidePerfRecord record)
 static gboolean
 read_records (Stream *self, FiresideRecords *records, guint64 size)
 {
-  for (guint64 position = 0; position < size;)
+  for (guint64 position = 0;
+       position < size && (!self->has_parts || fireside_input_check (self->input, NULL));)
     {
       FiresideSpan bytes = fireside_records_peek (records, RECORD_HEADER_SIZE);
       FiresidePerfRecord record;
@@ -269,6 +274,42 @@ read_records (Stream *self, FiresideRecords *records, guint64 size)
   return TRUE;
 }
 
+/* Returns the file with that @number beside the input, or NULL. */
+static GFileInputStream *
+open_part (FiresideInput *input, guint number)
+{
+  const FiresideContext *context = fireside_input_get_context (input);
+  g_autofree char *own_name = context->file != NULL ? g_file_get_basename (context->file) : NULL;
+  g_autofree char *path = g_strdup_printf ("../data.%u", number);
+  g_autoptr (GFile) part =
+      g_strcmp0 (own_name, "data") == 0 ? g_file_resolve_relative_path (context->file, path) : NULL;
+
+  return part != NULL ? g_file_read (part, context->cancellable, NULL) : NULL;
+}
+
+/* Each part has bare records, and is compressed on its own. */
+static gboolean
+read_parts (Stream *self)
+{
+  gboolean is_whole = TRUE;
+
+  for (guint number = 0;; number++)
+    {
+      g_autoptr (GFileInputStream) stream = open_part (self->input, number);
+      g_autoptr (FiresideInput) part =
+          stream != NULL ? fireside_input_new_nested (self->input, G_INPUT_STREAM (stream)) : NULL;
+      g_autoptr (FiresideRecords) records = part != NULL ? fireside_records_new (part) : NULL;
+
+      if (stream == NULL)
+        return is_whole;
+
+      g_clear_pointer (&self->inflater, ZSTD_freeDStream);
+      is_whole &=
+          records != NULL && read_records (self, records, G_MAXUINT64) && self->inflated->len == 0;
+      g_string_truncate (self->inflated, 0);
+    }
+}
+
 gboolean
 fireside_perf_read_stream (FiresideInput *input,
                            FiresideRecords *records,
@@ -280,9 +321,17 @@ fireside_perf_read_stream (FiresideInput *input,
   g_autoptr (GPtrArray) even = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GPtrArray) odd = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GString) inflated = g_string_new (NULL);
-  Stream self = { input, header, replay, waiting, { { even }, { odd } }, .inflated = inflated };
+  g_autoptr (GFileInputStream) first_part = open_part (input, 0);
+  Stream self = { input,
+                  header,
+                  replay,
+                  waiting,
+                  { { even }, { odd } },
+                  .has_parts = first_part != NULL,
+                  .inflated = inflated };
   gboolean is_whole = read_records (&self, records, size);
 
+  is_whole &= read_parts (&self);
   finish_round (&self, G_MAXUINT64);
   ZSTD_freeDStream (self.inflater);
   return is_whole && inflated->len == 0;

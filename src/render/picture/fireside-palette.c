@@ -30,6 +30,7 @@ fireside_palette_get (gboolean dark)
     .dim_text = 0x68666fff,
     .rule = 0xe1e0deff,
     .bar = 0xf7b267ff,
+    .spark = 0xd9822bff,
     .neutral_frame = 0xdeddddff,
     .faded_frame = 0xeeedecff,
     .muted_frame = 0xe8e7e6ff,
@@ -45,6 +46,7 @@ fireside_palette_get (gboolean dark)
     .dim_text = 0xababadff,
     .rule = 0x3c3c3eff,
     .bar = 0xb5732cff,
+    .spark = 0xd9964aff,
     .neutral_frame = 0x47474bff,
     .faded_frame = 0x303032ff,
     .muted_frame = 0x39393cff,
@@ -166,6 +168,16 @@ FiresideColor
 fireside_palette_get_swatch (const FiresidePalette *self, FiresideHue hue)
 {
   return get_color (self, hue, 0, 0);
+}
+
+FiresideColor
+fireside_palette_get_band (const FiresidePalette *self, guint index)
+{
+  static const double angles[] = { 62, 200, 320, 130, 20, 265, 95 };
+  double angle = angles[index % G_N_ELEMENTS (angles)];
+  double shade = index % 2 == 0 ? 0.03 : -0.03;
+
+  return from_oklch ((self->is_dark ? 0.58 : 0.8) + shade, 0.1, angle);
 }
 
 FiresideColor

@@ -18,6 +18,7 @@ typedef struct
   FiresideColor dim_text;
   FiresideColor rule;
   FiresideColor bar;
+  FiresideColor spark; /* the columns of small charts */
 
   FiresideColor neutral_frame; /* what is no function */
   FiresideColor faded_frame;   /* what a search passes over, and frames too thin to draw */
@@ -51,6 +52,9 @@ FiresideColor fireside_palette_get_frame (const FiresidePalette *self,
 
 /* The middle shade of a family, for a legend. */
 FiresideColor fireside_palette_get_swatch (const FiresidePalette *self, FiresideHue hue);
+
+/* One of seven colours that stay apart as neighbours in a stack, whatever they stand for. */
+FiresideColor fireside_palette_get_band (const FiresidePalette *self, guint index);
 
 /* For a frame that changed by @strength, from −1 (gone) to 1 (new). */
 FiresideColor fireside_palette_get_change (const FiresidePalette *self, double strength);

@@ -4,9 +4,11 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/query/fireside-soundness.h"
 #include "analysis/tree/fireside-tree-search.h"
 #include "model/fireside-name.h"
 #include "render/text/fireside-filters.h"
+#include "render/text/fireside-findings.h"
 #include "render/text/fireside-verdict.h"
 
 #define SEPARATOR " · "
@@ -163,6 +165,8 @@ fireside_list_heading (FiresideAnalysis *analysis,
   take_line (lines, wanted & FIRESIDE_HEADING_METHOD && n_runs > 1
                         ? fireside_describe_method (analysis)
                         : NULL);
+  take_line (lines,
+             wanted & FIRESIDE_HEADING_RUNS ? fireside_describe_balance (analysis, style) : NULL);
   take_line (lines, fireside_describe_filters (analysis, style));
   return g_strv_builder_end (lines);
 }
@@ -211,18 +215,6 @@ get_first_sentence (const char *note)
   return stop != NULL ? g_strndup (note, (gsize) (stop + 1 - note)) : g_strdup (note);
 }
 
-/* Returns @text without its digits, in which the same warning differs from run to run. */
-static char *
-get_gist (const char *text)
-{
-  GString *gist = g_string_new (NULL);
-
-  for (; *text != '\0'; text++)
-    if (!g_ascii_isdigit (*text) && *text != '.' && *text != ',')
-      g_string_append_c (gist, *text);
-  return g_string_free (gist, FALSE);
-}
-
 static guint
 count_runs_with (FiresideAnalysis *analysis, guint n_runs, const char *gist)
 {
@@ -233,7 +225,7 @@ count_runs_with (FiresideAnalysis *analysis, guint n_runs, const char *gist)
          note++)
       {
         g_autofree char *sentence = get_first_sentence (*note);
-        g_autofree char *own = get_gist (sentence);
+        g_autofree char *own = fireside_get_gist (sentence);
 
         count += g_str_equal (own, gist);
       }
@@ -258,7 +250,7 @@ fireside_list_warnings (FiresideAnalysis *analysis, FiresideNumbers style)
          note++)
       {
         g_autofree char *sentence = get_first_sentence (*note);
-        char *gist = get_gist (sentence);
+        char *gist = fireside_get_gist (sentence);
 
         if (!g_hash_table_add (gists, gist) || fireside_profile_is_aside (runs[run].profile, *note))
           continue;

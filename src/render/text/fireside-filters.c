@@ -80,7 +80,7 @@ fireside_list_filters (const FiresideQuery *query, FiresideNumbers style)
     take_line (lines,
                describe_transform (&g_array_index (query->transforms, FiresideTransform, i)));
   for (const FiresideSwitch *each = fireside_get_switches (); each->id != NULL; each++)
-    if (query->switches & each->flag)
+    if (query->switches & each->flag && each->chip != NULL)
       g_strv_builder_add (lines, _ (each->chip));
   for (guint i = 0; query->pairs != NULL && query->pairs[i] != NULL; i++)
     take_line (lines, describe_pair (query->pairs[i]));
@@ -102,7 +102,7 @@ fireside_remove_filter (FiresideQuery *query, guint position)
     if (count++ == position)
       g_array_remove_index (query->transforms, i);
   for (const FiresideSwitch *each = fireside_get_switches (); each->id != NULL; each++)
-    if (query->switches & each->flag && count++ == position)
+    if (query->switches & each->flag && each->chip != NULL && count++ == position)
       query->switches &= ~each->flag;
   if (position >= count)
     fireside_query_remove_pair (query, position - count);

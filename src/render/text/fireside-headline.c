@@ -110,9 +110,8 @@ describe_cost (const FiresideComparison *comparison,
   return g_strdup_printf (_ ("%s costs %s"), name, figure);
 }
 
-/* A sentence has no room for a long path of packages. A qualifier or a former name must stay. */
-static char *
-get_name (FiresideCatalog *catalog, guint32 entry)
+char *
+fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry)
 {
   g_autofree char *label = fireside_get_short_label (catalog, entry);
 
@@ -129,13 +128,13 @@ fireside_describe_cause (FiresideAnalysis *analysis, guint index, FiresideNumber
   const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
   const FiresideCause *cause = &g_array_index (comparison->causes, FiresideCause, index);
   FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
-  g_autofree char *name = get_name (catalog, cause->entry);
+  g_autofree char *name = fireside_get_name_in_sentence (catalog, cause->entry);
   g_autofree char *callee = NULL;
 
   if (cause->kind != FIRESIDE_CAUSE_CALL)
     return describe_cost (comparison, cause, name, style);
 
-  callee = get_name (catalog, cause->callee);
+  callee = fireside_get_name_in_sentence (catalog, cause->callee);
   return describe_call (comparison, cause, name, callee, style);
 }
 
@@ -289,7 +288,7 @@ describe_lone_function (FiresideAnalysis *analysis)
       || !(comparison->changes[entry].base >= NEARLY_ALL * comparison->total.base))
     return NULL;
 
-  name = get_name (fireside_analysis_get_catalog (analysis), entry);
+  name = fireside_get_name_in_sentence (fireside_analysis_get_catalog (analysis), entry);
   return g_strdup_printf (_ ("nearly all of the cost is in %s"), name);
 }
 

@@ -23,3 +23,7 @@ char *fireside_describe_gate (FiresideAnalysis *analysis,
                               FiresideGate gate,
                               double threshold,
                               FiresideNumbers style);
+
+/* The label of @entry without a long path of packages, unless a qualifier or a former name needs
+ * it. */
+char *fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry);

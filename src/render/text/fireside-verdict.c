@@ -44,12 +44,17 @@ fireside_describe_side (FiresideAnalysis *analysis, FiresideSide side, FiresideN
   g_autofree char *spread = NULL;
   FiresideCost totals[FIRESIDE_MAX_RUNS];
   double mean = 0;
+  guint n_runs = 0;
 
   if (count == 1)
     return fireside_describe_total (runs, style);
 
   for (guint i = 0; i < count; i++)
-    mean += fireside_cost_to_double (runs[i].total, runs[i].metric->decimals) / count;
+    {
+      mean += fireside_cost_to_double (runs[i].total, runs[i].metric->decimals);
+      n_runs += runs[i].n_batched;
+    }
+  mean /= n_runs;
 
   for (guint i = 0; i < comparison->n_runs; i++)
     totals[i] = comparison->runs[i].total;
@@ -61,8 +66,8 @@ fireside_describe_side (FiresideAnalysis *analysis, FiresideSide side, FiresideN
   metric = fireside_name_limit (runs->metric->name);
   /* Translators: as in "798 ms ±3% cpu-clock, the mean of 3 runs". */
   return g_strdup_printf (
-      ngettext ("%s%s%s %s, the mean of %u run", "%s%s%s %s, the mean of %u runs", count), amount,
-      *spread != '\0' ? " " : "", spread, metric, count);
+      ngettext ("%s%s%s %s, the mean of %u run", "%s%s%s %s, the mean of %u runs", n_runs), amount,
+      *spread != '\0' ? " " : "", spread, metric, n_runs);
 }
 
 char *
@@ -264,6 +269,9 @@ fireside_list_caveats (FiresideAnalysis *analysis, gboolean in_full, FiresideNum
                 new->name);
   if (in_full && comparison->outcome == FIRESIDE_OUTCOME_ALIKE && comparison->is_past_drift)
     add_caveat (caveats, _ ("If the runs differ in length, compare shares."));
+  if (in_full && (base->n_batched > 1 || new->n_batched > 1))
+    add_caveat (caveats, _ ("There are so many runs that they are added up in batches. Means are "
+                            "exact, and spreads are estimated from the batches."));
   if (comparison->by_total)
     add_caveat (caveats, _ ("A run has no self costs, so totals are compared."));
 

@@ -250,6 +250,10 @@ measure_column (FiresideSheetView *self,
       if (field->has_change_bar)
         width = (int) ((width + CELL_PADDING) / (1 - FIRESIDE_CHANGE_BAR_ROOM)) - CELL_PADDING;
     }
+  else if (field->kind == FIRESIDE_FIELD_SPARKS)
+    {
+      width = FIRESIDE_SPARKS_WIDTH;
+    }
   else if (!field->is_numeric)
     {
       width = MIN (width, MAX_TEXT_WIDTH);

@@ -41,6 +41,24 @@ draw_bar (FiresideValueCell *self, GtkSnapshot *snapshot, FiresideBar bar)
 }
 
 static void
+draw_sparks (FiresideValueCell *self, GtkSnapshot *snapshot, FiresideColor color)
+{
+  GdkRGBA rgba = fireside_color_to_rgba (color);
+  double bottom =
+      round ((gtk_widget_get_height (GTK_WIDGET (self)) + FIRESIDE_SPARKS_HEIGHT) / 2.0);
+
+  for (guint i = 0; i < self->value.n_sparks; i++)
+    {
+      double width, height,
+          x = PADDING + fireside_value_place_spark (&self->value, i, &width, &height);
+
+      gtk_snapshot_append_color (snapshot, &rgba,
+                                 &GRAPHENE_RECT_INIT ((float) x, (float) (bottom - height),
+                                                      (float) width, (float) height));
+    }
+}
+
+static void
 fireside_value_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
   FiresideValueCell *self = FIRESIDE_VALUE_CELL (widget);
@@ -52,6 +70,12 @@ fireside_value_cell_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   for (guint i = 0; i < n_bars; i++)
     draw_bar (self, snapshot, bars[i]);
+
+  if (self->value.n_sparks > 0)
+    {
+      draw_sparks (self, snapshot, palette->spark);
+      return;
+    }
 
   fireside_cell_draw_text (widget, snapshot, self->value.text, PADDING, right - self->share_width,
                            self->is_numeric ? PANGO_ELLIPSIZE_NONE : PANGO_ELLIPSIZE_END,

@@ -1,0 +1,194 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* Most members have only functions that earlier ones had, described in the very same way, and those
+ * are found by one look-up each.
+ *
+ * Any other member is *classified*: its functions get numbers that hold across runs, although a
+ * folder, an address or a line may differ. A function then joins the function of the sum that has
+ * its class, unless another of the same member has taken that one. */
+
+#include "analysis/sum/fireside-sum-functions.h"
+
+#include "analysis/catalog/fireside-match-key.h"
+#include "analysis/catalog/fireside-matching.h"
+#include "base/fireside-id-map.h"
+#include "base/fireside-string-pool.h"
+#include "model/fireside-path.h"
+
+/* A function of the sum. */
+typedef struct
+{
+  guint32 class;
+  guint32 claim; /* the latest turn in which a function of a member took it */
+} Target;
+
+struct _FiresideSumFunctions
+{
+  FiresideBuilder *builder;
+  FiresideSumKind kind;
+  GArray *targets;
+  guint32 turn;
+
+  FiresideBuilder *spellings; /* numbers each description that a member has had */
+  FiresideIdMap by_spelling;
+  FiresideIdMap by_class;
+
+  FiresideMatcher *matcher; /* classifies the runs of a series */
+  FiresideStringPool *keys; /* classifies those of one build */
+};
+
+#define TARGET(self, id) (&g_array_index ((self)->targets, Target, id))
+
+FiresideSumFunctions *
+fireside_sum_functions_new (FiresideBuilder *builder, FiresideSumKind kind)
+{
+  FiresideSumFunctions *self = g_new0 (FiresideSumFunctions, 1);
+
+  self->builder = builder;
+  self->kind = kind;
+  self->targets = g_array_new (FALSE, TRUE, sizeof (Target));
+  self->spellings = fireside_builder_new ();
+  self->keys = fireside_string_pool_new ();
+  return self;
+}
+
+void
+fireside_sum_functions_free (FiresideSumFunctions *self)
+{
+  g_array_unref (self->targets);
+  fireside_builder_free (self->spellings);
+  fireside_id_map_clear (&self->by_spelling);
+  fireside_id_map_clear (&self->by_class);
+  g_clear_pointer (&self->matcher, fireside_matcher_free);
+  fireside_string_pool_free (self->keys);
+  g_free (self);
+}
+
+/* Within one build, only folders and addresses may differ. The names of interpreted code say
+ * little, so its line counts too. */
+static guint32
+classify_in_build (FiresideSumFunctions *self,
+                   const FiresideFunction *function,
+                   GString *key,
+                   GString *module)
+{
+  gboolean is_placed =
+      function->kind == FIRESIDE_KIND_JIT || function->kind == FIRESIDE_KIND_UNKNOWN;
+
+  fireside_get_function_key (function, key);
+  fireside_get_module_key (function->module, module);
+  g_string_append_printf (key, "\n%s\n%s\n%s\n%u %u %u", module->str,
+                          function->file != NULL ? fireside_path_get_name (function->file) : "",
+                          function->signature != NULL ? function->signature : "", function->kind,
+                          is_placed ? function->line : 0, function->variant);
+  return fireside_string_pool_add (self->keys, fireside_span_of (key));
+}
+
+static guint32 *
+classify (FiresideSumFunctions *self, FiresideProfile *run, const guint32 *spellings)
+{
+  g_autoptr (GString) key = g_string_new (NULL);
+  g_autoptr (GString) module = g_string_new (NULL);
+  guint n_functions;
+  const FiresideFunction *functions = fireside_profile_get_functions (run, &n_functions);
+  guint32 *classes;
+
+  if (self->kind == FIRESIDE_SUM_SERIES)
+    {
+      if (self->matcher == NULL)
+        self->matcher = fireside_matcher_new (run);
+      return fireside_matcher_add_run (self->matcher, run);
+    }
+
+  classes = g_new0 (guint32, n_functions);
+  for (guint i = 0; i < n_functions; i++)
+    {
+      guint32 known = fireside_id_map_get (&self->by_spelling, spellings[i]);
+
+      classes[i] = known != FIRESIDE_NONE ? TARGET (self, known)->class
+                                          : classify_in_build (self, &functions[i], key, module);
+    }
+  return classes;
+}
+
+/* Returns @id if that is a function of the sum which the member has not taken yet; and takes it. */
+static guint32
+claim (FiresideSumFunctions *self, guint32 id)
+{
+  if (id == FIRESIDE_NONE || TARGET (self, id)->claim == self->turn)
+    return FIRESIDE_NONE;
+
+  TARGET (self, id)->claim = self->turn;
+  return id;
+}
+
+static guint32
+add_target (FiresideSumFunctions *self, const FiresideFunction *function, guint32 class)
+{
+  FiresideFunctionInfo info = fireside_function_to_info (function);
+  guint32 id;
+
+  /* An earlier build may have had another function just where this one is. */
+  while ((id = fireside_builder_add_function (self->builder, &info)) < self->targets->len)
+    info.variant++;
+
+  g_array_append_vals (self->targets, &(Target){ class, self->turn }, 1);
+  if (fireside_id_map_get (&self->by_class, class) == FIRESIDE_NONE)
+    fireside_id_map_set (&self->by_class, class, id);
+  return id;
+}
+
+static void
+place_by_class (FiresideSumFunctions *self,
+                FiresideProfile *run,
+                const guint32 *spellings,
+                guint32 *ids)
+{
+  guint n_functions;
+  const FiresideFunction *functions = fireside_profile_get_functions (run, &n_functions);
+  g_autofree guint32 *classes = classify (self, run, spellings);
+
+  /* The clones of a function share a class, so those that are known choose first. */
+  self->turn++;
+  for (guint i = 0; i < n_functions; i++)
+    {
+      guint32 known = fireside_id_map_get (&self->by_spelling, spellings[i]);
+
+      ids[i] = known != FIRESIDE_NONE && TARGET (self, known)->class == classes[i]
+                   ? claim (self, known)
+                   : FIRESIDE_NONE;
+    }
+
+  for (guint i = 0; i < n_functions; i++)
+    {
+      if (ids[i] == FIRESIDE_NONE)
+        ids[i] = claim (self, fireside_id_map_get (&self->by_class, classes[i]));
+      if (ids[i] == FIRESIDE_NONE)
+        ids[i] = add_target (self, &functions[i], classes[i]);
+      fireside_id_map_set (&self->by_spelling, spellings[i], ids[i]);
+    }
+}
+
+guint32 *
+fireside_sum_functions_add_run (FiresideSumFunctions *self, FiresideProfile *run)
+{
+  guint n_functions;
+  const FiresideFunction *functions = fireside_profile_get_functions (run, &n_functions);
+  g_autofree guint32 *spellings = g_new0 (guint32, n_functions);
+  guint32 *ids = g_new0 (guint32, n_functions);
+  gboolean are_all_known = TRUE;
+
+  self->turn++;
+  for (guint i = 0; i < n_functions; i++)
+    {
+      FiresideFunctionInfo info = fireside_function_to_info (&functions[i]);
+
+      spellings[i] = fireside_builder_add_function (self->spellings, &info);
+      ids[i] = claim (self, fireside_id_map_get (&self->by_spelling, spellings[i]));
+      are_all_known &= ids[i] != FIRESIDE_NONE;
+    }
+
+  if (!are_all_known)
+    place_by_class (self, run, spellings, ids);
+  return ids;
+}
