@@ -363,7 +363,7 @@ class Failures(CliTest):
             "": "No verb",
             "dance": "no verb “dance”",
             "top": "Usage",
-            "top stacks flat": "Usage",
+            "info stacks flat": "Usage",
             "calls stacks": "Usage",
             "top stacks --loud": "--loud",
             "top stacks --limit -1": "--limit must be 0 or more",

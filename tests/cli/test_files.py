@@ -34,7 +34,7 @@ class Archives(CliTest):
         for name in "tar", "zip":
             report = self.report("top", name, "--run", "stacks")
             self.assertEqual((report["runs"], report["total"]), (["stacks", "timed"], 100))
-            self.assertEqual(self.report("top", name)["total"], 0.007)
+            self.assertEqual(self.report("top", name, "--run", "1")["total"], 0.007)
 
     def test_refusals(self) -> None:
         with tarfile.open(self.folder / "none", "w") as tar:
