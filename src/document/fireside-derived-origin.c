@@ -31,10 +31,10 @@ get_label (FiresideOrigin *origin)
   return self->label != NULL ? self->label : fireside_origin_get_label (self->source);
 }
 
-static GFile *
-get_file (FiresideOrigin *origin)
+static GPtrArray *
+get_files (FiresideOrigin *origin)
 {
-  return fireside_origin_get_file (FIRESIDE_DERIVED_ORIGIN (origin)->source);
+  return fireside_origin_get_files (FIRESIDE_DERIVED_ORIGIN (origin)->source);
 }
 
 static GPtrArray *
@@ -66,7 +66,7 @@ origin_init (FiresideOriginInterface *interface)
 {
   interface->get_name = get_name;
   interface->get_label = get_label;
-  interface->get_file = get_file;
+  interface->get_files = get_files;
   interface->load = load;
   interface->renew = renew;
 }

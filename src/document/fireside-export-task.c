@@ -35,8 +35,9 @@ fireside_document_list_files (FiresideDocument *document)
   GPtrArray *files = g_ptr_array_new_with_free_func (g_object_unref);
 
   for (guint i = 0; i < origins->len; i++)
-    if (fireside_origin_get_file (origins->pdata[i]) != NULL)
-      g_ptr_array_add (files, g_object_ref (fireside_origin_get_file (origins->pdata[i])));
+    if (fireside_origin_get_files (origins->pdata[i]) != NULL)
+      g_ptr_array_extend (files, fireside_origin_get_files (origins->pdata[i]),
+                          (GCopyFunc) (GCallback) g_object_ref, NULL);
   return files;
 }
 

@@ -10,7 +10,7 @@
 /* Returns an export of what the document shows. Only a widget knows which rows are expanded. */
 FiresideExport *fireside_document_make_export (FiresideDocument *document);
 
-/* The GFile of each origin that has one. */
+/* Each GFile of the origins. */
 GPtrArray *fireside_document_list_files (FiresideDocument *document);
 
 /* Exports a copy of @export. If @file is given it also writes that, unless it is one of @inputs.

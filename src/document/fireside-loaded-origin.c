@@ -3,6 +3,7 @@
 /* An origin whose runs are in memory already. */
 
 #include "document/fireside-origins.h"
+#include "render/text/fireside-number.h"
 
 #define FIRESIDE_TYPE_LOADED_ORIGIN (fireside_loaded_origin_get_type ())
 G_DECLARE_FINAL_TYPE (
@@ -15,6 +16,7 @@ struct _FiresideLoadedOrigin
   GPtrArray *profiles;
   FiresideOrigin *source; /* what they were loaded from, or NULL */
   char *label;
+  char *name; /* where there is no source */
 };
 
 static const char *
@@ -22,7 +24,7 @@ get_name (FiresideOrigin *origin)
 {
   FiresideLoadedOrigin *self = FIRESIDE_LOADED_ORIGIN (origin);
 
-  return self->source != NULL ? fireside_origin_get_name (self->source) : self->label;
+  return self->source != NULL ? fireside_origin_get_name (self->source) : self->name;
 }
 
 static const char *
@@ -31,12 +33,12 @@ get_label (FiresideOrigin *origin)
   return FIRESIDE_LOADED_ORIGIN (origin)->label;
 }
 
-static GFile *
-get_file (FiresideOrigin *origin)
+static GPtrArray *
+get_files (FiresideOrigin *origin)
 {
   FiresideLoadedOrigin *self = FIRESIDE_LOADED_ORIGIN (origin);
 
-  return self->source != NULL ? fireside_origin_get_file (self->source) : NULL;
+  return self->source != NULL ? fireside_origin_get_files (self->source) : NULL;
 }
 
 static GPtrArray *
@@ -61,7 +63,7 @@ origin_init (FiresideOriginInterface *interface)
 {
   interface->get_name = get_name;
   interface->get_label = get_label;
-  interface->get_file = get_file;
+  interface->get_files = get_files;
   interface->load = load;
   interface->renew = renew;
 }
@@ -79,6 +81,7 @@ fireside_loaded_origin_finalize (GObject *object)
   g_ptr_array_unref (self->profiles);
   g_clear_object (&self->source);
   g_free (self->label);
+  g_free (self->name);
 
   G_OBJECT_CLASS (fireside_loaded_origin_parent_class)->finalize (object);
 }
@@ -109,12 +112,36 @@ fireside_loaded_origin_new (FiresideOrigin *origin, GPtrArray *profiles)
 }
 
 FiresideOrigin *
-fireside_loaded_origin_new_for_past (FiresideProfile *profile, const char *label)
+fireside_loaded_origin_new_detached (FiresideProfile *profile, const char *label)
 {
   FiresideLoadedOrigin *self = g_object_new (FIRESIDE_TYPE_LOADED_ORIGIN, NULL);
 
   self->label = g_strdup (label);
+  self->name = g_strdup (label);
   self->profiles = g_ptr_array_new_with_free_func (g_object_unref);
   g_ptr_array_add (self->profiles, g_object_ref (profile));
   return FIRESIDE_ORIGIN (self);
+}
+
+FiresideOrigin *
+fireside_loaded_origin_new_for_side (GPtrArray *profiles)
+{
+  FiresideLoadedOrigin *self = g_object_new (FIRESIDE_TYPE_LOADED_ORIGIN, NULL);
+
+  self->name = fireside_format_range (
+      g_strdup (fireside_profile_get_name (profiles->pdata[0])),
+      g_strdup (fireside_profile_get_name (profiles->pdata[profiles->len - 1])));
+  self->profiles = g_ptr_array_new_with_free_func (g_object_unref);
+  g_ptr_array_extend (self->profiles, profiles, (GCopyFunc) (GCallback) g_object_ref, NULL);
+  return FIRESIDE_ORIGIN (self);
+}
+
+gboolean
+fireside_origin_is_single (FiresideOrigin *origin)
+{
+  GPtrArray *profiles =
+      FIRESIDE_IS_LOADED_ORIGIN (origin) ? FIRESIDE_LOADED_ORIGIN (origin)->profiles : NULL;
+
+  return profiles != NULL && profiles->len == 1
+         && fireside_profile_get_sum_kind (profiles->pdata[0]) == FIRESIDE_SUM_NONE;
 }

@@ -23,12 +23,20 @@ fireside_origin_get_label (FiresideOrigin *self)
   return interface->get_label != NULL ? interface->get_label (self) : NULL;
 }
 
-GFile *
-fireside_origin_get_file (FiresideOrigin *self)
+GPtrArray *
+fireside_origin_get_files (FiresideOrigin *self)
 {
   FiresideOriginInterface *interface = FIRESIDE_ORIGIN_GET_IFACE (self);
 
-  return interface->get_file != NULL ? interface->get_file (self) : NULL;
+  return interface->get_files != NULL ? interface->get_files (self) : NULL;
+}
+
+GFile *
+fireside_origin_get_file (FiresideOrigin *self)
+{
+  GPtrArray *files = fireside_origin_get_files (self);
+
+  return files != NULL ? files->pdata[files->len - 1] : NULL;
 }
 
 GPtrArray *

@@ -21,7 +21,7 @@ struct _FiresideOriginInterface
 
   /* These may be left out. */
   const char *(*get_label) (FiresideOrigin *self);
-  GFile *(*get_file) (FiresideOrigin *self);
+  GPtrArray *(*get_files) (FiresideOrigin *self);
   FiresideOrigin *(*renew) (FiresideOrigin *self, const char *symfs);
 };
 
@@ -31,7 +31,8 @@ const char *fireside_origin_get_name (FiresideOrigin *self);
 /* What to call its run in place of the run's own name, or NULL. */
 const char *fireside_origin_get_label (FiresideOrigin *self);
 
-/* The file behind it, or NULL. */
+/* The array of each GFile behind it, or NULL; and the last of those. */
+GPtrArray *fireside_origin_get_files (FiresideOrigin *self);
 GFile *fireside_origin_get_file (FiresideOrigin *self);
 
 /* Returns an array of FiresideProfile. It blocks. */

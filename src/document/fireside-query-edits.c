@@ -260,7 +260,7 @@ fireside_document_compare_ranges (FiresideDocument *document, FiresideSlice othe
 
   for (guint i = 0; i < profiles->len; i++)
     g_ptr_array_add (origins,
-                     fireside_loaded_origin_new_for_past (profiles->pdata[i], query->names[i]));
+                     fireside_loaded_origin_new_detached (profiles->pdata[i], query->names[i]));
   comparison = fireside_document_new ((FiresideOrigin **) origins->pdata, origins->len);
   fireside_document_set_query (comparison, query);
   return comparison;

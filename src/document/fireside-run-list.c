@@ -53,7 +53,7 @@ fireside_run_list_free (FiresideRunList *self)
 }
 
 /* Whether the runs are of two origins, of which the second starts at @n_first, and one of them has
- * several files. */
+ * several files, or several runs and no file. */
 static gboolean
 are_two_groups (const FiresideRunList *self, GPtrArray *all, guint n_first)
 {
@@ -63,7 +63,9 @@ are_two_groups (const FiresideRunList *self, GPtrArray *all, guint n_first)
     return FALSE;
 
   for (guint i = 0; i + 1 < all->len; i++)
-    if (i + 1 != n_first && fireside_is_last_of_its_file (all, i))
+    if (i + 1 != n_first
+        && (fireside_is_last_of_its_file (all, i)
+            || fireside_origin_get_file (fireside_run_list_get (self, i)->origin) == NULL))
       return TRUE;
   return FALSE;
 }
@@ -73,6 +75,7 @@ fireside_run_list_add (FiresideRunList *self, FiresideOrigin *origin, GPtrArray 
 {
   g_autoptr (GPtrArray) all = g_ptr_array_new ();
   g_auto (GStrv) names = NULL;
+  gboolean are_groups;
 
   for (guint i = 0; i < profiles->len; i++)
     append (self, &(FiresideListedRun){ profiles->pdata[i], origin });
@@ -90,10 +93,11 @@ fireside_run_list_add (FiresideRunList *self, FiresideOrigin *origin, GPtrArray 
     }
 
   fireside_run_list_get (self, all->len - 1)->side = FIRESIDE_SIDE_NEW;
-  for (guint i = 0; are_two_groups (self, all, all->len - profiles->len) && i < all->len; i++)
+  are_groups = are_two_groups (self, all, all->len - profiles->len);
+  for (guint i = 0; are_groups && i < all->len; i++)
     fireside_run_list_get (self, i)->side =
         i < all->len - profiles->len ? FIRESIDE_SIDE_BASE : FIRESIDE_SIDE_NEW;
-  self->alone = all->len > 1 && all->len <= FIRESIDE_MAX_RUNS ? FIRESIDE_NONE : all->len - 1;
+  self->alone = all->len > 1 ? FIRESIDE_NONE : all->len - 1;
 }
 
 void

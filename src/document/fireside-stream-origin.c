@@ -28,8 +28,13 @@ load (FiresideOrigin *origin, FiresideProgress *progress, GCancellable *cancella
 {
   FiresideStreamOrigin *self = FIRESIDE_STREAM_ORIGIN (origin);
   FiresideLoadOptions options = { .progress = progress, .symfs = self->symfs };
+  g_autoptr (GPtrArray) runs =
+      fireside_load_stream (self->stream, self->name, &options, cancellable, error);
+  GPtrArray *series =
+      runs != NULL ? fireside_gather_runs (runs, &(FiresideGathering){ 0 }, NULL) : NULL;
 
-  return fireside_load_stream (self->stream, self->name, &options, cancellable, error);
+  /* Runs that measure unlike things are no series. */
+  return series != NULL ? series : g_steal_pointer (&runs);
 }
 
 static void

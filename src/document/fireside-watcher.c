@@ -187,7 +187,7 @@ fireside_watcher_compare (FiresideWatcher *self)
     return NULL;
 
   /* Translators: the names of a file's runs before and after it changed on disk. */
-  g_ptr_array_add (origins, fireside_loaded_origin_new_for_past (runs->pdata[runs->len - 1],
+  g_ptr_array_add (origins, fireside_loaded_origin_new_detached (runs->pdata[runs->len - 1],
                                                                  C_ ("run", "previous")));
   renewed = fireside_origin_renew (origin, NULL);
   g_ptr_array_add (origins, fireside_derived_origin_new_labelled (renewed, C_ ("run", "current")));

@@ -16,6 +16,7 @@ document_lib = static_library(
   'fireside-origin.c',
   'fireside-query-edits.c',
   'fireside-ranges.c',
+  'fireside-readings.c',
   'fireside-row-list.c',
   'fireside-run-list.c',
   'fireside-source-file.c',

@@ -5,19 +5,38 @@
 #include <glib/gi18n.h>
 
 #include "model/fireside-name.h"
+#include "render/text/fireside-findings.h"
 #include "render/text/fireside-headline.h"
 
 #define MAX_FOOTNOTES 12
 
+/* Returns the trend, if that is what is exported. */
+static const FiresideTrend *
+find_trend (const FiresideExport *self)
+{
+  return self->state->view->runs == FIRESIDE_FOR_A_SERIES
+             ? fireside_get_trend (self->analysis, NULL, NULL)
+             : NULL;
+}
+
 static char *
-get_default_title (FiresideAnalysis *analysis)
+describe_result (const FiresideExport *self)
 {
   guint n_runs;
-  const FiresideRun *run = fireside_analysis_get_runs (analysis, &n_runs);
+  const FiresideRun *run = fireside_analysis_get_runs (self->analysis, &n_runs);
   const char *own_title = fireside_profile_get_title (run->profile);
   gboolean has_title = own_title != NULL && !fireside_may_be_command_line (own_title);
-  g_autofree char *title = n_runs > 1 ? fireside_describe_verdict (analysis, FIRESIDE_NUMBERS_PLAIN)
-                                      : fireside_name_limit (has_title ? own_title : run->name);
+
+  if (find_trend (self) != NULL)
+    return fireside_describe_trend (find_trend (self), run->metric->unit, FIRESIDE_NUMBERS_PLAIN);
+  return n_runs > 1 ? fireside_describe_verdict (self->analysis, FIRESIDE_NUMBERS_PLAIN)
+                    : fireside_name_limit (has_title ? own_title : run->name);
+}
+
+static char *
+get_default_title (const FiresideExport *self)
+{
+  g_autofree char *title = describe_result (self);
 
   return fireside_remove_folders (title);
 }
@@ -25,8 +44,7 @@ get_default_title (FiresideAnalysis *analysis)
 char *
 fireside_export_get_title (const FiresideExport *self)
 {
-  return self->title != NULL ? fireside_make_printable (self->title)
-                             : get_default_title (self->analysis);
+  return self->title != NULL ? fireside_make_printable (self->title) : get_default_title (self);
 }
 
 static void
@@ -61,16 +79,27 @@ fireside_export_list_heading (const FiresideExport *self,
       wanted & FIRESIDE_HEADING_METHOD && fireside_analysis_get_comparison (self->analysis) != NULL
           ? fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_PLAIN)
           : NULL;
+  const FiresideTrend *trend = find_trend (self);
   g_autofree char *repeat = g_strconcat (title, ": ", NULL);
 
-  /* Under a title of the user's own, a comparison still carries its verdict. */
-  if (self->title != NULL && fireside_analysis_get_comparison (self->analysis) != NULL)
+  /* Under a title of the user's own, a comparison or a trend still carries its verdict. */
+  if (self->title != NULL
+      && (fireside_analysis_get_comparison (self->analysis) != NULL || trend != NULL))
     {
-      g_autofree char *verdict = get_default_title (self->analysis);
+      g_autofree char *verdict = get_default_title (self);
 
       add_line (lines, verdict);
     }
 
+  for (guint i = 0; wanted & FIRESIDE_HEADING_METHOD && trend != NULL && trend->steps->len > 1
+                    && i < trend->steps->len;
+       i++)
+    {
+      g_autofree char *step = fireside_describe_step (trend, fireside_trend_get_step (trend, i),
+                                                      FIRESIDE_NUMBERS_PLAIN);
+
+      add_line (lines, step);
+    }
   for (guint i = 0; causes != NULL && causes[i] != NULL; i++)
     add_line (lines, causes[i]);
   for (guint i = 0; heading[i] != NULL; i++)

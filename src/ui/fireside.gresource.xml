@@ -23,6 +23,7 @@
   </gresource>
   <gresource prefix="/app/fireside/Fireside/icons/scalable/actions">
     <file alias="fireside-bars-symbolic.svg">icons/fireside-bars-symbolic.svg</file>
+    <file alias="fireside-trend-symbolic.svg">icons/fireside-trend-symbolic.svg</file>
     <file alias="fireside-chart-symbolic.svg">icons/fireside-chart-symbolic.svg</file>
     <file alias="fireside-compare-symbolic.svg">icons/fireside-compare-symbolic.svg</file>
     <file alias="fireside-difference-symbolic.svg">icons/fireside-difference-symbolic.svg</file>

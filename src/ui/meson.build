@@ -21,6 +21,7 @@ ui_lib = static_library(
   'details/fireside-details-section.c',
   'details/fireside-details.c',
   'details/fireside-source-view.c',
+  'details/fireside-strand-chart.c',
   'flame/fireside-flame-input.c',
   'flame/fireside-flame-minimap.c',
   'flame/fireside-flame-pane.c',

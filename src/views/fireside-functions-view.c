@@ -162,7 +162,7 @@ const FiresideView fireside_functions_view = {
   .title = N_ ("Functions"),
   .icon_name = "fireside-table-symbolic",
   .key = "<Control>3",
-  .controls = (const char *const[]){ "hide-noise", "grouping", "sort", NULL },
+  .controls = (const char *const[]){ "hide-noise", "grouping", "sort", "spread", NULL },
   .parts =
       (const FiresidePart *const[]){ &fireside_table_sheet_part, &fireside_table_rows_part, NULL },
   .is_eager = TRUE,

@@ -145,6 +145,25 @@ get_grouping_of (FiresideCatalog *catalog, guint32 entry)
                                                              : FIRESIDE_BY_MODULE;
 }
 
+static GArray *
+list_strand_costs (FiresideAnalysis *analysis, FiresideFunctionTable *table, guint32 entry)
+{
+  const FiresideSpreads *spreads = fireside_function_table_get_spreads (table);
+  g_autoptr (FiresideBreakdown) breakdown =
+      fireside_analysis_break_down (analysis, 0, fireside_function_table_get_grouping (table));
+  GArray *costs = g_array_new (FALSE, FALSE, sizeof (double));
+
+  for (const FiresideStrand *strand; (strand = fireside_breakdown_next (breakdown)) != NULL;)
+    {
+      double cost =
+          fireside_cost_to_double (fireside_strand_get (strand, entry, spreads->of_total),
+                                   fireside_analysis_get_runs (analysis, NULL)->metric->decimals);
+
+      g_array_append_val (costs, cost);
+    }
+  return costs;
+}
+
 static gpointer
 build_selection (FiresidePresentation *presentation, GCancellable *cancellable, GError **error)
 {
@@ -163,6 +182,8 @@ build_selection (FiresidePresentation *presentation, GCancellable *cancellable, 
   facts->table = fireside_analysis_make_table (analysis, get_grouping_of (catalog, entry));
   if (entry < fireside_catalog_get_n_functions (catalog))
     facts->calls = fireside_analysis_make_calls (analysis, entry, NULL);
+  if (fireside_function_table_get_spreads (facts->table) != NULL)
+    facts->strand_costs = list_strand_costs (analysis, facts->table, entry);
   if (state->switches & FIRESIDE_SHOW_SOURCE && fireside_has_line_costs (analysis, entry))
     facts->line_costs = fireside_line_costs_new (analysis, entry, state->source_file);
 
@@ -180,6 +201,7 @@ free_selection (gpointer data)
   FiresideSelectionFacts *facts = data;
 
   fireside_function_table_unref (facts->table);
+  g_clear_pointer (&facts->strand_costs, g_array_unref);
   g_clear_pointer (&facts->calls, fireside_calls_free);
   g_clear_pointer (&facts->line_costs, fireside_line_costs_free);
   fireside_named_stack_unref (facts->widest);

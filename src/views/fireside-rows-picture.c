@@ -270,6 +270,19 @@ draw_cell (const Table *self, const FiresideOutlineRow *row, guint index, double
 }
 
 static void
+add_spot (const Table *self, const FiresideOutlineRow *row, double top)
+{
+  FiresideSheet *sheet = self->rows.sheet;
+  g_autofree char *name = fireside_sheet_get_whole_label (sheet, row->node);
+  g_autofree char *cost = fireside_sheet_describe (sheet, row->node, 1, self->picture->numbers);
+  g_autofree char *words = g_strjoin (", ", name, cost, NULL);
+
+  fireside_picture_add_spot (
+      self->picture, (FiresideSpot){ fireside_sheet_get_entry (sheet, row->node), 0, (float) top,
+                                     (float) self->picture->width, ROW_HEIGHT, words });
+}
+
+static void
 draw_row (const Table *self, guint index)
 {
   const FiresideOutlineRow *row = get_row (self, index);
@@ -288,6 +301,8 @@ draw_row (const Table *self, guint index)
   for (guint i = 0; i < self->n_columns; i++)
     if (self->columns[i].width > 0)
       draw_cell (self, row, i, top);
+  if (!picture->is_read_back)
+    add_spot (self, row, top);
 }
 
 static void

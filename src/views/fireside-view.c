@@ -2,6 +2,8 @@
 
 #include "views/fireside-view.h"
 
+#include "analysis/trend/fireside-trend.h"
+
 extern const FiresideView fireside_bars_view;
 extern const FiresideView fireside_chart_view;
 extern const FiresideView fireside_diff_view;
@@ -10,14 +12,17 @@ extern const FiresideView fireside_functions_view;
 extern const FiresideView fireside_sandwich_view;
 extern const FiresideView fireside_side_by_side_view;
 extern const FiresideView fireside_tree_view;
+extern const FiresideView fireside_trend_view;
 
 /* A flame graph of a report that leaves out this much would be mostly a grey box. */
 #define MAX_UNLISTED_SHARE 0.25
 
 static const FiresideView *const views[] = {
-  &fireside_flame_view, &fireside_side_by_side_view, &fireside_diff_view,
-  &fireside_bars_view,  &fireside_chart_view,        &fireside_sandwich_view,
-  &fireside_tree_view,  &fireside_functions_view,    NULL,
+  &fireside_trend_view,        &fireside_flame_view,
+  &fireside_side_by_side_view, &fireside_diff_view,
+  &fireside_bars_view,         &fireside_chart_view,
+  &fireside_sandwich_view,     &fireside_tree_view,
+  &fireside_functions_view,    NULL,
 };
 
 const FiresideView *const *
@@ -51,6 +56,8 @@ fireside_view_is_available (const FiresideView *self, FiresideAnalysis *analysis
   guint n_runs;
 
   fireside_analysis_get_runs (analysis, &n_runs);
+  if (self->runs == FIRESIDE_FOR_A_SERIES)
+    return fireside_has_trend (analysis);
   return self->runs != (n_runs > 1 ? FIRESIDE_FOR_ONE_RUN : FIRESIDE_FOR_SEVERAL_RUNS)
          && (self->find_obstacle == NULL || self->find_obstacle (analysis) == NULL);
 }
@@ -62,6 +69,8 @@ choose_default (FiresideAnalysis *analysis)
   const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
   const FiresideRun *last = &runs[n_runs - 1];
 
+  if (fireside_has_trend (analysis))
+    return &fireside_trend_view;
   return !fireside_evidence_has_stacks (fireside_analysis_get_evidence (analysis))
                  && fireside_run_get_share (last, last->unlisted) >= MAX_UNLISTED_SHARE
              ? &fireside_bars_view

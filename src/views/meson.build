@@ -13,6 +13,7 @@ views_lib = static_library(
   'fireside-sandwich-view.c',
   'fireside-side-by-side-view.c',
   'fireside-tree-view.c',
+  'fireside-trend-view.c',
   'fireside-view-state-variant.c',
   'fireside-view-state.c',
   'fireside-view.c',

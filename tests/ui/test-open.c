@@ -46,7 +46,7 @@ test_reload (void)
   g_autoptr (GFile) file = g_file_new_for_path (path);
 
   g_file_set_contents (path, "main;work 1000\n", -1, NULL);
-  fireside_window_open_file (FIRESIDE_WINDOW (ui_get_window ()), file);
+  fireside_window_open_files (FIRESIDE_WINDOW (ui_get_window ()), &file, 1);
   assert_shows (ui_get_window (), "1,000 weight");
   ui_send ("key ctrl+3");
 

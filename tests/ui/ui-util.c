@@ -108,7 +108,7 @@ ui_open (const char *fixture)
 {
   g_autoptr (GFile) file = g_file_new_for_path (test_get_fixture (fixture));
 
-  fireside_window_open_file (window, file);
+  fireside_window_open_files (window, &file, 1);
   test_await_presentation (ui_get_document ());
   ui_settle ();
 }

@@ -32,8 +32,8 @@ typedef struct
   const char *attributes; /* for SVG, escaped; or NULL */
 } FiresideItem;
 
-/* A place in a picture that stands for an entry of the catalog, and can be clicked in the window.
- */
+/* A place in a picture that can be clicked in the window. It stands for an entry of the catalog,
+ * or with FIRESIDE_NONE for none. */
 typedef struct
 {
   guint32 entry;
@@ -43,6 +43,7 @@ typedef struct
   float height;
   const char *words;   /* for a screen reader */
   const char *tooltip; /* or NULL */
+  guint step;          /* if not 0, the step of a trend that it opens, counted from 1 */
 } FiresideSpot;
 
 typedef struct

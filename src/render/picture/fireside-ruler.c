@@ -5,9 +5,8 @@
 #define MIN_TICK_DISTANCE 90
 #define LABEL_GAP 4
 
-/* 1, 2 or 5 times a power of ten. */
-static double
-round_up_step (double least)
+double
+fireside_round_up_tick (double least)
 {
   double power = pow (10, floor (log10 (least)));
 
@@ -20,7 +19,7 @@ void
 fireside_ruler_paint (const FiresideRuler *self, FiresideNumbers numbers, FiresidePicture *picture)
 {
   double scale = self->width / self->span;
-  double step = round_up_step (MAX (MIN_TICK_DISTANCE / scale, 1e-9));
+  double step = fireside_round_up_tick (MAX (MIN_TICK_DISTANCE / scale, 1e-9));
   double first = ceil (self->from / step);
 
   fireside_picture_add_box (picture, self->x, self->bottom - 1, self->width, 1,

@@ -20,3 +20,7 @@ typedef struct
 void fireside_ruler_paint (const FiresideRuler *self,
                            FiresideNumbers numbers,
                            FiresidePicture *picture);
+
+/* Returns the least distance between ticks from @least on that is 1, 2 or 5 times a power of ten.
+ */
+double fireside_round_up_tick (double least);

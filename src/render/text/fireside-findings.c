@@ -131,3 +131,11 @@ fireside_describe_unjudged (const FiresideTrend *trend)
                 "%s and %u other runs are cut off or have no cost, and are not judged.", count - 1),
       name, count - 1);
 }
+
+char *
+fireside_format_step (const FiresideStep *step, FiresideNumbers style)
+{
+  g_autofree char *percent = fireside_format_number (100 * fabs (step->ratio - 1), 0, 0, style);
+
+  return g_strconcat (step->ratio < 1 ? "−" : "+", percent, "%", NULL);
+}

@@ -17,7 +17,10 @@ char *fireside_describe_step (const FiresideTrend *trend,
                               const FiresideStep *step,
                               FiresideNumbers style);
 
-/* The same for the step that matters most; or that there is none. */
+/* "+26%". */
+char *fireside_format_step (const FiresideStep *step, FiresideNumbers style);
+
+/* The words for the step that matters most; or that there is none. */
 char *fireside_describe_trend (const FiresideTrend *trend,
                                FiresideUnit unit,
                                FiresideNumbers style);

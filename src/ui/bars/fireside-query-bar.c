@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "document/fireside-query-edits.h"
+#include "document/fireside-readings.h"
 #include "model/fireside-name.h"
 #include "render/text/fireside-describe.h"
 #include "render/text/fireside-verdict.h"
@@ -18,6 +19,7 @@
 #include "views/fireside-functions-view.h"
 
 #define MAX_METRIC_LENGTH 48
+#define MAX_LISTED_RUNS 256
 
 struct _FiresideQueryBar
 {
@@ -28,6 +30,7 @@ struct _FiresideQueryBar
   GtkWidget *swap_button;
   GtkMenuButton *threads_button;
   GtkMenuButton *transform_button;
+  AdwBin *reading_chooser;
   AdwBin *mode_chooser;
   AdwBin *metric_chooser;
   GtkLabel *summary;
@@ -35,6 +38,7 @@ struct _FiresideQueryBar
   AdwButtonContent *notes_content;
   GtkWidget *hot_path_button;
   GtkWidget *noise_button;
+  GtkWidget *balance_button;
   GtkMenuButton *options_button;
   GtkWidget *inverted_button;
   GMenu *options_menu;
@@ -49,6 +53,9 @@ struct _FiresideQueryBar
 
 G_DEFINE_FINAL_TYPE (FiresideQueryBar, fireside_query_bar, GTK_TYPE_BOX)
 
+static const FiresideReading readings[] = { FIRESIDE_READ_RUNS, FIRESIDE_READ_SUM,
+                                            FIRESIDE_READ_TREND };
+
 /* The last run, whose metrics are on offer. */
 static const FiresideRun *
 get_run (FiresideQueryBar *self)
@@ -60,6 +67,15 @@ get_run (FiresideQueryBar *self)
   return &runs[n_runs - 1];
 }
 
+/* Another reading replaces the tab, which must wait until the chooser has done with the click. */
+static gboolean
+read_again_cb (gpointer chooser)
+{
+  gtk_widget_activate_action (chooser, "win.read-as", "u",
+                              readings[gtk_drop_down_get_selected (chooser)]);
+  return G_SOURCE_REMOVE;
+}
+
 static void
 chosen_cb (FiresideQueryBar *self, GParamSpec *pspec, GtkDropDown *chooser)
 {
@@ -69,7 +85,9 @@ chosen_cb (FiresideQueryBar *self, GParamSpec *pspec, GtkDropDown *chooser)
   if (self->is_updating || self->document == NULL || selected == GTK_INVALID_LIST_POSITION)
     return;
 
-  if (bin == self->mode_chooser)
+  if (bin == self->reading_chooser)
+    g_idle_add_full (G_PRIORITY_DEFAULT, read_again_cb, g_object_ref (chooser), g_object_unref);
+  else if (bin == self->mode_chooser)
     fireside_document_set_mode (self->document, FIRESIDE_MODE_ABSOLUTE + selected);
   else if (bin == self->metric_chooser)
     fireside_document_set_metric (
@@ -143,7 +161,30 @@ update_runs (FiresideQueryBar *self, FiresideAnalysis *analysis)
 
   gtk_label_set_text (self->runs_label, label);
   gtk_widget_set_visible (GTK_WIDGET (self->runs_button), has_several);
+  gtk_widget_set_sensitive (GTK_WIDGET (self->runs_button),
+                            fireside_document_get_run_list (self->document)->members->len
+                                <= MAX_LISTED_RUNS);
   gtk_widget_set_visible (self->swap_button, comparison != NULL);
+}
+
+static void
+update_readings (FiresideQueryBar *self)
+{
+  const char *titles[] = { C_ ("reading", "Compare"), C_ ("reading", "Add Up"),
+                           C_ ("reading", "Trend") };
+  g_autoptr (GPtrArray) labels = g_ptr_array_new_null_terminated (0, NULL, TRUE);
+  guint n_runs, selected = 0;
+  FiresideReading reading = fireside_document_get_reading (self->document, &n_runs);
+
+  /* Two runs that are compared were opened for that, and their bar is full. */
+  for (guint i = 0;
+       (n_runs > 2 || reading != FIRESIDE_READ_RUNS) && i < MIN (n_runs, G_N_ELEMENTS (readings));
+       i++)
+    {
+      selected = readings[i] == reading ? i : selected;
+      g_ptr_array_add (labels, (char *) titles[i]);
+    }
+  fill_chooser (self, self->reading_chooser, _ ("How to Read the Runs"), labels, selected);
 }
 
 static void
@@ -289,6 +330,7 @@ fireside_query_bar_update (FiresideQueryBar *self)
 
   self->is_updating = TRUE;
   update_runs (self, analysis);
+  update_readings (self);
   update_modes (self, analysis);
   update_metrics (self);
   update_groupings (self, state, analysis);
@@ -301,6 +343,11 @@ fireside_query_bar_update (FiresideQueryBar *self)
   gtk_widget_set_visible (self->noise_button,
                           fireside_analysis_get_comparison (analysis) != NULL
                               && fireside_view_has_control (view, "hide-noise"));
+  gtk_widget_set_visible (
+      self->balance_button,
+      fireside_view_has_control (view, "spread")
+          && (fireside_view_state_is_on (state, FIRESIDE_SPREAD)
+              || (facets->len > 1 && fireside_analysis_get_comparison (analysis) == NULL)));
   gtk_widget_set_visible (self->inverted_button,
                           has_content && fireside_view_has_control (view, "inverted"));
   gtk_widget_set_visible (GTK_WIDGET (self->options_button),
@@ -351,7 +398,9 @@ fireside_query_bar_class_init (FiresideQueryBarClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, swap_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, threads_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, transform_button);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, reading_chooser);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, mode_chooser);
+  gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, balance_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, metric_chooser);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, summary);
   gtk_widget_class_bind_template_child (widget_class, FiresideQueryBar, notes_button);

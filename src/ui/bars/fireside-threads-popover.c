@@ -14,7 +14,6 @@ struct _FiresideThreadsPopover
 
   GtkWidget *entry;
   GtkFilterListModel *filtered;
-  GtkWidget *split_button;
   GtkWidget *all_button;
 
   FiresideDocument *document;
@@ -98,9 +97,6 @@ update (FiresideThreadsPopover *self)
   GArray *facets = fireside_document_get_part (self->document, &fireside_facets_part);
   g_autoptr (GListStore) items = NULL;
 
-  gtk_widget_set_visible (
-      self->split_button,
-      fireside_metric_has_samples (fireside_analysis_get_runs (analysis, NULL)->metric));
   gtk_widget_set_sensitive (self->all_button,
                             fireside_analysis_get_query (analysis)->threads->len > 0);
   if (facets == self->facets)
@@ -141,7 +137,6 @@ fireside_threads_popover_class_init (FiresideThreadsPopoverClass *klass)
       widget_class, "/app/fireside/Fireside/fireside-threads-popover.ui");
   gtk_widget_class_bind_template_child (widget_class, FiresideThreadsPopover, entry);
   gtk_widget_class_bind_template_child (widget_class, FiresideThreadsPopover, filtered);
-  gtk_widget_class_bind_template_child (widget_class, FiresideThreadsPopover, split_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideThreadsPopover, all_button);
   gtk_widget_class_bind_template_callback (widget_class, setup_cb);
   gtk_widget_class_bind_template_callback (widget_class, bind_cb);

@@ -2,13 +2,18 @@
 
 #include "ui/bars/fireside-verdict-bar.h"
 
+#include <glib/gi18n.h>
+
 #include "analysis/catalog/fireside-label.h"
+#include "model/fireside-name.h"
+#include "render/text/fireside-findings.h"
 #include "render/text/fireside-headline.h"
 #include "render/text/fireside-verdict.h"
 #include "ui/widgets/fireside-snapshot.h"
 #include "ui/widgets/fireside-widgets.h"
+#include "views/fireside-trend-view.h"
 
-#define MAX_CAUSES 3
+#define MAX_BUTTONS 3
 
 struct _FiresideVerdictBar
 {
@@ -24,53 +29,110 @@ struct _FiresideVerdictBar
 
 G_DEFINE_FINAL_TYPE (FiresideVerdictBar, fireside_verdict_bar, GTK_TYPE_BOX)
 
+/* The button shows a @change in the colour of its @verdict, and then @name. */
 static void
-add_cause (FiresideVerdictBar *self,
-           const FiresideComparison *comparison,
-           const FiresideCause *cause,
-           const char *tooltip)
+add_button (FiresideVerdictBar *self,
+            const char *change,
+            FiresideVerdict verdict,
+            const char *name,
+            const char *tooltip,
+            const char *action,
+            guint target)
 {
-  const FiresideChange *change = &cause->change;
   const FiresidePalette *palette = fireside_get_current_palette ();
-  g_autofree char *name =
-      fireside_get_short_label (fireside_analysis_get_catalog (self->analysis), cause->entry);
-  g_autofree char *difference =
-      fireside_format_difference (comparison, change, FIRESIDE_NUMBERS_LOCAL);
-  g_autofree char *markup = g_markup_printf_escaped (
-      "<span color='#%06x'>%s</span>\u2002%s",
-      (change->verdict == FIRESIDE_WORSE ? palette->worse : palette->better) >> 8, difference,
-      name);
+  g_autofree char *markup =
+      g_markup_printf_escaped ("<span color='#%06x'>%s</span>%s%s",
+                               (verdict == FIRESIDE_WORSE ? palette->worse : palette->better) >> 8,
+                               change, *change != '\0' ? "\u2002" : "", name);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "ellipsize",
                                    PANGO_ELLIPSIZE_END, "max-width-chars", 40, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "tooltip-text", tooltip, NULL);
 
-  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", cause->entry);
-  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "tab.select");
+  gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", target);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), action);
   gtk_box_append (self->changes, button);
+}
+
+/* The next three functions add the buttons, and return the headline. */
+
+static char *
+show_comparison (FiresideVerdictBar *self, const FiresideComparison *comparison)
+{
+  g_autofree char *method = fireside_describe_method (self->analysis);
+  g_auto (GStrv) causes = fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
+
+  for (guint i = 0; i < MIN (comparison->causes->len, MAX_BUTTONS); i++)
+    {
+      const FiresideCause *cause = &g_array_index (comparison->causes, FiresideCause, i);
+      g_autofree char *name =
+          fireside_get_short_label (fireside_analysis_get_catalog (self->analysis), cause->entry);
+      g_autofree char *difference =
+          fireside_format_difference (comparison, &cause->change, FIRESIDE_NUMBERS_LOCAL);
+
+      add_button (self, difference, cause->change.verdict, name, causes[i], "tab.select",
+                  cause->entry);
+    }
+  gtk_label_set_text (self->method, method);
+  return fireside_describe_verdict (self->analysis, FIRESIDE_NUMBERS_LOCAL);
+}
+
+static char *
+show_trend (FiresideVerdictBar *self, const FiresideTrend *trend)
+{
+  guint n_steps = trend->steps->len;
+
+  for (guint i = n_steps - MIN (n_steps, MAX_BUTTONS); i < n_steps; i++)
+    {
+      const FiresideStep *step = fireside_trend_get_step (trend, i);
+      g_autofree char *change = fireside_format_step (step, FIRESIDE_NUMBERS_LOCAL);
+      g_autofree char *name = fireside_name_limit (trend->short_names->pdata[step->runs.first]);
+      g_autofree char *words = fireside_describe_step (trend, step, FIRESIDE_NUMBERS_LOCAL);
+
+      add_button (self, change, step->verdict, name, words, "win.compare-step", i);
+    }
+  if (n_steps > 0)
+    gtk_label_set_text (self->method, _ ("Click a step to compare the runs before and after it."));
+  return fireside_describe_trend (trend,
+                                  fireside_analysis_get_runs (self->analysis, NULL)->metric->unit,
+                                  FIRESIDE_NUMBERS_LOCAL);
+}
+
+static char *
+show_balance (FiresideVerdictBar *self)
+{
+  char *headline = fireside_describe_balance (self->analysis, FIRESIDE_NUMBERS_LOCAL);
+  guint32 worst =
+      headline != NULL
+          ? fireside_function_table_get_spreads (fireside_analysis_get_table (self->analysis))
+                ->worst
+          : FIRESIDE_NONE;
+
+  if (worst != FIRESIDE_NONE
+      && (fireside_analysis_get_query (self->analysis)->switches & FIRESIDE_SPREAD) == 0)
+    add_button (self, "", FIRESIDE_WORSE, _ ("Show Balance"), NULL, "tab.show-balance", worst);
+  return headline;
 }
 
 static void
 show_verdict (FiresideVerdictBar *self)
 {
   const FiresideComparison *comparison = fireside_analysis_get_comparison (self->analysis);
-  g_autofree char *verdict = NULL;
-  g_autofree char *method = NULL;
-  g_auto (GStrv) causes = NULL;
-
-  gtk_widget_set_visible (GTK_WIDGET (self), comparison != NULL);
-  if (comparison == NULL)
-    return;
-
-  verdict = fireside_describe_verdict (self->analysis, FIRESIDE_NUMBERS_LOCAL);
-  method = fireside_describe_method (self->analysis);
-  causes = fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
-  gtk_label_set_text (self->verdict, verdict);
-  gtk_label_set_text (self->method, method);
+  const FiresideTrend *trend = fireside_document_get_part (self->document, &fireside_trend_part);
+  g_autofree char *headline = NULL;
+  gboolean has_buttons;
 
   fireside_unparent_children (GTK_WIDGET (self->changes));
-  for (guint i = 0; i < MIN (comparison->causes->len, MAX_CAUSES); i++)
-    add_cause (self, comparison, &g_array_index (comparison->causes, FiresideCause, i), causes[i]);
-  gtk_widget_set_visible (GTK_WIDGET (self->changes), comparison->causes->len > 0);
+  gtk_label_set_text (self->method, "");
+  if (comparison != NULL)
+    headline = show_comparison (self, comparison);
+  else
+    headline = trend != NULL ? show_trend (self, trend) : show_balance (self);
+
+  has_buttons = gtk_widget_get_first_child (GTK_WIDGET (self->changes)) != NULL;
+  gtk_label_set_text (self->verdict, headline != NULL ? headline : "");
+  gtk_widget_set_visible (GTK_WIDGET (self->changes), has_buttons);
+  gtk_widget_set_visible (GTK_WIDGET (self->method), *gtk_label_get_text (self->method) != '\0');
+  gtk_widget_set_visible (GTK_WIDGET (self), headline != NULL);
 }
 
 static void

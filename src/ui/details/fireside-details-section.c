@@ -109,3 +109,9 @@ fireside_details_section_add_function (FiresideDetailsSection *self,
   gtk_actionable_set_action_target (GTK_ACTIONABLE (row), "u", entry);
   gtk_actionable_set_action_name (GTK_ACTIONABLE (row), "tab.select");
 }
+
+void
+fireside_details_section_add_widget (FiresideDetailsSection *self, GtkWidget *widget)
+{
+  gtk_box_append (GTK_BOX (add_row (self, GTK_ORIENTATION_VERTICAL, FALSE)), widget);
+}

@@ -27,3 +27,6 @@ void fireside_details_section_add_function (FiresideDetailsSection *self,
                                             FiresideCatalog *catalog,
                                             guint32 entry,
                                             const char *figures);
+
+/* Any other row. */
+void fireside_details_section_add_widget (FiresideDetailsSection *self, GtkWidget *widget);

@@ -11,6 +11,7 @@
 #include "render/text/fireside-verdict.h"
 #include "ui/details/fireside-details-section.h"
 #include "ui/details/fireside-source-view.h"
+#include "ui/details/fireside-strand-chart.h"
 
 /* The call tree has the rest. */
 #define MAX_ROWS 15
@@ -118,8 +119,11 @@ show_hottest (FiresideDetails *self, FiresideDetailsSection *section, GArray *en
   const FiresideRun *run = fireside_analysis_get_runs (self->analysis, NULL);
   gboolean by_self = fireside_function_table_has_self (table);
 
-  fireside_details_section_reset (section,
-                                  by_self ? _ ("Largest Self Costs") : _ ("Largest Totals"));
+  if (fireside_function_table_is_about_spreads (table))
+    fireside_details_section_reset (section, _ ("Most Out of Balance"));
+  else
+    fireside_details_section_reset (section,
+                                    by_self ? _ ("Largest Self Costs") : _ ("Largest Totals"));
   for (guint i = 0; i < entries->len; i++)
     {
       guint32 entry = g_array_index (entries, guint32, i);
@@ -314,7 +318,7 @@ show_figures (FiresideDetails *self, FiresideDetailsSection *section, FiresideFu
           fireside_sheet_describe (sheet, self->entry, i, FIRESIDE_NUMBERS_LOCAL);
 
       if (fields[i].kind != FIRESIDE_FIELD_MODULE && fields[i].kind != FIRESIDE_FIELD_FILE
-          && *text != '\0')
+          && fields[i].kind != FIRESIDE_FIELD_SPARKS && *text != '\0')
         fireside_details_section_add_fact (section, fields[i].title, text);
     }
 }
@@ -364,6 +368,13 @@ show_function (FiresideDetails *self)
   gtk_label_set_text (self->whole_name, whole_name);
   gtk_widget_set_visible (GTK_WIDGET (self->whole_name), !g_str_equal (title, whole_name));
   (count_runs (self) > 1 ? show_changes : show_figures) (self, self->sections[0], facts->table);
+  if (facts->strand_costs != NULL && facts->strand_costs->len > 1
+      && fireside_function_table_get_spreads (facts->table)->entries[self->entry].most > 0)
+    fireside_details_section_add_widget (
+        self->sections[0],
+        fireside_strand_chart_new (
+            fireside_function_table_get_spreads (facts->table), self->entry, facts->strand_costs,
+            fireside_analysis_get_runs (self->analysis, NULL)->metric->unit));
   show_originals (self, self->sections[3], count_runs (self));
 
   if (facts->calls != NULL)

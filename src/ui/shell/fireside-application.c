@@ -8,6 +8,7 @@
 
 #include "analysis/transforms/fireside-transform.h"
 #include "document/fireside-origins.h"
+#include "document/fireside-readings.h"
 #include "io/fireside-files.h"
 #include "model/fireside-name.h"
 #include "ui/shell/fireside-window.h"
@@ -54,9 +55,7 @@ fireside_application_open (GApplication *application, GFile **files, int n_files
 {
   FiresideWindow *window = get_window (FIRESIDE_APPLICATION (application));
 
-  for (int i = 0; i < n_files; i++)
-    fireside_window_open_file (window, files[i]);
-  fireside_window_offer_comparison (window, (guint) n_files);
+  fireside_window_open_files (window, files, (guint) n_files);
   gtk_window_present (GTK_WINDOW (window));
 }
 
@@ -107,11 +106,18 @@ get_origin (GApplicationCommandLine *command_line, const char *argument, const c
   return fireside_file_origin_new (file, symfs);
 }
 
+static FiresideReading
+get_reading (GVariantDict *options)
+{
+  if (g_variant_dict_contains (options, "compare"))
+    return FIRESIDE_READ_RUNS;
+  return g_variant_dict_contains (options, "sum") ? FIRESIDE_READ_SUM : FIRESIDE_READ_AUTOMATIC;
+}
+
 /* Documents are made before the window, so that they load while it is being built. */
 static GPtrArray *
 start_documents (GVariantDict *options, GApplicationCommandLine *command_line)
 {
-  GPtrArray *documents = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GPtrArray) origins = g_ptr_array_new_with_free_func (g_object_unref);
   g_autofree const char **arguments = NULL;
   const char *symfs = NULL;
@@ -121,14 +127,7 @@ start_documents (GVariantDict *options, GApplicationCommandLine *command_line)
   for (guint i = 0; arguments != NULL && arguments[i] != NULL; i++)
     g_ptr_array_add (origins, get_origin (command_line, arguments[i], symfs));
 
-  if (g_variant_dict_contains (options, "compare"))
-    g_ptr_array_add (documents,
-                     fireside_document_new ((FiresideOrigin **) origins->pdata, origins->len));
-  else
-    for (guint i = 0; i < origins->len; i++)
-      g_ptr_array_add (documents,
-                       fireside_document_new ((FiresideOrigin **) &origins->pdata[i], 1));
-  return documents;
+  return fireside_open_origins (origins, get_reading (options));
 }
 
 static gboolean
@@ -170,14 +169,7 @@ fireside_application_command_line (GApplication *application, GApplicationComman
   const FiresideView *view =
       g_variant_dict_lookup (options, "view", "&s", &word) ? fireside_view_find (word) : NULL;
 
-  for (guint i = 0; i < documents->len; i++)
-    {
-      FiresideTab *tab = fireside_window_add_document (window, documents->pdata[i]);
-
-      if (view != NULL)
-        fireside_tab_set_view (tab, view);
-    }
-  fireside_window_offer_comparison (window, documents->len);
+  fireside_window_add_documents (window, documents, view);
   if (g_variant_dict_contains (options, "example"))
     {
       g_action_group_activate_action (G_ACTION_GROUP (window), "open-example", NULL);
@@ -457,6 +449,7 @@ fireside_application_init (FiresideApplication *self)
       N_ ("A folder with the binaries of the machine that recorded"), N_ ("DIR") },
     { "compare", 0, 0, G_OPTION_ARG_NONE, NULL,
       N_ ("Compare the files, with the first as the base"), NULL },
+    { "sum", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Add up the files"), NULL },
     { "example", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Open the example profile"), NULL },
     { "quit-after-draw", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Exit once the view is painted"),
       NULL },

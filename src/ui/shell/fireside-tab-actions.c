@@ -61,6 +61,14 @@ sandwich_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 }
 
 static void
+show_balance_cb (GSimpleAction *action, GVariant *entry, gpointer self)
+{
+  g_object_set (FIRESIDE_TAB (self)->document, "spread", TRUE, NULL);
+  fireside_tab_set_view (self, fireside_view_find ("functions"));
+  g_action_group_activate_action (fireside_tab_get_actions (self), "select", entry);
+}
+
+static void
 pair_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   fireside_pair_dialog_present (self, FIRESIDE_TAB (self)->document);
@@ -351,6 +359,7 @@ fireside_tab_add_actions (FiresideTab *self)
     { "previous-match", match_cb },
     { "focus-view", focus_view_cb },
     { "sandwich", sandwich_cb },
+    { "show-balance", show_balance_cb, "u" },
     { "pair", pair_cb },
     { "part", part_cb },
     { "show-source", show_source_cb },

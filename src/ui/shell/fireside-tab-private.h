@@ -15,6 +15,7 @@ struct _FiresideTab
   GtkRevealer *change_bar;
   GtkLabel *change_label;
   GtkWidget *compare_button;
+  GtkWidget *skip_button;
   GtkStack *stack;
   AdwStatusPage *loading_page;
   GtkProgressBar *progress_bar;

@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/fireside-error.h"
 #include "document/fireside-export-task.h"
 #include "model/fireside-name.h"
 #include "ui/bars/fireside-activity-strip.h"
@@ -83,6 +84,8 @@ show_error (FiresideTab *self, const GError *error)
 
   adw_status_page_set_title (self->error_page, title);
   adw_status_page_set_description (self->error_page, markup);
+  gtk_widget_set_visible (self->skip_button,
+                          g_error_matches (error, FIRESIDE_ERROR, FIRESIDE_ERROR_ONE_OF_MANY));
   fireside_show_page (self->stack, "error");
 }
 
@@ -230,6 +233,7 @@ fireside_tab_class_init (FiresideTabClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, loading_page);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, progress_bar);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, error_page);
+  gtk_widget_class_bind_template_child (widget_class, FiresideTab, skip_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, bar_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, verdict_bin);
   gtk_widget_class_bind_template_child (widget_class, FiresideTab, search_bin);

@@ -16,6 +16,7 @@ static const struct
   { "diff", fireside_flames_page_new },         { "chart", fireside_flames_page_new },
   { "sandwich", fireside_flames_page_new },     { "tree", fireside_tree_page_new },
   { "functions", fireside_functions_page_new }, { "bars", fireside_picture_page_new },
+  { "trend", fireside_picture_page_new },
 };
 
 GtkWidget *

@@ -6,17 +6,9 @@
 
 #include "document/fireside-origins.h"
 #include "document/fireside-query-edits.h"
+#include "document/fireside-readings.h"
 #include "ui/shell/fireside-window-private.h"
 #include "ui/widgets/fireside-compat.h"
-
-static FiresideTab *
-open_origins (FiresideWindow *self, GPtrArray *origins)
-{
-  g_autoptr (FiresideDocument) document =
-      fireside_document_new ((FiresideOrigin **) origins->pdata, origins->len);
-
-  return fireside_window_add_document (self, document);
-}
 
 /* Takes @origin. */
 static GPtrArray *
@@ -72,34 +64,97 @@ list_value (const GValue *value)
   return origins;
 }
 
-FiresideTab *
-fireside_window_open_file (FiresideWindow *self, GFile *file)
-{
-  g_autoptr (GPtrArray) origins = make_list (fireside_file_origin_new (file, NULL));
-
-  return open_origins (self, origins);
-}
-
-void
-fireside_window_offer_comparison (FiresideWindow *self, guint n_tabs)
+/* A toast has one button of its own, so the other stands beside its title. */
+static void
+offer_readings (FiresideWindow *self, guint n_tabs)
 {
   g_autofree char *title =
       g_strdup_printf (ngettext ("Opened %u file", "Opened %u files", n_tabs), n_tabs);
   int n_pages = adw_tab_view_get_n_pages (self->tabs);
-  AdwToast *toast;
-
-  if (n_tabs < 2)
-    return;
+  GtkWidget *box = gtk_box_new (GTK_ORIENTATION_HORIZONTAL, 12);
+  GtkWidget *button = gtk_button_new_with_mnemonic (_ ("_Add Up"));
+  AdwToast *toast = adw_toast_new ("");
 
   for (int i = 0; i < n_pages; i++)
     g_object_set_data (G_OBJECT (fireside_window_get_nth_document (self, i)), "offered",
                        GINT_TO_POINTER (i >= n_pages - (int) n_tabs));
 
-  toast = adw_toast_new (title);
+  gtk_actionable_set_action_name (GTK_ACTIONABLE (button), "win.add-up-offered");
+  gtk_widget_set_valign (button, GTK_ALIGN_CENTER);
+  g_signal_connect_object (button, "clicked", G_CALLBACK (adw_toast_dismiss), toast,
+                           G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+  gtk_box_append (GTK_BOX (box), g_object_new (GTK_TYPE_LABEL, "label", title, "css-classes",
+                                               (const char *[]){ "heading", NULL }, NULL));
+  gtk_box_append (GTK_BOX (box), button);
+
+  adw_toast_set_custom_title (toast, box);
   adw_toast_set_button_label (toast, _ ("_Compare"));
   adw_toast_set_action_name (toast, "win.compare-offered");
   adw_toast_set_timeout (toast, 15);
   adw_toast_overlay_add_toast (self->toasts, toast);
+}
+
+/* Files that turn out to make no series get a tab each after all. */
+static void
+part_unlike_cb (FiresideWindow *self, FiresideDocument *document)
+{
+  g_autoptr (GPtrArray) origins = fireside_document_part_unlike_files (document);
+  FiresideDocument *other;
+
+  for (int i = 0; origins != NULL && (other = fireside_window_get_nth_document (self, i)) != NULL;
+       i++)
+    if (other == document)
+      adw_tab_view_close_page (self->tabs, adw_tab_view_get_nth_page (self->tabs, i));
+
+  for (guint i = 0; origins != NULL && i < origins->len; i++)
+    {
+      g_autoptr (FiresideDocument) one =
+          fireside_document_new ((FiresideOrigin **) &origins->pdata[i], 1);
+
+      fireside_window_add_document (self, one);
+    }
+  if (origins != NULL)
+    offer_readings (self, origins->len);
+}
+
+void
+fireside_window_add_documents (FiresideWindow *self, GPtrArray *documents, const FiresideView *view)
+{
+  for (guint i = 0; i < documents->len; i++)
+    {
+      FiresideTab *tab = fireside_window_add_document (self, documents->pdata[i]);
+
+      g_signal_connect_object (documents->pdata[i], "changed", G_CALLBACK (part_unlike_cb), self,
+                               G_CONNECT_SWAPPED | G_CONNECT_AFTER);
+      if (view != NULL)
+        fireside_tab_set_view (tab, view);
+    }
+  if (documents->len > 1)
+    offer_readings (self, documents->len);
+}
+
+static void
+open_as (FiresideWindow *self, GPtrArray *origins, FiresideReading reading)
+{
+  g_autoptr (GPtrArray) documents = fireside_open_origins (origins, reading);
+
+  fireside_window_add_documents (self, documents, NULL);
+}
+
+void
+fireside_window_open_files (FiresideWindow *self, GFile **files, guint n_files)
+{
+  g_autoptr (GPtrArray) origins = make_list (NULL);
+
+  for (guint i = 0; i < n_files; i++)
+    g_ptr_array_add (origins, fireside_file_origin_new (files[i], NULL));
+  open_as (self, origins, FIRESIDE_READ_AUTOMATIC);
+}
+
+static FiresideDocument *
+get_document (FiresideWindow *self)
+{
+  return fireside_tab_get_document (fireside_window_get_tab (self));
 }
 
 /* The next two functions take @origins. */
@@ -107,14 +162,7 @@ fireside_window_offer_comparison (FiresideWindow *self, guint n_tabs)
 static void
 open_each (FiresideWindow *self, GPtrArray *origins)
 {
-  for (guint i = 0; i < origins->len; i++)
-    {
-      g_autoptr (GPtrArray) one = make_list (g_object_ref (origins->pdata[i]));
-
-      open_origins (self, one);
-    }
-
-  fireside_window_offer_comparison (self, origins->len);
+  open_as (self, origins, FIRESIDE_READ_AUTOMATIC);
   g_ptr_array_unref (origins);
 }
 
@@ -122,7 +170,7 @@ open_each (FiresideWindow *self, GPtrArray *origins)
 static void
 compare_with (FiresideWindow *self, GPtrArray *origins)
 {
-  g_autoptr (GPtrArray) all = NULL;
+  g_autoptr (FiresideDocument) comparison = NULL;
 
   if (origins->len == 0 || !g_action_group_get_action_enabled (G_ACTION_GROUP (self), "compare"))
     {
@@ -130,10 +178,9 @@ compare_with (FiresideWindow *self, GPtrArray *origins)
       return;
     }
 
-  all = fireside_document_dup_shown_origins (
-      fireside_tab_get_document (fireside_window_get_tab (self)));
-  g_ptr_array_extend_and_steal (all, origins);
-  open_origins (self, all);
+  comparison = fireside_document_compare_with (get_document (self), origins);
+  fireside_window_add_document (self, comparison);
+  g_ptr_array_unref (origins);
 }
 
 static void
@@ -166,7 +213,7 @@ open_together_cb (GSimpleAction *action, GVariant *uris, gpointer self)
       g_ptr_array_extend_and_steal (origins, list_uri (uri));
     }
   if (origins->len > 0)
-    open_origins (self, origins);
+    open_as (self, origins, origins->len > 1 ? FIRESIDE_READ_RUNS : FIRESIDE_READ_AUTOMATIC);
 }
 
 static void
@@ -206,7 +253,7 @@ compare_tab_cb (GSimpleAction *action, GVariant *position, gpointer self)
 }
 
 static void
-compare_offered_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+read_offered_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   g_autoptr (GPtrArray) origins = make_list (NULL);
   FiresideDocument *document;
@@ -227,7 +274,10 @@ compare_offered_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
     }
 
   if (origins->len >= 2)
-    open_origins (self, origins);
+    open_as (self, origins,
+             g_str_equal (g_action_get_name (G_ACTION (action)), "add-up-offered")
+                 ? FIRESIDE_READ_SUM
+                 : FIRESIDE_READ_RUNS);
   else
     fireside_window_tell (self, _ ("Fewer than two of the files are open"));
 }
@@ -267,9 +317,38 @@ compare_range_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   FiresideSlice other;
 
   g_variant_get (parameter, "(ddb)", &other.from, &other.to, &other.is_rest);
-  document = fireside_document_compare_ranges (
-      fireside_tab_get_document (fireside_window_get_tab (self)), other);
+  document = fireside_document_compare_ranges (get_document (self), other);
   fireside_window_add_document (self, document);
+}
+
+static void
+compare_step_cb (GSimpleAction *action, GVariant *step, gpointer self)
+{
+  g_autoptr (FiresideDocument) document =
+      fireside_document_compare_step (get_document (self), g_variant_get_uint32 (step));
+
+  if (document != NULL)
+    fireside_window_add_document (self, document);
+}
+
+static void
+read_as_cb (GSimpleAction *action, GVariant *reading, gpointer self)
+{
+  g_autoptr (FiresideDocument) document =
+      fireside_document_read_as (get_document (self), g_variant_get_uint32 (reading));
+
+  fireside_window_replace_document (self, document);
+}
+
+static void
+skip_unreadable_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
+{
+  g_autoptr (FiresideDocument) document = NULL;
+
+  if (fireside_window_get_tab (self) == NULL)
+    return;
+  document = fireside_document_skip_unreadable (get_document (self));
+  fireside_window_replace_document (self, document);
 }
 
 static void
@@ -303,7 +382,11 @@ fireside_window_add_open_actions (FiresideWindow *self)
     { "compare", compare_cb },
     { "compare-uri", compare_uri_cb, "s" },
     { "compare-tab", compare_tab_cb, "i" },
-    { "compare-offered", compare_offered_cb },
+    { "compare-offered", read_offered_cb },
+    { "add-up-offered", read_offered_cb },
+    { "compare-step", compare_step_cb, "u" },
+    { "read-as", read_as_cb, "u" },
+    { "skip-unreadable", skip_unreadable_cb },
     { "compare-previous", reload_cb },
     { "compare-range", compare_range_cb, "(ddb)" },
     { "choose-binaries", choose_binaries_cb },

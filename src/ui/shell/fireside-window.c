@@ -14,6 +14,9 @@
 #include "ui/widgets/fireside-share.h"
 #include "ui/widgets/fireside-widgets.h"
 
+/* A long series must not push all else out of the recent files. */
+#define MAX_REMEMBERED 4
+
 G_DEFINE_FINAL_TYPE (FiresideWindow, fireside_window, ADW_TYPE_APPLICATION_WINDOW)
 
 /* The bar's many buttons are made only while the window is too narrow for those of the header. */
@@ -49,7 +52,8 @@ update_header (FiresideWindow *self)
 {
   static const char *const need_content[] = { "compare",       "compare-uri",     "compare-tab",
                                               "compare-range", "choose-binaries", "export",
-                                              "copy-picture",  "copy-markdown",   "reverse" };
+                                              "copy-picture",  "copy-markdown",   "reverse",
+                                              "compare-step",  "read-as" };
   FiresideTab *tab = fireside_window_get_tab (self);
   FiresideDocument *document = tab != NULL ? fireside_tab_get_document (tab) : NULL;
   gboolean is_ready = document != NULL && fireside_document_get_presentation (document) != NULL;
@@ -94,7 +98,7 @@ document_loaded_cb (FiresideWindow *self, FiresideDocument *document)
   if (fireside_document_get_presentation (document) == NULL)
     return;
 
-  for (guint i = 0; i < files->len; i++)
+  for (guint i = files->len - MIN (files->len, MAX_REMEMBERED); i < files->len; i++)
     fireside_recent_add (files->pdata[i]);
   if (files->len > 1 && files->len == fireside_document_get_origins (document)->len
       && !g_file_equal (files->pdata[0], files->pdata[1]))

@@ -10,12 +10,15 @@ G_DECLARE_FINAL_TYPE (FiresideWindow, fireside_window, FIRESIDE, WINDOW, AdwAppl
 
 FiresideWindow *fireside_window_new (GtkApplication *application);
 
-/* These add a tab and select it. The window owns the tab. */
+/* Adds a tab and selects it. The window owns the tab. */
 FiresideTab *fireside_window_add_document (FiresideWindow *self, FiresideDocument *document);
-FiresideTab *fireside_window_open_file (FiresideWindow *self, GFile *file);
 
-/* Offers, in a toast, to compare the last @n_tabs tabs if there are several. */
-void fireside_window_offer_comparison (FiresideWindow *self, guint n_tabs);
+/* Adds a tab for each FiresideDocument, on @view unless that is NULL. If there are several, a toast
+ * offers to compare them or to add them up. */
+void fireside_window_add_documents (FiresideWindow *self,
+                                    GPtrArray *documents,
+                                    const FiresideView *view);
+void fireside_window_open_files (FiresideWindow *self, GFile **files, guint n_files);
 
 /* The selected tab, or NULL. */
 FiresideTab *fireside_window_get_tab (FiresideWindow *self);

@@ -60,6 +60,8 @@ draw (FiresidePictureWidget *self, int width)
   if (fireside_view_is_built (self->view, presentation)
       && fireside_presentation_get (presentation, self->view->parts[0]) != NULL)
     self->view->draw (presentation, (FiresideRowLimit){ MAX_ROWS }, self->picture);
+  fireside_page_add_note (self->picture,
+                          fireside_presentation_get_failure (presentation, self->view->parts[0]));
   fireside_page_write_notes (self->picture, TRUE);
   fireside_page_take (self->picture, MARGIN);
   return self->picture;
@@ -106,9 +108,9 @@ find_selection (FiresidePictureWidget *self)
 {
   guint32 selected = fireside_document_get_selection (self->document);
 
-  if (selected != FIRESIDE_NONE && get_entry (self, self->cursor) == selected)
+  if (self->cursor < get_spots (self)->len && get_entry (self, self->cursor) == selected)
     return self->cursor;
-  for (guint i = 0; i < get_spots (self)->len; i++)
+  for (guint i = 0; selected != FIRESIDE_NONE && i < get_spots (self)->len; i++)
     if (get_entry (self, i) == selected)
       return i;
   return FIRESIDE_NONE;
@@ -160,14 +162,38 @@ selection_changed_cb (FiresidePictureWidget *self)
         spot->y - MARGIN, spot->y + spot->height + MARGIN);
 }
 
+/* Returns FALSE unless the spot under the cursor is a step. */
+static gboolean
+open_step (FiresidePictureWidget *self)
+{
+  guint index = find_selection (self);
+  guint step =
+      index != FIRESIDE_NONE ? g_array_index (get_spots (self), FiresideSpot, index).step : 0;
+
+  return step > 0
+         && gtk_widget_activate_action (GTK_WIDGET (self), "win.compare-step", "u", step - 1);
+}
+
+static gboolean
+activate_cb (GtkWidget *widget, GVariant *arguments, gpointer data)
+{
+  return open_step (FIRESIDE_PICTURE_WIDGET (widget))
+         || gtk_widget_activate_action (widget, "tab.show-details", NULL);
+}
+
 static void
 pressed_cb (FiresidePictureWidget *self, int n_press, double x, double y)
 {
   gtk_widget_grab_focus (GTK_WIDGET (self));
   if (n_press == 1)
-    select_at (FIRESIDE_CANVAS (self), x, y);
+    {
+      select_at (FIRESIDE_CANVAS (self), x, y);
+      open_step (self);
+    }
   else
-    gtk_widget_activate_action (GTK_WIDGET (self), "tab.show-details", NULL);
+    {
+      gtk_widget_activate_action (GTK_WIDGET (self), "tab.show-details", NULL);
+    }
 }
 
 static gboolean
@@ -178,9 +204,14 @@ move_cb (GtkWidget *widget, GVariant *step, gpointer data)
 
   index = index != FIRESIDE_NONE ? index + (guint) g_variant_get_int32 (step) : 0;
   if (index < get_spots (self)->len)
-    select_spot (self, index);
+    {
+      select_spot (self, index);
+      selection_changed_cb (self);
+    }
   else
-    gtk_widget_error_bell (widget);
+    {
+      gtk_widget_error_bell (widget);
+    }
   return TRUE;
 }
 
@@ -268,7 +299,7 @@ fireside_picture_widget_class_init (FiresidePictureWidgetClass *klass)
 
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Up, 0, move_cb, "i", -1);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Down, 0, move_cb, "i", 1);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_Return, 0, "tab.show-details", NULL);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Return, 0, activate_cb, NULL);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "tab.copy-name",
                                        NULL);
 
@@ -283,6 +314,7 @@ fireside_picture_widget_init (FiresidePictureWidget *self)
 
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self), GTK_EVENT_CONTROLLER (click));
+  self->cursor = FIRESIDE_NONE;
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
 }
