@@ -141,13 +141,14 @@ fireside_document_compare_step (FiresideDocument *document, guint step)
   const FiresideTrend *trend = fireside_document_get_part (document, &fireside_trend_part);
   g_autoptr (GPtrArray) list = make_list ();
   FiresideDocument *comparison;
+  GPtrArray *const *sides;
 
   if (trend == NULL || step >= trend->steps->len)
     return NULL;
 
-  for (FiresideSide side = FIRESIDE_SIDE_BASE; side <= FIRESIDE_SIDE_NEW; side++)
-    g_ptr_array_add (list, fireside_loaded_origin_new_for_side (
-                               fireside_trend_get_step (trend, step)->sides[side]));
+  sides = fireside_trend_get_step (trend, step)->sides;
+  g_ptr_array_add (list, fireside_loaded_origin_new_for_side (sides[FIRESIDE_SIDE_BASE]));
+  g_ptr_array_add (list, fireside_loaded_origin_new_for_side (sides[FIRESIDE_SIDE_NEW]));
   comparison = open_together (list);
   fireside_document_take_after (comparison, document);
   return comparison;
