@@ -226,7 +226,8 @@ make_table (FiresideAnalysis *analysis, FiresideFunctionTable *table, gboolean b
       && (fireside_function_table_has_self (table) || !fireside_function_table_has_total (table)))
     add_costs (self, FIRESIDE_FIELD_SELF, _ ("Self"));
   if (fireside_function_table_has_total (table)
-      && (!fireside_function_table_is_about_spreads (table) || self->spreads->of_total))
+      && (!fireside_function_table_is_about_spreads (table)
+          || (self->spreads != NULL && self->spreads->of_total)))
     add_costs (self, FIRESIDE_FIELD_TOTAL, _ ("Total"));
 
   if (grouping == FIRESIDE_BY_FUNCTION)

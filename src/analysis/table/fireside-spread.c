@@ -83,7 +83,7 @@ find_worst (const FiresideSpreads *self, guint n_entries, const FiresideRun *run
 static guint
 get_spark (const FiresideSpreads *self, guint strand)
 {
-  return (guint) ((guint64) strand * self->n_sparks / self->names->len);
+  return (guint) ((guint64) strand * self->n_sparks / MAX (self->names->len, 1));
 }
 
 FiresideSpreads *
