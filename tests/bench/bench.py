@@ -4,7 +4,7 @@
 
 The inputs are made on first use and kept. The group "bench" of build-aux/packages lists the tools;
 inferno and FlameGraph's stackcollapse-perf.pl take part if they are on PATH. wide.py times every
-format and operation, without peers.
+format and operation, without peers, and many.py times folders of many runs.
 
 With --window it times the window instead of fireside-cli, on the current display:
     meson compile -C _build bench-programs
@@ -188,9 +188,10 @@ def measure(commands: list[str], path: Path, repeats: int) -> dict[str, Measurem
 
 
 def warm_page_cache(path: Path) -> None:
-    with path.open("rb") as file:
-        while file.read(1 << 20):
-            pass
+    for each in path.iterdir() if path.is_dir() else [path]:
+        with each.open("rb") as file:
+            while file.read(1 << 20):
+                pass
 
 
 def figures(measurement: Measurement) -> list[str]:

@@ -218,7 +218,9 @@ def speedscope(scale: float) -> Iterator[bytes]:
     yield json.dumps(document, separators=(",", ":")).encode()
 
 
-def pprof(scale: float) -> Iterator[bytes]:
+def encode_pprof(stacks: list[Stack], names: dict[int, bytes]) -> bytes:
+    """A profile of the functions in `names`, with one sample for each of the stacks."""
+
     def varint(number: int) -> bytes:
         return (
             bytes([number]) if number < 128 else bytes([number & 127 | 128]) + varint(number >> 7)
@@ -227,16 +229,20 @@ def pprof(scale: float) -> Iterator[bytes]:
     def field(key: int, value: bytes) -> bytes:
         return varint(key << 3 | 2) + varint(len(value)) + value
 
-    ids = [varint(i + 1) for i in range(FUNCTIONS)]
-    stacks = dict.fromkeys(itertools.islice(wander(40), round(20 * PPROF_STACKS * scale)))
-    chosen = random.Random(5).sample(list(stacks), round(PPROF_STACKS * scale))
+    ids = {function: varint(i + 1) for i, function in enumerate(names)}
     parts = [field(1, b"\x08\x01\x10\x02")]
-    parts += [field(2, field(1, b"".join(ids[i] for i in s[::-1])) + b"\x10\x01") for s in chosen]
-    for i, id in enumerate(ids):
+    parts += [field(2, field(1, b"".join(ids[i] for i in s[::-1])) + b"\x10\x01") for s in stacks]
+    for i, id in enumerate(ids.values()):
         parts.append(field(4, b"\x08" + id + field(4, b"\x08" + id + b"\x10\x07")))
         parts.append(field(5, b"\x08" + id + b"\x10" + varint(i + 3)))
-    parts += [field(6, text) for text in [b"", b"samples", b"count", *function_names()]]
-    yield gzip.compress(b"".join(parts), 6)
+    parts += [field(6, text) for text in [b"", b"samples", b"count", *names.values()]]
+    return gzip.compress(b"".join(parts), 6)
+
+
+def pprof(scale: float) -> Iterator[bytes]:
+    stacks = dict.fromkeys(itertools.islice(wander(40), round(20 * PPROF_STACKS * scale)))
+    chosen = random.Random(5).sample(list(stacks), round(PPROF_STACKS * scale))
+    yield encode_pprof(chosen, dict(enumerate(function_names())))
 
 
 def recorded_callgrind(scale: float) -> Iterator[bytes]:
