@@ -101,6 +101,7 @@ scripts = [
   'perf_records',
   'query',
   'recordings',
+  'sums',
 ]
 foreach name : scripts
   test(

@@ -128,7 +128,9 @@ goes_by_stacks (FiresideAnalysis *self, guint run)
   const FiresideMetric *metric = self->runs[run].metric;
 
   return fireside_metric_has_samples (metric)
-         || (metric->evidence == FIRESIDE_EVIDENCE_ARCS && self->query->transforms->len > 0);
+         || (metric->evidence == FIRESIDE_EVIDENCE_ARCS
+             && (self->query->transforms->len > 0
+                 || (self->query->switches & FIRESIDE_SPLIT_THREADS) != 0));
 }
 
 static FiresideCost
@@ -409,7 +411,10 @@ fireside_analysis_new (GPtrArray *profiles,
   for (guint run = 0; run < self->n_runs; run++)
     self->evidence = fireside_evidence_intersect (self->evidence, self->runs[run].metric->evidence);
 
-  if (!make_catalog (self, self->run_set.profiles, earlier, error))
+  if (!fireside_run_set_check_memory (&self->run_set, 0, error)
+      || !make_catalog (self, self->run_set.profiles, earlier, error)
+      || !fireside_run_set_check_memory (&self->run_set,
+                                         fireside_catalog_get_n_entries (self->catalog), error))
     return NULL;
   list_notes (self, earlier);
 
@@ -492,12 +497,13 @@ compare (FiresideAnalysis *self)
 FiresideBreakdown *
 fireside_analysis_break_down (FiresideAnalysis *self, guint run, FiresideGrouping grouping)
 {
-  if (self->is_estimated)
+  if (self->is_estimated && self->query->transforms->len > 0)
     return NULL;
-  return fireside_breakdown_new (
-      self->catalog, self->runs, run, self->query, grouping,
-      goes_by_stacks (self, run) ? fireside_analysis_shape_stacks (self, run) : NULL,
-      self->dropped);
+  return fireside_breakdown_new (self->catalog, self->runs, run, self->query, grouping,
+                                 fireside_metric_has_samples (self->runs[run].metric)
+                                     ? fireside_analysis_shape_stacks (self, run)
+                                     : NULL,
+                                 self->dropped);
 }
 
 static void

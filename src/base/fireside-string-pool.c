@@ -19,7 +19,7 @@ fireside_string_pool_new (void)
 {
   FiresideStringPool *self = g_new0 (FiresideStringPool, 1);
 
-  self->text = g_string_chunk_new (1 << 16);
+  self->text = g_string_chunk_new (1 << 13);
   self->spans = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
   fireside_index_init (&self->index);
   return self;

@@ -10,6 +10,7 @@
 #include "cli/fireside-query-options.h"
 #include "document/fireside-ranges.h"
 #include "io/fireside-files.h"
+#include "model/fireside-members.h"
 #include "model/fireside-reverse.h"
 #include "render/text/fireside-describe.h"
 
@@ -229,6 +230,7 @@ load_group (FiresideCommand *self,
 
   how.keeps_lone_file = TRUE;
   how.keeps_threads_apart |= self->run != NULL;
+  how.held_size += fireside_get_size_of_runs (profiles);
   how.takes_one_of_each = each_as_one && self->run == NULL;
   for (guint i = 0; i < count; i += at_once)
     {
@@ -273,9 +275,11 @@ load_pair (FiresideCommand *self, gboolean each_as_one, GPtrArray *profiles, GEr
   for (guint i = 0; i < 2; i++)
     {
       g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func (g_object_unref);
+      FiresideGathering how = get_reading (self);
 
-      if (!load_group (self, self->arguments + i, 1, get_reading (self),
-                       each_as_one || self->adds_up, runs, error))
+      how.held_size = fireside_get_size_of_runs (profiles);
+      if (!load_group (self, self->arguments + i, 1, how, each_as_one || self->adds_up, runs,
+                       error))
         return FALSE;
       has_folder |= fireside_are_of_several_files (runs);
       counts[i] = runs->len;

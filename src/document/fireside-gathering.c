@@ -4,6 +4,7 @@
 
 #include "analysis/sum/fireside-sum.h"
 #include "analysis/trend/fireside-trend.h"
+#include "model/fireside-members.h"
 #include "model/fireside-reverse.h"
 
 /* The first files wait until there are enough to tell how they are to be read. */
@@ -12,7 +13,9 @@ typedef struct
   const FiresideGathering *how;
   GPtrArray *paths;
   GPtrArray *waiting; /* the runs of each of those files */
+  gsize waiting_size;
   FiresideSum *sum;
+  gboolean is_one_input; /* a folder or an archive, whose files come in no order of the user's */
   gboolean sorts;
 } Gatherer;
 
@@ -73,9 +76,13 @@ take_cb (gpointer data, const char *path, GPtrArray *runs, GError **error)
   if (self->sum == NULL && kind != FIRESIDE_SUM_NONE)
     {
       self->sum = fireside_sum_new (kind, self->how->metric);
-      self->sorts = kind == FIRESIDE_SUM_SERIES && !self->how->keeps_order;
+      self->sorts = (kind == FIRESIDE_SUM_SERIES || self->is_one_input) && !self->how->keeps_order;
     }
-  return self->sum == NULL || add_waiting (self, error);
+  if (self->sum != NULL)
+    return add_waiting (self, error);
+
+  self->waiting_size += fireside_get_size_of_runs (runs);
+  return self->waiting->len == 1 || fireside_check_memory_of_runs (self->waiting_size, error);
 }
 
 static GPtrArray *
@@ -132,7 +139,7 @@ fireside_gather (GPtrArray *files,
   g_autofree char *name = files->len == 1 ? fireside_get_file_name (files->pdata[0]) : NULL;
   g_autoptr (FiresideSum) sum = NULL;
   FiresideLoadOptions options = how->load;
-  Gatherer self = { how, paths, waiting };
+  Gatherer self = { how, paths, waiting, how->held_size, .is_one_input = files->len == 1 };
   gboolean is_loaded;
 
   /* Functions are followed best from one commit to the very next. */

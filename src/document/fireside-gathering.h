@@ -23,6 +23,7 @@ typedef struct
   gboolean skips_unreadable;
   gboolean keeps_order; /* of a trend's files, which are otherwise sorted by name */
   gboolean reverses;
+  gsize held_size;    /* the bytes of the runs that these are to be compared with */
   const char *metric; /* that all runs of a sum must have; NULL for the default */
 
   /* Of each file that goes into a sum, the last run is taken, or the one that this returns. A lone

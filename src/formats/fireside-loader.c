@@ -296,17 +296,30 @@ add_recording (Loader *self, GFile *folder)
   return FALSE;
 }
 
-/* With --separate-threads, Callgrind leaves NAME empty and writes NAME-01 and so on. */
+/* Returns whether the path of @item is that of @stem, the @separator, and a number. */
+static gboolean
+is_numbered_after (const Item *item, const Item *stem, char separator)
+{
+  gsize length = strlen (stem->path);
+
+  return g_str_has_prefix (item->path, stem->path) && item->path[length] == separator
+         && g_ascii_string_to_unsigned (item->path + length + 1, 10, 0, G_MAXUINT, NULL, NULL);
+}
+
+/* With --separate-threads, Callgrind leaves NAME empty and writes NAME-01 and so on. The files
+ * beside perf's "data" are read along with it. */
 static void
-drop_placeholders (Loader *self)
+drop_companions (Loader *self)
 {
   for (guint i = self->items->len; i-- > 1;)
     {
       const Item *item = &g_array_index (self->items, Item, i - 1);
 
-      if (item->size == 0 && g_str_has_prefix (item[1].name, item->name)
-          && g_str_equal (item[1].name + strlen (item->name), "-01"))
+      if (item->size == 0 && is_numbered_after (&item[1], item, '-'))
         g_array_remove_index (self->items, i - 1);
+      else if (g_str_equal (item->name, "data") && g_str_equal (item[1].name, "data.0"))
+        while (i < self->items->len && is_numbered_after (&item[1], item, '.'))
+          g_array_remove_index (self->items, i);
     }
 }
 
@@ -327,7 +340,7 @@ list_items (Loader *self, GPtrArray *files, GError **error)
         return FALSE;
     }
 
-  drop_placeholders (self);
+  drop_companions (self);
   if (self->options.progress != NULL)
     self->options.progress->size = self->options.progress->done = 0;
   for (guint i = 0; self->options.progress != NULL && i < self->items->len; i++)
@@ -374,7 +387,9 @@ loader_finish (Loader *self, GError **error)
 
   if (self->error == NULL && self->n_loaded == 0)
     g_set_error_literal (&self->error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED,
-                         self->has_several
+                         self->items->len > 1 && !g_array_index (self->items, Item, 0).is_in_folder
+                             ? _ ("None of the files can be read")
+                         : self->has_several
                              ? _ ("The folder holds no report in any format that Fireside reads")
                              : _ ("The archive holds no report in any format that Fireside reads"));
 

@@ -320,36 +320,20 @@ fireside_check_memory (gsize size, GError **error)
   return FALSE;
 }
 
-static gsize
-get_array_size (GArray *array)
+gsize
+fireside_builder_get_size (FiresideBuilder *self)
 {
-  return array != NULL ? (gsize) array->len * g_array_get_element_size (array) : 0;
+  return fireside_profile_get_size (self->profile);
 }
 
 gboolean
 fireside_builder_check (FiresideBuilder *self, GError **error)
 {
-  FiresideProfile *profile = self->profile;
-  gsize size = fireside_string_pool_get_size (profile->strings)
-               + get_array_size (profile->functions) + get_array_size (profile->locations)
-               + get_array_size (profile->threads)
-               + profile->tree.n_stacks * (sizeof (FiresideStack) + 2 * sizeof (FiresideSlot));
+  if (self->error == NULL)
+    return fireside_check_memory (fireside_builder_get_size (self), error);
 
-  if (self->error != NULL)
-    {
-      g_propagate_error (error, g_error_copy (self->error));
-      return FALSE;
-    }
-
-  for (guint i = 0; i < profile->metrics->len; i++)
-    {
-      const FiresideMetric *metric = fireside_builder_get_metric (self, i);
-
-      size += get_array_size (metric->samples) + get_array_size (metric->weights)
-              + get_array_size (metric->rows) + get_array_size (metric->arcs)
-              + get_array_size (metric->lines);
-    }
-  return fireside_check_memory (size, error);
+  g_propagate_error (error, g_error_copy (self->error));
+  return FALSE;
 }
 
 static void

@@ -222,6 +222,9 @@ void fireside_builder_set_text (FiresideBuilder *self,
                                 guint32 function,
                                 FiresideSpan text);
 
+/* Returns about how many bytes the profile takes so far. */
+gsize fireside_builder_get_size (FiresideBuilder *self);
+
 /* Returns how many bytes a model, or a reader's own tables, may take: half of the machine's
  * memory. */
 gsize fireside_get_memory_limit (void);

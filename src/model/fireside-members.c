@@ -2,6 +2,8 @@
 
 #include "model/fireside-members.h"
 
+#include <glib/gi18n.h>
+
 #include "model/fireside-builder-private.h"
 
 /* Copies costs from a profile into a builder, along with the functions, lines and stacks that they
@@ -471,6 +473,28 @@ fireside_builder_name_members (FiresideBuilder *self,
       thread->member = places[thread->member];
       thread->name = g_array_index (sum->members, FiresideMember, thread->member).name;
     }
+}
+
+gsize
+fireside_get_size_of_runs (GPtrArray *runs)
+{
+  gsize size = 0;
+
+  for (guint i = 0; i < runs->len; i++)
+    size += fireside_profile_get_size (runs->pdata[i]);
+  return size;
+}
+
+gboolean
+fireside_check_memory_of_runs (gsize size, GError **error)
+{
+  if (fireside_check_memory (size, NULL))
+    return TRUE;
+
+  g_set_error_literal (
+      error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+      _ ("Together the runs need more memory than Fireside may use. Open fewer of them"));
+  return FALSE;
 }
 
 FiresideProfile *

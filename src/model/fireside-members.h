@@ -31,6 +31,12 @@ void fireside_builder_name_members (FiresideBuilder *self,
                                     const char *const *names,
                                     const char *const *short_names);
 
+/* Returns about how many bytes @runs, an array of FiresideProfile, take. */
+gsize fireside_get_size_of_runs (GPtrArray *runs);
+
+/* Does as fireside_check_memory(), for what several runs take together. */
+gboolean fireside_check_memory_of_runs (gsize size, GError **error);
+
 /* Returns a member of @sum as a run of its own. Any thread may call. */
 FiresideProfile *fireside_profile_extract_member (FiresideProfile *sum,
                                                   guint32 member,

@@ -327,3 +327,29 @@ fireside_unite_threads (FiresideProfile *profile)
     }
   return firsts;
 }
+
+static gsize
+get_array_size (GArray *array)
+{
+  return array != NULL ? (gsize) array->len * g_array_get_element_size (array) : 0;
+}
+
+gsize
+fireside_profile_get_size (FiresideProfile *self)
+{
+  /* Even an empty profile has its tables, and a block for its names. */
+  gsize size = (1 << 14) + fireside_string_pool_get_size (self->strings)
+               + get_array_size (self->functions) + get_array_size (self->locations)
+               + get_array_size (self->threads)
+               + self->tree.n_stacks * (sizeof (FiresideStack) + 2 * sizeof (FiresideSlot));
+
+  for (guint i = 0; i < self->metrics->len; i++)
+    {
+      const FiresideMetric *metric = &g_array_index (self->metrics, FiresideMetric, i);
+
+      size += get_array_size (metric->samples) + get_array_size (metric->weights)
+              + get_array_size (metric->rows) + get_array_size (metric->arcs)
+              + get_array_size (metric->lines) + get_array_size (metric->portions);
+    }
+  return size;
+}

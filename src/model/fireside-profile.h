@@ -284,6 +284,9 @@ guint32 *fireside_unite_threads (FiresideProfile *profile);
 FiresideSumKind fireside_profile_get_sum_kind (FiresideProfile *self);
 const FiresideMember *fireside_profile_get_members (FiresideProfile *self, guint *n_members);
 
+/* Returns about how many bytes the profile takes. */
+gsize fireside_profile_get_size (FiresideProfile *self);
+
 /* Whether the profiler wrote a file for each thread of one process, and these are two of them. */
 gboolean fireside_profile_is_sibling (FiresideProfile *self, FiresideProfile *other);
 

@@ -8,9 +8,14 @@
 #include "analysis/sum/fireside-batches.h"
 #include "analysis/transforms/fireside-transform.h"
 #include "base/fireside-error.h"
+#include "model/fireside-members.h"
 
 /* Each thread of such a report takes a table of its own, and perhaps an estimate of its stacks. */
 #define MAX_SPLIT_ROWS 256
+
+/* These are the bytes that each run takes for a row of the table, and for a frame of the tree. */
+#define ROW_SIZE 40
+#define FRAME_SIZE 16
 
 static gboolean
 has_selected_thread (FiresideProfile *profile, const FiresideQuery *query)
@@ -186,6 +191,17 @@ fireside_run_set_init (FiresideRunSet *self,
         return refuse (error, obstacle);
     }
   return choose_mode (self, query->mode, error);
+}
+
+gboolean
+fireside_run_set_check_memory (const FiresideRunSet *self, guint n_entries, GError **error)
+{
+  gsize size = (gsize) n_entries * self->n_runs * (ROW_SIZE + FRAME_SIZE);
+
+  size += fireside_get_size_of_runs (self->given);
+  if (self->n_runs != self->given->len)
+    size += fireside_get_size_of_runs (self->profiles);
+  return self->n_runs == 1 || fireside_check_memory_of_runs (size, error);
 }
 
 void

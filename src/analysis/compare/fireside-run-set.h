@@ -33,5 +33,11 @@ gboolean fireside_run_set_init (FiresideRunSet *self,
                                 GError **error);
 void fireside_run_set_clear (FiresideRunSet *self);
 
+/* Fails with FIRESIDE_ERROR_LIMIT if several runs, with their figures for @n_entries, take too much
+ * memory together. */
+gboolean fireside_run_set_check_memory (const FiresideRunSet *self,
+                                        guint n_entries,
+                                        GError **error);
+
 /* Puts the runs on one scale, once their totals are known. */
 void fireside_run_set_finish (FiresideRunSet *self);

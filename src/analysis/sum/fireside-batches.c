@@ -7,6 +7,7 @@
 #include "analysis/sum/fireside-sum.h"
 #include "base/fireside-id-map.h"
 #include "base/fireside-index.h"
+#include "model/fireside-members.h"
 
 /* Up to this many runs always stand for themselves. */
 #define MAX_FEW_RUNS 16
@@ -95,6 +96,7 @@ fireside_make_batches (GPtrArray *profiles,
   g_autoptr (GPtrArray) batches = g_ptr_array_new_with_free_func (g_object_unref);
   g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
   guint most = (guint) CLAMP (MAX_CELLS / estimate_cells (profiles) / 2, MIN_BATCHES, MAX_BATCHES);
+  gsize size = fireside_get_size_of_runs (profiles);
   guint n_batches[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
 
   for (guint first = 0, end = 0; first < profiles->len; first = end)
@@ -116,6 +118,8 @@ fireside_make_batches (GPtrArray *profiles,
           if (batch == NULL)
             return NULL;
           g_ptr_array_add (batches, batch);
+          if (!fireside_check_memory_of_runs (size + fireside_get_size_of_runs (batches), error))
+            return NULL;
           g_strv_builder_add (names, is_alone ? query->names[runs.first]
                                               : fireside_profile_get_name (batch));
         }

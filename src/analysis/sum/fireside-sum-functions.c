@@ -9,11 +9,16 @@
 
 #include "analysis/sum/fireside-sum-functions.h"
 
+#include <xxhash.h>
+
 #include "analysis/catalog/fireside-match-key.h"
 #include "analysis/catalog/fireside-matching.h"
 #include "base/fireside-id-map.h"
-#include "base/fireside-string-pool.h"
 #include "model/fireside-path.h"
+
+/* About this many bytes go to each description of a function, and to each function of a series. */
+#define SPELLING_SIZE 64
+#define MATCH_SIZE 256
 
 /* A function of the sum. */
 typedef struct
@@ -29,12 +34,12 @@ struct _FiresideSumFunctions
   GArray *targets;
   guint32 turn;
 
-  FiresideBuilder *spellings; /* numbers each description that a member has had */
-  FiresideIdMap by_spelling;
+  FiresideIdMap by_spelling; /* by the digest of each description that a member has had */
   FiresideIdMap by_class;
 
   FiresideMatcher *matcher; /* classifies the runs of a series */
-  FiresideStringPool *keys; /* classifies those of one build */
+  FiresideIdMap keys;       /* classifies those of one build */
+  guint32 n_keys;
 };
 
 #define TARGET(self, id) (&g_array_index ((self)->targets, Target, id))
@@ -47,8 +52,6 @@ fireside_sum_functions_new (FiresideBuilder *builder, FiresideSumKind kind)
   self->builder = builder;
   self->kind = kind;
   self->targets = g_array_new (FALSE, TRUE, sizeof (Target));
-  self->spellings = fireside_builder_new ();
-  self->keys = fireside_string_pool_new ();
   return self;
 }
 
@@ -56,11 +59,10 @@ void
 fireside_sum_functions_free (FiresideSumFunctions *self)
 {
   g_array_unref (self->targets);
-  fireside_builder_free (self->spellings);
   fireside_id_map_clear (&self->by_spelling);
   fireside_id_map_clear (&self->by_class);
   g_clear_pointer (&self->matcher, fireside_matcher_free);
-  fireside_string_pool_free (self->keys);
+  fireside_id_map_clear (&self->keys);
   g_free (self);
 }
 
@@ -74,6 +76,7 @@ classify_in_build (FiresideSumFunctions *self,
 {
   gboolean is_placed =
       function->kind == FIRESIDE_KIND_JIT || function->kind == FIRESIDE_KIND_UNKNOWN;
+  guint64 digest;
 
   fireside_get_function_key (function, key);
   fireside_get_module_key (function->module, module);
@@ -81,11 +84,14 @@ classify_in_build (FiresideSumFunctions *self,
                           function->file != NULL ? fireside_path_get_name (function->file) : "",
                           function->signature != NULL ? function->signature : "", function->kind,
                           is_placed ? function->line : 0, function->variant);
-  return fireside_string_pool_add (self->keys, fireside_span_of (key));
+  digest = XXH3_64bits (key->str, key->len);
+  if (fireside_id_map_get (&self->keys, digest) == FIRESIDE_NONE)
+    fireside_id_map_set (&self->keys, digest, self->n_keys++);
+  return fireside_id_map_get (&self->keys, digest);
 }
 
 static guint32 *
-classify (FiresideSumFunctions *self, FiresideProfile *run, const guint32 *spellings)
+classify (FiresideSumFunctions *self, FiresideProfile *run, const guint64 *spellings)
 {
   g_autoptr (GString) key = g_string_new (NULL);
   g_autoptr (GString) module = g_string_new (NULL);
@@ -141,7 +147,7 @@ add_target (FiresideSumFunctions *self, const FiresideFunction *function, guint3
 static void
 place_by_class (FiresideSumFunctions *self,
                 FiresideProfile *run,
-                const guint32 *spellings,
+                const guint64 *spellings,
                 guint32 *ids)
 {
   guint n_functions;
@@ -169,21 +175,32 @@ place_by_class (FiresideSumFunctions *self,
     }
 }
 
+static guint64
+digest_function (const FiresideFunction *function)
+{
+  const char *texts[] = { function->name, function->module, function->file, function->signature };
+  guint64 digest = fireside_hash_add (fireside_hash_add (1, function->kind),
+                                      fireside_id_pair (function->line, function->variant));
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    digest = fireside_hash_add (digest,
+                                texts[i] != NULL ? XXH3_64bits (texts[i], strlen (texts[i])) : 0);
+  return digest;
+}
+
 guint32 *
 fireside_sum_functions_add_run (FiresideSumFunctions *self, FiresideProfile *run)
 {
   guint n_functions;
   const FiresideFunction *functions = fireside_profile_get_functions (run, &n_functions);
-  g_autofree guint32 *spellings = g_new0 (guint32, n_functions);
+  g_autofree guint64 *spellings = g_new0 (guint64, n_functions);
   guint32 *ids = g_new0 (guint32, n_functions);
   gboolean are_all_known = TRUE;
 
   self->turn++;
   for (guint i = 0; i < n_functions; i++)
     {
-      FiresideFunctionInfo info = fireside_function_to_info (&functions[i]);
-
-      spellings[i] = fireside_builder_add_function (self->spellings, &info);
+      spellings[i] = digest_function (&functions[i]);
       ids[i] = claim (self, fireside_id_map_get (&self->by_spelling, spellings[i]));
       are_all_known &= ids[i] != FIRESIDE_NONE;
     }
@@ -191,4 +208,11 @@ fireside_sum_functions_add_run (FiresideSumFunctions *self, FiresideProfile *run
   if (!are_all_known)
     place_by_class (self, run, spellings, ids);
   return ids;
+}
+
+gsize
+fireside_sum_functions_get_size (FiresideSumFunctions *self)
+{
+  return self->by_spelling.n_set * SPELLING_SIZE
+         + (self->matcher != NULL ? (gsize) self->targets->len * MATCH_SIZE : 0);
 }

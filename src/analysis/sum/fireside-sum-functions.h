@@ -14,3 +14,6 @@ void fireside_sum_functions_free (FiresideSumFunctions *self);
 
 /* Returns a new array with the builder's id for each function of @run. */
 guint32 *fireside_sum_functions_add_run (FiresideSumFunctions *self, FiresideProfile *run);
+
+/* Returns about how many bytes it takes to follow the functions. */
+gsize fireside_sum_functions_get_size (FiresideSumFunctions *self);

@@ -245,7 +245,10 @@ fireside_sum_add (FiresideSum *self, FiresideProfile *run, const char *path, GEr
   fireside_builder_add_member (self->builder, run, functions,
                                (const FiresideMetric *const *) metrics->pdata);
   collect_notes (self, run);
-  return fireside_builder_check (self->builder, error);
+  return fireside_check_memory_of_runs (fireside_builder_get_size (self->builder)
+                                            + fireside_sum_functions_get_size (self->functions),
+                                        error)
+         && fireside_builder_check (self->builder, error);
 }
 
 void

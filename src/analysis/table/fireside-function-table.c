@@ -48,6 +48,10 @@ fireside_function_table_new (FiresideCatalog *catalog,
 
   if (!fireside_catalog_is_matched (catalog) && grouping == FIRESIDE_BY_FUNCTION)
     self->columns = fireside_profile_get_columns (runs->profile, &self->n_columns);
+
+  /* The columns of a sum, such as its calls, count all of its members. */
+  if (runs->members != NULL)
+    self->n_columns = 0;
   return self;
 }
 

@@ -7,6 +7,9 @@
 #define MIN_RATIO 1.15
 #define MIN_SAVING 0.02
 
+/* A strand is idle below this part of the mean total. */
+#define IDLE_SHARE 0.05
+
 /* The greatest of n equal counts lies about sqrt(2 ln n) deviations above their mean. It has to be
  * this many more. */
 #define NOISE_DEVIATIONS 2.5
@@ -63,15 +66,20 @@ find_worst (const FiresideSpreads *self, guint n_entries, const FiresideRun *run
   double deviations = sqrt (2 * log (self->names->len)) + NOISE_DEVIATIONS;
   double largest = MIN_SAVING * fabs (self->whole.mean);
   double grain = get_grain (run);
+  guint count = self->names->len;
   guint32 worst = FIRESIDE_NONE;
+
+  /* A main thread that only waits lowers every mean, although its workers may be in balance. */
+  guint n_busy = count - (count > 2 && self->whole.least < IDLE_SHARE * self->whole.mean);
 
   for (guint32 entry = 0; entry < n_entries; entry++)
     {
       const FiresideSpread *spread = &self->entries[entry];
+      double mean = spread->mean * count / n_busy;
 
       /* On the scale of square roots, a count of samples has a deviation of one half. */
-      if (fireside_spread_get_saving (spread) > largest && spread->most >= MIN_RATIO * spread->mean
-          && sqrt (spread->most) - sqrt (spread->mean) > deviations * sqrt (grain) / 2)
+      if (fireside_spread_get_saving (spread) > largest && spread->most >= MIN_RATIO * mean
+          && sqrt (spread->most) - sqrt (mean) > deviations * sqrt (grain) / 2)
         {
           largest = fireside_spread_get_saving (spread);
           worst = entry;

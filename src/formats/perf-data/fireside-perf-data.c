@@ -23,6 +23,7 @@
 #define FILE_HEADER_SIZE 104
 #define SECTION_SIZE 16
 #define N_FEATURES 256
+#define FEATURE_FOLDER 24 /* HEADER_DIR_FORMAT */
 
 typedef struct
 {
@@ -35,6 +36,7 @@ typedef struct
   FiresideInput *input;
   FiresideRecords *records;
   FiresidePerfFile header;
+  gboolean is_part_of_folder;
 } Reader;
 
 static gboolean
@@ -160,6 +162,7 @@ read_file_header (Reader *self, gboolean *is_whole)
   for (guint i = 0; i < G_N_ELEMENTS (features); i++)
     features[i] = fireside_cursor_read (&header, 8);
 
+  self->is_part_of_folder = features[0] >> FEATURE_FOLDER & 1;
   read_events (self, events, entry_size, data.offset);
   if (data.size > 0)
     *is_whole = read_features (self, features, data.offset + data.size);
@@ -198,6 +201,10 @@ read_recording (Reader *self, GError **error)
                                _ ("The file is cut off or damaged. Only its first part was read."));
 
   fireside_perf_replay_finish (replay);
+  if (fireside_builder_get_n_metrics (self->header.builder) == 0 && self->is_part_of_folder)
+    return fireside_input_fail (self->input, error,
+                                _ ("The samples of “perf record --threads” are in the files "
+                                   "“data.0” and so on. Open their folder, unpacked"));
   if (fireside_builder_get_n_metrics (self->header.builder) == 0)
     return fireside_input_fail (self->input, error,
                                 is_whole ? _ ("The recording holds no samples")
