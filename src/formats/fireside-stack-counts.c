@@ -170,9 +170,7 @@ find_dialect (const FiresideHead *head)
 static gboolean
 recognize (const FiresideHead *head)
 {
-  /* A digit between two line breaks also turns up among the small numbers of a pprof file. */
-  return memchr (head->text.data, '\1', head->text.length) == NULL
-         && find_dialect (head) != DIALECT_NONE;
+  return find_dialect (head) != DIALECT_NONE;
 }
 
 /* Takes "+12" or "+0xc" off @name, and the "@file:line" that may follow it. */

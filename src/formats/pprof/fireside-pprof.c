@@ -84,6 +84,12 @@ recognize (const FiresideHead *head)
   guint n_fields = 0, n_types = 0, n_strings = 0, n_messages = 0;
   FiresideProtoField field;
 
+  /* Text can parse as fields by chance. It lacks the zero length of the first string, and the tag
+   * of a sample type's unit, one of which comes early in any profile. */
+  if (memchr (head->bytes.data, 0, head->bytes.length) == NULL
+      && memchr (head->bytes.data, 0x10, head->bytes.length) == NULL)
+    return FALSE;
+
   for (; fireside_protobuf_next (&message, &field); n_fields++)
     {
       if (!is_sound (&field)
