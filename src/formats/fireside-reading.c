@@ -9,12 +9,6 @@
 #include "io/fireside-json-reader.h"
 #include "model/fireside-path.h"
 
-/* Reading and merging take turns, so more threads than this only add memory. */
-#define MAX_THREADS 8
-
-/* malloc() reserves 64 MB of address space for each further thread, which ulimit counts. */
-#define MEMORY_PER_THREAD (64 << 20)
-
 static const char *
 explain_unknown (const FiresideHead *head)
 {
@@ -146,9 +140,7 @@ load (GInputStream *stream,
 guint
 fireside_count_threads (const FiresideLoadOptions *options)
 {
-  guint most = (guint) CLAMP (fireside_get_memory_limit () / MEMORY_PER_THREAD, 1, MAX_THREADS);
-
-  return options->n_threads > 0 ? options->n_threads : MIN (g_get_num_processors (), most);
+  return options->n_threads > 0 ? options->n_threads : fireside_get_thread_limit ();
 }
 
 gboolean

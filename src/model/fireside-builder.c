@@ -6,6 +6,12 @@
 
 #include "model/fireside-builder-private.h"
 
+/* Reading and merging take turns, so more threads than this only add memory. */
+#define MAX_THREADS 8
+
+/* malloc() reserves 64 MB of address space for each further thread, which ulimit counts. */
+#define MEMORY_PER_THREAD (64 << 20)
+
 FiresideBuilder *
 fireside_builder_new (void)
 {
@@ -307,6 +313,14 @@ fireside_get_memory_limit (void)
       g_once_init_leave (&limit, MIN (machine, MIN (data.rlim_cur, space.rlim_cur) / 2) / 2);
     }
   return limit;
+}
+
+guint
+fireside_get_thread_limit (void)
+{
+  guint most = (guint) CLAMP (fireside_get_memory_limit () / MEMORY_PER_THREAD, 1, MAX_THREADS);
+
+  return MIN (g_get_num_processors (), most);
 }
 
 gboolean

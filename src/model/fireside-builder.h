@@ -229,6 +229,9 @@ gsize fireside_builder_get_size (FiresideBuilder *self);
  * memory. */
 gsize fireside_get_memory_limit (void);
 
+/* Returns how many threads may build at once. */
+guint fireside_get_thread_limit (void);
+
 /* Fails with FIRESIDE_ERROR_LIMIT if @size is over fireside_get_memory_limit(). */
 gboolean fireside_check_memory (gsize size, GError **error);
 

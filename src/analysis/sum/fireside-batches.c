@@ -7,6 +7,7 @@
 #include "analysis/sum/fireside-sum.h"
 #include "base/fireside-id-map.h"
 #include "base/fireside-index.h"
+#include "base/fireside-workers.h"
 #include "model/fireside-members.h"
 
 /* Up to this many runs always stand for themselves. */
@@ -69,36 +70,72 @@ fireside_need_batches (GPtrArray *profiles)
          || (profiles->len > MAX_FEW_RUNS && estimate_cells (profiles) * profiles->len > MAX_CELLS);
 }
 
-static FiresideProfile *
-add_up (GPtrArray *profiles,
-        const FiresideQuery *query,
-        FiresideExtent runs,
-        GCancellable *cancellable,
-        GError **error)
+typedef struct
 {
-  g_autoptr (FiresideSum) sum = fireside_sum_new (FIRESIDE_SUM_BATCH, query->metric);
+  FiresideExtent runs;
+  FiresideProfile *profile;
+  GError *error;
+} Batch;
+
+/* What the workers share. */
+typedef struct
+{
+  GPtrArray *profiles;
+  const FiresideQuery *query;
+  GCancellable *cancellable;
+  Batch *batches;
+  _Atomic gsize size; /* of the runs, and of the batches that are done */
+} Job;
+
+static gboolean
+is_alone (const Batch *batch)
+{
+  return batch->runs.first + 1 == batch->runs.end;
+}
+
+static FiresideProfile *
+add_up (Job *job, FiresideExtent runs, GError **error)
+{
+  GStrv names = job->query->names;
+  g_autoptr (FiresideSum) sum = fireside_sum_new (FIRESIDE_SUM_BATCH, job->query->metric);
   g_autofree char *name =
-      g_strdup_printf (_ ("sum of %s to %s"), query->names[runs.first], query->names[runs.end - 1]);
+      g_strdup_printf (_ ("sum of %s to %s"), names[runs.first], names[runs.end - 1]);
 
   for (guint run = runs.first; run < runs.end; run++)
-    if (g_cancellable_set_error_if_cancelled (cancellable, error)
-        || !fireside_sum_add (sum, profiles->pdata[run], query->names[run], error))
+    if (g_cancellable_set_error_if_cancelled (job->cancellable, error)
+        || !fireside_check_memory_of_runs (job->size, error)
+        || !fireside_sum_add (sum, job->profiles->pdata[run], names[run], error))
       return NULL;
   return fireside_sum_finish (sum, name, FALSE, error);
 }
 
-GPtrArray *
-fireside_make_batches (GPtrArray *profiles,
-                       FiresideQuery *query,
-                       GCancellable *cancellable,
-                       GError **error)
+static void
+add_up_cb (gpointer data, guint index, guint worker)
 {
-  g_autoptr (GPtrArray) batches = g_ptr_array_new_with_free_func (g_object_unref);
-  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
-  guint most = (guint) CLAMP (MAX_CELLS / estimate_cells (profiles) / 2, MIN_BATCHES, MAX_BATCHES);
-  gsize size = fireside_get_size_of_runs (profiles);
-  guint n_batches[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
+  Job *job = data;
+  Batch *batch = &job->batches[index];
 
+  batch->profile = is_alone (batch) ? g_object_ref (job->profiles->pdata[batch->runs.first])
+                                    : add_up (job, batch->runs, &batch->error);
+  if (batch->profile != NULL)
+    job->size += fireside_profile_get_size (batch->profile);
+}
+
+static void
+clear_batch (gpointer data)
+{
+  g_clear_object (&((Batch *) data)->profile);
+  g_clear_error (&((Batch *) data)->error);
+}
+
+/* Returns an array of Batch, and counts those of each side in @n_batches. */
+static GArray *
+plan_batches (GPtrArray *profiles, const FiresideQuery *query, guint *n_batches)
+{
+  GArray *plan = g_array_new (FALSE, FALSE, sizeof (Batch));
+  guint most = (guint) CLAMP (MAX_CELLS / estimate_cells (profiles) / 2, MIN_BATCHES, MAX_BATCHES);
+
+  g_array_set_clear_func (plan, clear_batch);
   for (guint first = 0, end = 0; first < profiles->len; first = end)
     {
       FiresideSide side = fireside_query_get_side (query, first, profiles->len);
@@ -109,20 +146,39 @@ fireside_make_batches (GPtrArray *profiles,
       n_batches[side] = side != FIRESIDE_SIDE_NEITHER ? MIN (end - first, most) : 1;
       for (guint i = 0; i < n_batches[side]; i++)
         {
-          FiresideExtent runs = { first + (end - first) * i / n_batches[side],
-                                  first + (end - first) * (i + 1) / n_batches[side] };
-          gboolean is_alone = runs.first + 1 == runs.end;
-          FiresideProfile *batch = is_alone ? g_object_ref (profiles->pdata[runs.first])
-                                            : add_up (profiles, query, runs, cancellable, error);
+          Batch batch = { { first + (end - first) * i / n_batches[side],
+                            first + (end - first) * (i + 1) / n_batches[side] } };
 
-          if (batch == NULL)
-            return NULL;
-          g_ptr_array_add (batches, batch);
-          if (!fireside_check_memory_of_runs (size + fireside_get_size_of_runs (batches), error))
-            return NULL;
-          g_strv_builder_add (names, is_alone ? query->names[runs.first]
-                                              : fireside_profile_get_name (batch));
+          g_array_append_val (plan, batch);
         }
+    }
+  return plan;
+}
+
+GPtrArray *
+fireside_make_batches (GPtrArray *profiles,
+                       FiresideQuery *query,
+                       GCancellable *cancellable,
+                       GError **error)
+{
+  g_autoptr (GPtrArray) batches = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GStrvBuilder) names = g_strv_builder_new ();
+  guint n_batches[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
+  g_autoptr (GArray) plan = plan_batches (profiles, query, n_batches);
+  Job job = { profiles, query, cancellable, (Batch *) (gpointer) plan->data,
+              fireside_get_size_of_runs (profiles) };
+
+  fireside_work_in_parallel (plan->len, fireside_get_thread_limit (), add_up_cb, &job);
+  for (Batch *batch = job.batches; batch < job.batches + plan->len; batch++)
+    {
+      if (batch->profile == NULL)
+        {
+          g_propagate_error (error, g_steal_pointer (&batch->error));
+          return NULL;
+        }
+      g_ptr_array_add (batches, g_object_ref (batch->profile));
+      g_strv_builder_add (names, is_alone (batch) ? query->names[batch->runs.first]
+                                                  : fireside_profile_get_name (batch->profile));
     }
 
   g_strfreev (query->names);
