@@ -18,8 +18,8 @@ typedef struct
   FiresideCost self;
   FiresideCost total;     /* counts recursion once; the lower bound of a range */
   FiresideCost total_max; /* differs from total only in a range */
-  gint64 samples;         /* behind the self cost, where the run counts samples */
-  gboolean is_present;
+  gint64 samples : 63;    /* behind the self cost, where the run counts samples */
+  guint64 is_present : 1;
 } FiresideFigures;
 
 FiresideFunctionTable *fireside_function_table_ref (FiresideFunctionTable *self);
