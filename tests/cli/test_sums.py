@@ -272,8 +272,10 @@ class Comparing(SumTest):
         self.write(folder, texts)
 
     def test_two_sums(self) -> None:
-        self.ranks("two", 4000, 4000)
-        self.ranks("four", 3000, 3000, 3000, 3000)
+        two = self.ranks("two", 4000, 4000)
+        four = self.ranks("four", 3000, 3000, 3000, 3000)
+        report = self.report("diff", "--sum", "--base", *two, "--new", *four)
+        self.assertEqual(pick(report["runs"], "name", "total"), [("base", 10000), ("new", 16000)])
         report = self.report("diff", "--sum", "two", "four")
         self.assertEqual(pick(report["runs"], "total"), [(10000,), (16000,)])
         self.assertIn(("solve", [8000, 12000]), pick(report["functions"], "name", "self"))
