@@ -40,6 +40,7 @@ suites = {
     'reversal',
     'soundness',
     'transforms',
+    'trend',
   ],
   'formats': [
     'caliper',
@@ -102,6 +103,7 @@ scripts = [
   'query',
   'recordings',
   'sums',
+  'trend',
 ]
 foreach name : scripts
   test(

@@ -438,6 +438,13 @@ test_list_files (const char *folder)
 }
 
 /* Counts the events of a Poisson process, in stretches short enough for exp(). */
+double
+test_draw_factor (GRand *rand, double deviation)
+{
+  return exp (deviation * sqrt (-2 * log (1 - g_rand_double (rand)))
+              * cos (2 * G_PI * g_rand_double (rand)));
+}
+
 FiresideCost
 test_draw_count (GRand *rand, double mean)
 {

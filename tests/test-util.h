@@ -37,6 +37,9 @@ FiresideAnalysis *test_query (GPtrArray *runs, const FiresideQuery *query);
 /* Finishes @builder, which must work, as the only run. */
 GPtrArray *test_finish (FiresideBuilder *builder);
 
+/* Draws a factor whose logarithm is normal, with a mean of 0. */
+double test_draw_factor (GRand *rand, double deviation);
+
 /* Draws from a Poisson distribution. */
 FiresideCost test_draw_count (GRand *rand, double mean);
 

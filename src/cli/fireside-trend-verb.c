@@ -113,6 +113,10 @@ print_runs (const FiresideTrend *trend, FiresideUnit unit)
 {
   g_autoptr (FiresideTextTable) lines = fireside_text_table_new ();
   g_autofree char *text = NULL;
+  double largest = 0;
+
+  for (guint run = 0; run < trend->n_runs; run++)
+    largest = fmax (largest, fabs (trend->totals[run]));
 
   fireside_text_table_add_column (lines, _ ("Total"), TRUE);
   fireside_text_table_add_column (lines, _ ("Step"), TRUE);
@@ -124,7 +128,7 @@ print_runs (const FiresideTrend *trend, FiresideUnit unit)
       if (!is_shown && !is_listed (trend, run - 1))
         continue;
       fireside_text_table_add_cell (lines, is_shown ? fireside_format_amount_of (
-                                               trend->totals[run], trend->totals[0], unit,
+                                               trend->totals[run], largest, unit,
                                                FIRESIDE_NUMBERS_LOCAL | FIRESIDE_NUMBERS_IN_COLUMN)
                                                     : NULL);
       fireside_text_table_add_cell (lines, describe_mark (trend, run));
@@ -173,22 +177,46 @@ print_text (FiresideAnalysis *analysis, const FiresideTrend *trend, guint limit)
 static FiresideJudgement
 judge (const FiresideTrend *trend, double percent, guint n_newest)
 {
-  const FiresideStep *step = fireside_trend_find_new_step (trend, n_newest);
+  const FiresideStep *last = fireside_trend_find_new_step (trend, n_newest);
   g_autofree char *name = fireside_name_limit (trend->names->pdata[trend->n_runs - 1]);
+  FiresideJudgement judgement = { 0 };
+  double ratio = 1;
+  guint n_judged = 0;
 
+  for (guint run = 0; run < trend->n_runs; run++)
+    n_judged += trend->is_judged[run];
   if (!trend->is_judged[trend->n_runs - 1])
     return (FiresideJudgement){ FIRESIDE_EXIT_BAD_INPUT,
                                 g_strdup_printf (_ ("Not judged: %s is cut off or has no cost."),
                                                  name) };
-  if (step != NULL)
-    return fireside_judge (step->analysis, percent,
-                           fireside_analysis_get_comparison (step->analysis)->causes->len == 0);
-  return (FiresideJudgement){
-    EXIT_SUCCESS,
-    g_strdup_printf (ngettext ("Passed: there is no step at the newest %u run.",
-                               "Passed: there is no step in the newest %u runs.", n_newest),
-                     n_newest)
-  };
+  if (n_judged < FIRESIDE_MIN_SERIES)
+    return (FiresideJudgement){ FIRESIDE_EXIT_BAD_INPUT,
+                                g_strdup (_ ("Not judged: fewer than three runs are whole.")) };
+  if (last == NULL)
+    return (FiresideJudgement){
+      EXIT_SUCCESS,
+      g_strdup_printf (ngettext ("Passed: there is no step at the newest %u run.",
+                                 "Passed: there is no step in the newest %u runs.", n_newest),
+                       n_newest)
+    };
+
+  /* An earlier step among the newest runs counts too, unless those after it made up for it. */
+  for (guint i = trend->steps->len; i-- > 0 && judgement.status == EXIT_SUCCESS;)
+    {
+      const FiresideStep *step = fireside_trend_get_step (trend, i);
+
+      if (step->is_creep || step->runs.first + n_newest < trend->n_runs)
+        continue;
+      ratio *= step->ratio;
+      if (step != last && ratio <= 1 + percent / 100)
+        continue;
+
+      g_free (judgement.reason);
+      judgement =
+          fireside_judge (step->analysis, percent,
+                          fireside_analysis_get_comparison (step->analysis)->causes->len == 0);
+    }
+  return judgement;
 }
 
 gboolean
@@ -219,6 +247,8 @@ fireside_run_trend (FiresideCommand *command, GError **error)
       || !fireside_check_range ("--newest", n_newest, 1, G_MAXINT, error)
       || !fireside_parse_threshold (fail_above, &percent, error))
     return FALSE;
+  if (fireside_query_has_time_range (command->query))
+    return fireside_usage_error (error, _ ("A trend takes whole runs, and no --time"));
 
   analysis = fireside_command_analyse_series (command, error);
   if (analysis == NULL)

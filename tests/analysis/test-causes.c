@@ -68,23 +68,16 @@ edit_program (Program program, Edit edit)
   return program;
 }
 
-static double
-draw_factor (GRand *rand, double deviation)
-{
-  return exp (deviation * sqrt (-2 * log (1 - g_rand_double (rand)))
-              * cos (2 * G_PI * g_rand_double (rand)));
-}
-
 static GPtrArray *
 record (const Program *program, double scale, gboolean is_renamed, GRand *rand)
 {
   g_autoptr (FiresideBuilder) builder = fireside_builder_new ();
-  double pace = scale * draw_factor (rand, DRIFT);
+  double pace = scale * test_draw_factor (rand, DRIFT);
   double jitters[N_HELPERS + 1];
 
   fireside_builder_add_sample_count (builder, FIRESIDE_NONE, "samples");
   for (guint helper = 0; helper < N_HELPERS; helper++)
-    jitters[helper] = draw_factor (rand, JITTER);
+    jitters[helper] = test_draw_factor (rand, JITTER);
 
   for (guint stage = 0; stage < N_STAGES; stage++)
     for (guint helper = 0; helper <= N_HELPERS; helper++)
@@ -96,7 +89,7 @@ record (const Program *program, double scale, gboolean is_renamed, GRand *rand)
         FiresideSample sample = { FIRESIDE_ROOT, FIRESIDE_NONE, FIRESIDE_UNKNOWN };
         FiresideCost count;
 
-        jitters[N_HELPERS] = draw_factor (rand, JITTER);
+        jitters[N_HELPERS] = test_draw_factor (rand, JITTER);
         count = test_draw_count (rand, program->costs[stage][helper] * pace * jitters[helper]);
         for (guint i = 0; count > 0 && names[i] != NULL; i++)
           sample.stack = fireside_builder_push (

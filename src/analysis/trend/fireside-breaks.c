@@ -7,24 +7,46 @@
  * on, since a regression that was mended later would otherwise count as noise. The clearest step
  * that passes splits the stretch in two, and each half is searched in turn.
  *
+ * In a short window, each plateau of a few runs is tested against the runs around it too, as in
+ * circular binary segmentation, since neither of its edges would pass alone.
+ *
  * A steady slope would pass as a step in its middle. So where a line fits better than the clearest
  * step does, that is a creep; it is taken out of the values, and the search goes on. */
 
 #include "analysis/trend/fireside-breaks.h"
 
-/* The chance of a false step in the total, and again in any share. Windows get a quarter of it. */
+/* The chance of a false step in the total. That in any share is a multiple of it, since a
+ * comparison still has to find a cause. Windows and plateaus each get a part of the chance. */
 #define LEVEL 0.01
+#define LEVEL_OF_SHARES 3
 #define LEVEL_OF_WINDOWS 0.25
+#define LEVEL_OF_PLATEAUS 0.25
 #define LEVEL_OF_CREEP 0.004
+
+/* A feature that passes at this level has a say in where a step is. */
+#define LEVEL_OF_VOTE 0.1
 
 /* Few runs say little about their noise, so a guess counts for this many degrees of freedom. It is
  * a usual noise for the total, and the middle one among the shares for those. */
-#define PRIOR_FREEDOM 2
+#define PRIOR_FREEDOM_OF_TOTAL 2
+#define PRIOR_FREEDOM_OF_SHARES 6
 #define PRIOR_OF_TOTAL (0.03 * 0.03)
+
+/* A squared difference this many times the middle one is 3 standard deviations. */
+#define FAR_DIFFERENCE 20
 
 #define MIN_WINDOW 6
 #define MIN_CREEP 6
-#define MAX_BREAKS 32
+#define MAX_WINDOW_OF_PLATEAU 24
+
+/* A value that is this many standard deviations beyond both of its neighbours is a stray. */
+#define STRAY 4
+
+/* The total drifts with the machine, so it has less say than a share in where a step is. */
+#define SAY_OF_TOTAL 0.5
+
+/* Beyond this many breaks, only the newest runs are still searched. */
+#define MAX_BREAKS 64
 
 typedef struct
 {
@@ -32,6 +54,7 @@ typedef struct
   guint n_features;
   guint n_runs;
   double prior_of_shares;
+  double level;
   GArray *breaks;
 } Search;
 
@@ -40,8 +63,9 @@ typedef struct
 {
   guint feature;
   FiresideExtent window;
-  double explained; /* the sum of squares that it accounts for */
-  double clarity;   /* 0 at the limit of significance, and more beyond */
+  double explained;       /* the sum of squares that it accounts for */
+  double clarity;         /* 0 at the limit of significance, and more beyond */
+  FiresideExtent plateau; /* empty for a step or a line */
 } Fit;
 
 typedef struct
@@ -70,14 +94,21 @@ measure (const double *values, FiresideExtent window)
   return self;
 }
 
+static double
+get_prior (const Search *self, guint feature)
+{
+  return feature == 0 ? PRIOR_OF_TOTAL : self->prior_of_shares;
+}
+
 /* Returns the square of the normal deviate that is as unlikely as this much being @explained. */
 static double
 get_evidence (
     const Search *self, guint feature, FiresideExtent window, double squares, double explained)
 {
-  double freedom = window.end - window.first - 2 + PRIOR_FREEDOM;
-  double prior = feature == 0 ? PRIOR_OF_TOTAL : self->prior_of_shares;
-  double variance = MAX ((squares - explained + PRIOR_FREEDOM * prior) / freedom,
+  double weight = feature == 0 ? PRIOR_FREEDOM_OF_TOTAL : PRIOR_FREEDOM_OF_SHARES;
+  double freedom = window.end - window.first - 2 + weight;
+  double prior = get_prior (self, feature);
+  double variance = MAX ((squares - explained + weight * prior) / freedom,
                          self->features[feature].least_variance);
 
   /* This is Wallace's approximation of Student's distribution. */
@@ -90,7 +121,7 @@ get_clarity (const Search *self, guint feature, double evidence, double level)
 {
   double chance = erfc (sqrt (evidence / 2));
 
-  level /= feature == 0 ? 1 : self->n_features - 1;
+  level *= feature == 0 ? 1 : LEVEL_OF_SHARES / (self->n_features - 1.0);
   return log (level) - (chance > 0 ? log (chance) : -evidence / 2);
 }
 
@@ -137,14 +168,56 @@ fit_step (const Search *self, guint feature, FiresideExtent window, double level
   return fit;
 }
 
+/* Finds the runs within @window that differ most from those on both sides of them. */
+static Fit
+fit_plateau (const Search *self, guint feature, FiresideExtent window, double level)
+{
+  const double *values = self->features[feature].values;
+  guint length = window.end - window.first;
+  Moments moments = measure (values, window);
+  Fit fit = { feature, window };
+
+  for (guint first = window.first + 1; first + 2 < window.end; first++)
+    {
+      double excess = values[first] - moments.mean;
+
+      for (guint end = first + 2; end < window.end; end++)
+        {
+          double weight = 1.0 / (end - first) + 1.0 / (length - (end - first));
+
+          excess += values[end - 1] - moments.mean;
+          if (excess * excess * weight > fit.explained
+              && fabs (excess * weight) >= self->features[feature].least_change
+              && is_split_allowed (self, window, first) && is_split_allowed (self, window, end))
+            {
+              fit.explained = excess * excess * weight;
+              fit.plateau = (FiresideExtent){ first, end };
+            }
+        }
+    }
+
+  fit.clarity = get_clarity (self, feature,
+                             get_evidence (self, feature, window, moments.squares, fit.explained),
+                             level * 2 / ((length - 2) * (length - 3)));
+  return fit;
+}
+
 static void
 try_window (const Search *self, FiresideExtent window, double level, Fit *best)
 {
+  guint length = window.end - window.first;
+
   for (guint feature = 0; feature < self->n_features; feature++)
     {
       Fit fit = fit_step (self, feature, window, level);
 
       if (fit.clarity > best->clarity)
+        *best = fit;
+      if (length < MIN_WINDOW || length > MAX_WINDOW_OF_PLATEAU)
+        continue;
+
+      fit = fit_plateau (self, feature, window, level * LEVEL_OF_PLATEAUS);
+      if (fit.clarity > best->clarity && fit.explained > 0)
         *best = fit;
     }
 }
@@ -153,7 +226,7 @@ static Fit
 find_clearest_step (const Search *self, FiresideExtent stretch)
 {
   guint length = stretch.end - stretch.first;
-  double level = LEVEL * length / self->n_runs;
+  double level = self->level * length / self->n_runs;
   Fit best = { .clarity = -INFINITY };
 
   try_window (self, stretch, level * (1 - LEVEL_OF_WINDOWS), &best);
@@ -183,12 +256,14 @@ place_step (const Search *self, const Fit *fit)
       Moments moments = measure (values, window);
       double excess = 0, change;
 
-      if (feature != fit->feature && fit_step (self, feature, window, 1).clarity < 0)
+      if (feature != fit->feature && fit_step (self, feature, window, LEVEL_OF_VOTE).clarity < 0)
         continue;
       for (guint run = window.first + 1; run < window.end; run++)
-        votes[run - window.first] += get_evidence (
-            self, feature, window, moments.squares,
-            explain_by_step (window, run, excess += values[run - 1] - moments.mean, &change));
+        votes[run - window.first] +=
+            (feature == 0 ? SAY_OF_TOTAL : 1)
+            * get_evidence (
+                self, feature, window, moments.squares,
+                explain_by_step (window, run, excess += values[run - 1] - moments.mean, &change));
     }
 
   for (guint run = window.first + 1; run < window.end; run++)
@@ -233,6 +308,8 @@ remove_creep (Search *self, FiresideExtent stretch)
   if (best.clarity <= best_of_steps)
     return;
 
+  /* A comparison would find the creep's cause across any step, and so cannot reject a false one. */
+  self->level = LEVEL / LEVEL_OF_SHARES / 2;
   g_array_append_vals (
       self->breaks,
       &(FiresideBreak){ TRUE, stretch, fit_line (self, 0, stretch).clarity > 0,
@@ -254,29 +331,91 @@ compare_doubles (gconstpointer a, gconstpointer b)
   return (*(const double *) a > *(const double *) b) - (*(const double *) a < *(const double *) b);
 }
 
-/* Differences between neighbours show the noise, whatever the level is. */
 static double
-guess_noise_of_shares (const Search *self)
+take_median (double *values, guint count)
 {
-  g_autoptr (GArray) variances = g_array_new (FALSE, FALSE, sizeof (double));
+  qsort (values, count, sizeof *values, compare_doubles);
+  return (values[(count - 1) / 2] + values[count / 2]) / 2;
+}
 
-  for (guint feature = 1; feature < self->n_features; feature++)
+/* Estimates the variance of a feature from the differences between neighbours, whatever its level
+ * is. Those that are far larger than the middle one are steps or strays, and are left out. */
+static double
+guess_noise (const Search *self, guint feature)
+{
+  const double *values = self->features[feature].values;
+  g_autofree double *halves = g_new0 (double, self->n_runs);
+  double limit, sum = 0;
+  guint count = 0;
+
+  for (guint i = 1; i < self->n_runs; i++)
+    halves[i - 1] = pow (values[i] - values[i - 1], 2) / 2;
+  limit = FAR_DIFFERENCE
+          * MAX (take_median (halves, self->n_runs - 1), self->features[feature].least_variance);
+
+  /* The largest difference is always left out. */
+  while (count + 2 < self->n_runs && halves[count] <= limit)
+    sum += halves[count++];
+  return MAX (sum / MAX (count, 1), self->features[feature].least_variance);
+}
+
+/* Gives each stray value that of its nearer neighbour, so that it neither hides a step as noise nor
+ * draws one to itself. */
+static void
+remove_strays (Search *self, guint feature, double variance, guint8 *is_stray)
+{
+  double *values = self->features[feature].values;
+  double limit = MAX (STRAY * sqrt (variance), self->features[feature].least_change);
+
+  for (guint i = 1; i + 1 < self->n_runs; i++)
     {
-      const double *values = self->features[feature].values;
-      double sum = 0, largest = 0;
+      double tame =
+          CLAMP (values[i], MIN (values[i - 1], values[i + 1]), MAX (values[i - 1], values[i + 1]));
 
-      for (guint i = 1; i < self->n_runs; i++)
+      if (fabs (values[i] - tame) > limit)
         {
-          sum += pow (values[i] - values[i - 1], 2);
-          largest = MAX (largest, pow (values[i] - values[i - 1], 2));
+          values[i] = tame;
+          is_stray[i] = TRUE;
         }
-
-      /* The largest difference may be a step. */
-      g_array_append_vals (variances, &(double){ (sum - largest) / (self->n_runs - 2) / 2 }, 1);
     }
+}
 
-  g_array_sort (variances, compare_doubles);
-  return variances->len > 0 ? g_array_index (variances, double, variances->len / 2) : 0;
+/* Removes the strays, and sets the guess at the noise of a share. */
+static void
+prepare (Search *self, guint8 *is_stray)
+{
+  g_autofree double *variances = g_new0 (double, self->n_features);
+  g_autofree double *sorted = g_new0 (double, self->n_features);
+
+  for (guint feature = 0; feature < self->n_features; feature++)
+    sorted[feature] = variances[feature] = guess_noise (self, feature);
+  if (self->n_features > 1)
+    self->prior_of_shares = take_median (sorted + 1, self->n_features - 1);
+
+  for (guint feature = 0; feature < self->n_features; feature++)
+    remove_strays (self, feature, MAX (variances[feature], get_prior (self, feature)), is_stray);
+}
+
+static void
+add_step (Search *self, guint run, gboolean is_in_total)
+{
+  g_array_append_vals (self->breaks, &(FiresideBreak){ FALSE, { run, run + 1 }, is_in_total }, 1);
+}
+
+/* Notes the steps of @fit, and adds the parts of @stretch between them to @stretches. */
+static void
+split (Search *self, FiresideExtent stretch, const Fit *fit, GArray *stretches)
+{
+  gboolean is_plateau = fit->plateau.end > 0;
+  Fit total = (is_plateau ? fit_plateau : fit_step) (self, 0, fit->window, LEVEL);
+  guint first = is_plateau ? fit->plateau.first : place_step (self, fit);
+  guint last = is_plateau ? fit->plateau.end : first;
+  FiresideExtent parts[] = { { stretch.first, first }, { first, last }, { last, stretch.end } };
+
+  add_step (self, first, total.clarity > 0);
+  if (is_plateau)
+    add_step (self, last, total.clarity > 0);
+  g_array_append_vals (stretches, parts, G_N_ELEMENTS (parts));
 }
 
 static int
@@ -287,37 +426,30 @@ compare_breaks (gconstpointer a, gconstpointer b)
 }
 
 GArray *
-fireside_find_breaks (FiresideFeature *features, guint n_features, guint n_runs)
+fireside_find_breaks (FiresideFeature *features, guint n_features, guint n_runs, guint8 *is_stray)
 {
-  Search self = { features, n_features, n_runs, 0,
-                  g_array_new (FALSE, FALSE, sizeof (FiresideBreak)) };
+  Search self = { features, n_features, n_runs,
+                  0,        LEVEL,      g_array_new (FALSE, FALSE, sizeof (FiresideBreak)) };
   g_autoptr (GArray) stretches = g_array_new (FALSE, FALSE, sizeof (FiresideExtent));
 
   if (n_runs < 3)
     return self.breaks;
 
-  self.prior_of_shares = guess_noise_of_shares (&self);
+  prepare (&self, is_stray);
   g_array_append_vals (stretches, &(FiresideExtent){ 0, n_runs }, 1);
-  for (guint i = 0; i < stretches->len && self.breaks->len < MAX_BREAKS; i++)
+  for (guint i = 0; i < stretches->len; i++)
     {
       FiresideExtent stretch = g_array_index (stretches, FiresideExtent, i);
-      FiresideExtent halves[2] = { stretch, stretch };
       Fit fit;
 
-      if (stretch.end - stretch.first < 3)
+      if (stretch.end - stretch.first < 3
+          || (self.breaks->len >= MAX_BREAKS && stretch.end < n_runs))
         continue;
 
       remove_creep (&self, stretch);
       fit = find_clearest_step (&self, stretch);
-      if (fit.clarity <= 0)
-        continue;
-
-      halves[0].end = halves[1].first = place_step (&self, &fit);
-      g_array_append_vals (
-          self.breaks,
-          &(FiresideBreak){ FALSE, halves[1], fit_step (&self, 0, fit.window, LEVEL).clarity > 0 },
-          1);
-      g_array_append_vals (stretches, halves, 2);
+      if (fit.clarity > 0)
+        split (&self, stretch, &fit, stretches);
     }
 
   g_array_sort (self.breaks, compare_breaks);

@@ -24,5 +24,9 @@ typedef struct
 } FiresideBreak;
 
 /* The first of @features is the logarithm of the total, and the others are shares. Their values are
- * overwritten. Returns an array of FiresideBreak, in the order of their first runs. */
-GArray *fireside_find_breaks (FiresideFeature *features, guint n_features, guint n_runs);
+ * overwritten. @is_stray is set for each run that is far from both of its neighbours, which then
+ * makes no break. Returns an array of FiresideBreak, in the order of their first runs. */
+GArray *fireside_find_breaks (FiresideFeature *features,
+                              guint n_features,
+                              guint n_runs,
+                              guint8 *is_stray);

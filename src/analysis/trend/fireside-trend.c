@@ -28,6 +28,9 @@
 /* A machine's speed can shift by this much and stay there. */
 #define MAX_DRIFT 0.08
 
+/* A JIT or a garbage collector moves less than this part of the total from run to run. */
+#define LEAST_CAUSE 0.02
+
 /* More runs a side than this add little to a comparison. */
 #define MAX_COMPARED 16
 
@@ -35,7 +38,16 @@ typedef struct
 {
   guint32 entry;
   gboolean of_total;
+  double swing; /* from the least angle of its share to the greatest */
 } Watched;
+
+/* The shares that a function has in the runs that have it, by self cost and by total. */
+typedef struct
+{
+  float least[2];
+  float most[2];
+  guint n_runs;
+} Range;
 
 typedef struct
 {
@@ -46,6 +58,8 @@ typedef struct
   GArray *features; /* the total, and then one for each that is watched; over the judged runs */
   GArray *judged;   /* the index of each of those runs */
   GArray *members;  /* and its member */
+  guint n_functions;
+  guint8 *is_stray; /* by judged run */
 } Survey;
 
 gboolean
@@ -60,35 +74,113 @@ fireside_has_trend (FiresideAnalysis *analysis)
 }
 
 static void
-choose_entries (Survey *self, gboolean of_total)
+choose_bands (Survey *self)
 {
   FiresideFunctionTable *table = fireside_analysis_get_table (self->analysis);
-  g_autoptr (GArray) ranking = fireside_list_functions (
-      table, (FiresideSort){ of_total ? FIRESIDE_SORT_TOTAL : FIRESIDE_SORT_SELF }, NULL);
-  FiresideCost previous = self->run->total;
+  g_autoptr (GArray) ranking =
+      fireside_list_functions (table, (FiresideSort){ FIRESIDE_SORT_SELF }, NULL);
   FiresideTrend *trend = self->trend;
 
-  for (guint i = 0, count = 0; i < ranking->len && count < N_WATCHED; i++)
+  for (guint i = 0; i < ranking->len && trend->n_bands < FIRESIDE_MAX_BANDS; i++)
     {
       guint32 entry = g_array_index (ranking, guint32, i);
-      const FiresideFigures *figures = fireside_function_table_get (table, entry, 0);
-      FiresideCost cost = of_total ? figures->total : figures->self;
 
-      /* A function that only passes its cost on, or has it all itself, tells nothing new. */
-      if (cost <= 0
-          || entry >= fireside_catalog_get_n_functions (
-                 fireside_analysis_get_catalog (self->analysis))
-          || (of_total && (cost == figures->self || (double) cost > 0.99 * (double) previous)))
-        continue;
-
-      g_array_append_vals (self->watched, &(Watched){ entry, of_total }, 1);
-      previous = cost;
-      count++;
-      if (!of_total && trend->n_bands < FIRESIDE_MAX_BANDS)
+      if (entry < self->n_functions && fireside_function_table_get (table, entry, 0)->self > 0)
         {
           trend->bands[trend->n_bands] = g_new0 (double, trend->n_runs);
           trend->band_entries[trend->n_bands++] = entry;
         }
+    }
+}
+
+static gboolean
+can_judge (const Survey *self, const FiresideStrand *strand)
+{
+  return strand->cost > 0
+         && !fireside_profile_get_members (self->run->profile, NULL)[strand->member].is_cut_off;
+}
+
+static double
+get_share (const FiresideStrand *strand, guint32 entry, gboolean of_total)
+{
+  return (double) CLAMP (fireside_strand_get (strand, entry, of_total), 0, strand->cost)
+         / (double) strand->cost;
+}
+
+/* Twice the angle whose sine is the root of a share has a variance of 1 over the samples. */
+static double
+to_angle (double share)
+{
+  return 2 * asin (sqrt (share));
+}
+
+static void
+widen_range (Range *range, const FiresideStrand *strand, guint32 entry)
+{
+  for (guint of_total = 0; of_total < 2; of_total++)
+    {
+      float share = (float) get_share (strand, entry, of_total);
+
+      range->least[of_total] = range->n_runs > 0 ? MIN (range->least[of_total], share) : share;
+      range->most[of_total] = MAX (range->most[of_total], share);
+    }
+  range->n_runs++;
+}
+
+static int
+compare_swings (gconstpointer a, gconstpointer b)
+{
+  const Watched *first = a, *second = b;
+
+  return (first->swing < second->swing) - (first->swing > second->swing);
+}
+
+/* Watches the shares that swing most. The costliest functions would not do, since one that is new
+ * in the last of a thousand runs has next to nothing of their sum. */
+static void
+choose_watched (Survey *self)
+{
+  g_autoptr (FiresideBreakdown) breakdown =
+      fireside_analysis_break_down (self->analysis, 0, FIRESIDE_BY_FUNCTION);
+  g_autofree Range *ranges = g_new0 (Range, self->n_functions);
+  guint n_judged = 0;
+
+  for (const FiresideStrand *strand; (strand = fireside_breakdown_next (breakdown)) != NULL;)
+    {
+      if (!can_judge (self, strand))
+        continue;
+
+      n_judged++;
+      for (guint i = 0; i < strand->n_entries; i++)
+        if (strand->entries[i] < self->n_functions)
+          widen_range (&ranges[strand->entries[i]], strand, strand->entries[i]);
+    }
+
+  for (guint of_total = 0; of_total < 2; of_total++)
+    {
+      g_autoptr (GArray) ranking = g_array_new (FALSE, FALSE, sizeof (Watched));
+      double previous = INFINITY;
+
+      for (guint32 entry = 0; entry < self->n_functions; entry++)
+        {
+          const Range *range = &ranges[entry];
+          double least = range->n_runs == n_judged ? range->least[of_total] : 0;
+          Watched watched = { entry, of_total,
+                              to_angle (range->most[of_total]) - to_angle (least) };
+
+          if (watched.swing > 0 && (!of_total || range->most[TRUE] > range->most[FALSE]))
+            g_array_append_val (ranking, watched);
+        }
+
+      /* A function that only passes its cost on swings as its callee does, and tells nothing. */
+      g_array_sort (ranking, compare_swings);
+      for (guint i = 0, count = 0; i < ranking->len && count < N_WATCHED; i++)
+        if (!of_total || g_array_index (ranking, Watched, i).swing < previous)
+          {
+            g_array_append_val (self->watched, g_array_index (ranking, Watched, i));
+            previous = g_array_index (ranking, Watched, i).swing;
+            count++;
+          }
     }
 }
 
@@ -102,8 +194,6 @@ static void
 add_features (Survey *self)
 {
   gboolean is_exact = self->run->metric->is_exact;
-
-  /* Twice the angle whose sine is the root of a share has a variance of 1 over the samples. */
   double sampling = self->run->n_samples > 0 && !is_exact
                         ? self->trend->n_runs / (double) self->run->n_samples
                         : 0;
@@ -133,18 +223,16 @@ add_run (Survey *self, const FiresideStrand *strand)
     trend->bands[band][strand->index] = fireside_cost_to_double (
         fireside_strand_get (strand, trend->band_entries[band], FALSE), decimals);
 
-  if (strand->cost <= 0
-      || fireside_profile_get_members (self->run->profile, NULL)[strand->member].is_cut_off)
+  if (!can_judge (self, strand))
     return;
 
   features->values[self->judged->len] = log ((double) strand->cost);
   for (guint i = 0; i < self->watched->len; i++)
     {
       Watched watched = g_array_index (self->watched, Watched, i);
-      double share = (double) MAX (fireside_strand_get (strand, watched.entry, watched.of_total), 0)
-                     / (double) strand->cost;
 
-      features[i + 1].values[self->judged->len] = 2 * asin (sqrt (MIN (share, 1)));
+      features[i + 1].values[self->judged->len] =
+          to_angle (get_share (strand, watched.entry, watched.of_total));
     }
 
   trend->is_judged[strand->index] = TRUE;
@@ -162,7 +250,7 @@ clear_step (gpointer data)
   g_clear_pointer (&step->sides[1], g_ptr_array_unref);
 }
 
-/* Gives @step the comparison of two extents of the judged runs. */
+/* Gives @step the comparison of two extents of the judged runs, without their strays. */
 static gboolean
 compare (Survey *self,
          FiresideStep *step,
@@ -178,13 +266,18 @@ compare (Survey *self,
   for (FiresideSide side = FIRESIDE_SIDE_NEITHER; side-- > 0;)
     {
       FiresideExtent runs = side == FIRESIDE_SIDE_BASE ? before : after;
+      gboolean is_all_stray =
+          memchr (self->is_stray + runs.first, FALSE, runs.end - runs.first) == NULL;
 
       step->sides[side] = g_ptr_array_new_with_free_func (g_object_unref);
       for (guint i = runs.first; i < runs.end; i++)
         {
-          FiresideProfile *profile = fireside_profile_extract_member (
-              self->run->profile, g_array_index (self->members, guint32, i), error);
+          FiresideProfile *profile;
 
+          if (self->is_stray[i] && !is_all_stray)
+            continue;
+          profile = fireside_profile_extract_member (
+              self->run->profile, g_array_index (self->members, guint32, i), error);
           if (profile == NULL)
             return FALSE;
           g_ptr_array_add (step->sides[side], profile);
@@ -194,8 +287,8 @@ compare (Survey *self,
 
   g_clear_pointer (&query->names, g_strfreev);
   query->switches &= FIRESIDE_MERGE_CLONES;
-  query->n_base = before.end - before.first;
-  query->n_new = after.end - after.first;
+  query->n_base = step->sides[FIRESIDE_SIDE_BASE]->len;
+  query->n_new = step->sides[FIRESIDE_SIDE_NEW]->len;
   step->analysis = fireside_analysis_new (profiles, query, NULL, cancellable, error);
   return step->analysis != NULL;
 }
@@ -228,53 +321,61 @@ choose_sides (
     }
 }
 
-/* Sets the ratio and the verdict, which is SAME if the break is not worth telling. */
 static void
 judge (Survey *self, FiresideStep *step, const FiresideBreak *found)
 {
   const FiresideComparison *comparison = fireside_analysis_get_comparison (step->analysis);
-  gboolean has_total_moved;
+  const FiresideCause *cause = (const FiresideCause *) (gconstpointer) comparison->causes->data;
+  gboolean is_exact = self->run->metric->is_exact;
+  gboolean is_total_clear = found->is_in_total;
 
   step->ratio =
       found->is_creep ? exp (found->total_change) : comparison->total.new / comparison->total.base;
-  has_total_moved = found->is_in_total
-                    && fabs (log (step->ratio))
-                           >= (self->run->metric->is_exact ? LEAST_CHANGE_OF_TOTAL : MAX_DRIFT);
 
-  if (has_total_moved)
+  /* The first run alone is often slow because the machine's caches are cold. */
+  if (!found->is_creep && !is_exact)
+    is_total_clear &= comparison->total.verdict != FIRESIDE_SAME && found->runs.first > 1;
+
+  if (is_total_clear && fabs (log (step->ratio)) >= (is_exact ? LEAST_CHANGE_OF_TOTAL : MAX_DRIFT))
     step->verdict = step->ratio > 1 ? FIRESIDE_WORSE : FIRESIDE_BETTER;
-  else if (comparison->causes->len > 0)
-    step->verdict = comparison->total.verdict != FIRESIDE_SAME
-                        ? comparison->total.verdict
-                        : g_array_index (comparison->causes, FiresideCause, 0).change.verdict;
+  else if (comparison->causes->len > 0
+           && (is_exact || fabs (cause->change.certain) >= LEAST_CAUSE * comparison->total.base))
+    step->verdict = comparison->total.verdict != FIRESIDE_SAME ? comparison->total.verdict
+                                                               : cause->change.verdict;
 }
 
 static gboolean
 find_steps (Survey *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GArray) breaks = fireside_find_breaks (
-      (FiresideFeature *) (gpointer) self->features->data, self->features->len, self->judged->len);
+  g_autofree guint8 *is_stray = self->is_stray = g_new0 (guint8, self->judged->len);
+  g_autoptr (GArray) breaks =
+      fireside_find_breaks ((FiresideFeature *) (gpointer) self->features->data,
+                            self->features->len, self->judged->len, is_stray);
+  GArray *steps = self->trend->steps;
 
-  for (guint i = 0; i < breaks->len; i++)
+  while (steps->len < breaks->len)
     {
-      const FiresideBreak *found = &g_array_index (breaks, FiresideBreak, i);
-      FiresideStep step = { found->is_creep };
+      guint index = steps->len;
+      const FiresideBreak *found = &g_array_index (breaks, FiresideBreak, index);
+      FiresideStep *step;
       FiresideExtent before, after;
 
-      choose_sides (self, breaks, i, &before, &after);
-      if (!compare (self, &step, before, after, cancellable, error))
-        {
-          clear_step (&step);
-          return FALSE;
-        }
+      g_array_append_vals (steps, &(FiresideStep){ found->is_creep }, 1);
+      step = &g_array_index (steps, FiresideStep, index);
+      choose_sides (self, breaks, index, &before, &after);
+      if (!compare (self, step, before, after, cancellable, error))
+        return FALSE;
 
-      step.runs = (FiresideExtent){ g_array_index (self->judged, guint, found->runs.first),
-                                    g_array_index (self->judged, guint, after.end - 1) + 1 };
-      judge (self, &step, found);
-      if (step.verdict != FIRESIDE_SAME)
-        g_array_append_val (self->trend->steps, step);
-      else
-        clear_step (&step);
+      step->runs = (FiresideExtent){ g_array_index (self->judged, guint, found->runs.first),
+                                     g_array_index (self->judged, guint, after.end - 1) + 1 };
+      judge (self, step, found);
+
+      /* The step before a break that comes to nothing has more runs after it, and is done again. */
+      if (step->verdict == FIRESIDE_SAME)
+        {
+          g_array_remove_index (breaks, index);
+          g_array_set_size (steps, MAX (index, 1) - 1);
+        }
     }
   return TRUE;
 }
@@ -330,8 +431,9 @@ work_out (FiresideAnalysis *analysis, GCancellable *cancellable, GError **error)
     }
 
   g_array_set_clear_func (features, clear_feature);
-  choose_entries (&self, FALSE);
-  choose_entries (&self, TRUE);
+  self.n_functions = fireside_catalog_get_n_functions (fireside_analysis_get_catalog (analysis));
+  choose_bands (&self);
+  choose_watched (&self);
   add_features (&self);
   for (const FiresideStrand *strand; (strand = fireside_breakdown_next (breakdown)) != NULL;)
     add_run (&self, strand);

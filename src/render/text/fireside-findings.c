@@ -56,13 +56,18 @@ describe_creep (const FiresideTrend *trend, const FiresideStep *step, FiresideNu
 {
   g_autofree char *first = get_run_name (trend, step->runs.first);
   g_autofree char *last = get_run_name (trend, step->runs.end - 1);
-  g_autofree char *percent = fireside_format_number (100 * fabs (step->ratio - 1), 0, 0, style);
-  g_autofree char *words =
-      g_strdup_printf (step->ratio > 1 ? _ ("The total creeps up by %s%% from %s to %s")
-                                       : _ ("The total creeps down by %s%% from %s to %s"),
-                       percent, first, last);
+  double change = 100 * (step->ratio - 1);
+  g_autofree char *percent = fireside_format_number (fabs (change), 0, 0, style);
+  g_autofree char *words = NULL;
   g_autofree char *cause = NULL;
 
+  /* One function can creep while the total stays, or drifts the other way. */
+  if (fabs (change) < 1 || (change > 0) != (step->verdict == FIRESIDE_WORSE))
+    words = g_strdup_printf (_ ("Slow change from %s to %s"), first, last);
+  else
+    words = g_strdup_printf (change > 0 ? _ ("The total creeps up by %s%% from %s to %s")
+                                        : _ ("The total creeps down by %s%% from %s to %s"),
+                             percent, first, last);
   if (fireside_analysis_get_comparison (step->analysis)->causes->len == 0)
     return g_steal_pointer (&words);
 
