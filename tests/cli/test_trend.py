@@ -101,6 +101,14 @@ class TrendTest(CliTest):
         self.assertEqual(self.steps("nights", "--drop", "sort"), [])
         self.assertEqual(self.steps("nights", "--drop", "write"), [(7, 1.2, "worse", "sort")])
 
+    def test_one_thread(self) -> None:
+        files = [f"perf-{index}" for index in range(6)]
+        for index, name in enumerate(files):
+            other = perf(comm="saver", save=999).replace("saver 7", "saver 8")
+            (self.folder / name).write_text(perf(**(SLOW if index >= 4 else USUAL)) + other)
+        self.assertEqual(self.steps(*files), [(4, 1.1, "worse", "sort")])
+        self.assertEqual(self.steps(*files, "--thread", "app"), [(4, 1.15, "worse", "sort")])
+
     def test_gate(self) -> None:
         self.assertEqual(self.gate(12 * [USUAL]), 0)
         self.assertEqual(self.gate(11 * [USUAL] + [SLOW]), 1)

@@ -186,15 +186,13 @@ fireside_thread_get_process (const FiresideThread *thread)
 }
 
 /* A member of a sum answers to the name of its file without the extension, and to the names that
- * its own threads had. */
+ * its own threads had. It keeps the latter when it is taken out of the sum again. */
 static gboolean
 is_member_called (const FiresideThread *thread, const char *wanted)
 {
   FiresideSpan labels = fireside_span (thread->labels), label;
 
-  if (thread->member == FIRESIDE_NONE)
-    return FALSE;
-  if (g_str_has_prefix (thread->name, wanted)
+  if (thread->member != FIRESIDE_NONE && g_str_has_prefix (thread->name, wanted)
       && strchr ("./", thread->name[strlen (wanted)]) != NULL)
     return TRUE;
   return fireside_span_next (&labels, '\n', &label)
