@@ -104,6 +104,23 @@ test_query (GPtrArray *runs, const FiresideQuery *query)
   return analysis;
 }
 
+void
+test_add_stack (FiresideBuilder *builder, const char *const *names, FiresideCost cost)
+{
+  FiresideSample sample = { FIRESIDE_ROOT, FIRESIDE_NONE, FIRESIDE_UNKNOWN };
+
+  if (cost == 0)
+    return;
+
+  for (; *names != NULL; names++)
+    sample.stack = fireside_builder_push (
+        builder, sample.stack,
+        fireside_builder_add_function (builder,
+                                       &(FiresideFunctionInfo){ .name = fireside_span (*names) }),
+        0);
+  fireside_builder_add_sample (builder, 0, sample, &cost);
+}
+
 GPtrArray *
 test_finish (FiresideBuilder *builder)
 {

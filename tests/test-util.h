@@ -34,6 +34,9 @@ FiresideAnalysis *test_analyse (GPtrArray *runs, guint run, const char *metric);
 /* Analyses all of @runs, and asserts that it works. */
 FiresideAnalysis *test_query (GPtrArray *runs, const FiresideQuery *query);
 
+/* Adds a sample of the first metric, unless @cost is 0. @names are root first, and end in NULL. */
+void test_add_stack (FiresideBuilder *builder, const char *const *names, FiresideCost cost);
+
 /* Finishes @builder, which must work, as the only run. */
 GPtrArray *test_finish (FiresideBuilder *builder);
 

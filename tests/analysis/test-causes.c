@@ -86,19 +86,11 @@ record (const Program *program, double scale, gboolean is_renamed, GRand *rand)
             g_strdup_printf (is_renamed && stage == program->stage ? "step%u" : "stage%u", stage);
         g_autofree char *helper_name = g_strdup_printf ("helper%u", helper);
         const char *names[] = { "main", stage_name, helper < N_HELPERS ? helper_name : NULL, NULL };
-        FiresideSample sample = { FIRESIDE_ROOT, FIRESIDE_NONE, FIRESIDE_UNKNOWN };
         FiresideCost count;
 
         jitters[N_HELPERS] = test_draw_factor (rand, JITTER);
         count = test_draw_count (rand, program->costs[stage][helper] * pace * jitters[helper]);
-        for (guint i = 0; count > 0 && names[i] != NULL; i++)
-          sample.stack = fireside_builder_push (
-              builder, sample.stack,
-              fireside_builder_add_function (
-                  builder, &(FiresideFunctionInfo){ .name = fireside_span (names[i]) }),
-              0);
-        if (count > 0)
-          fireside_builder_add_sample (builder, 0, sample, &count);
+        test_add_stack (builder, names, count);
       }
   return test_finish (builder);
 }

@@ -150,19 +150,11 @@ record (const Series *self, guint run, GRand *rand)
     {
       g_autofree char *stage_name = g_strdup_printf ("stage%u", leaf / 2);
       g_autofree char *leaf_name = g_strdup_printf ("leaf%u", leaf);
-      const char *names[] = { "main", stage_name, leaf_name };
-      FiresideSample sample = { FIRESIDE_ROOT, FIRESIDE_NONE, FIRESIDE_UNKNOWN };
+      const char *names[] = { "main", stage_name, leaf_name, NULL };
       double jitter = test_draw_factor (rand, self->machine->jitter);
       FiresideCost count = test_draw_count (rand, get_cost (self, run, leaf) * pace * jitter);
 
-      for (guint i = 0; count > 0 && i < G_N_ELEMENTS (names); i++)
-        sample.stack = fireside_builder_push (
-            builder, sample.stack,
-            fireside_builder_add_function (
-                builder, &(FiresideFunctionInfo){ .name = fireside_span (names[i]) }),
-            0);
-      if (count > 0)
-        fireside_builder_add_sample (builder, 0, sample, &count);
+      test_add_stack (builder, names, count);
     }
   return test_finish (builder);
 }

@@ -2,7 +2,7 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """usage: test_trend.py FIRESIDE_CLI [UNITTEST_OPTION...]
 
-Finds steps in series with fireside-cli. The expected figures are worked out from each test's inputs.
+Finds steps with fireside-cli. The expected figures are worked out from each test's inputs.
 """
 
 import gzip
@@ -63,7 +63,9 @@ class TrendTest(CliTest):
 
     def test_text(self) -> None:
         self.write(7 * [USUAL] + 5 * [SLOW])
-        self.assertRegex(self.output("trend", "nights"), r"^Step at run-7\. 15% .*sort costs 50% more")
+        self.assertRegex(
+            self.output("trend", "nights"), r"^Step at run-7\. 15% .*sort costs 50% more"
+        )
         self.assertIn(["2,300", "1.15×", "run-7"], self.words("trend", "nights"))
         self.write(5 * [USUAL])
         self.assertRegex(self.output("trend", "nights"), "^No step in 5 runs")
@@ -87,7 +89,9 @@ class TrendTest(CliTest):
         report = self.report("trend", "nights")
         self.assertEqual(report["steps"], [])
         self.assertEqual(pick(report["creeps"], "run", "last_run", "verdict"), [(0, 20, "worse")])
-        self.assertRegex(report["summary"], "^The total creeps up by 25% from run-0 to run-20: sort")
+        self.assertRegex(
+            report["summary"], "^The total creeps up by 25% from run-0 to run-20: sort"
+        )
 
     def test_small_step_in_exact_counts(self) -> None:
         for index in range(6):
@@ -105,7 +109,9 @@ class TrendTest(CliTest):
         files = [f"perf-{index}" for index in range(6)]
         for index, name in enumerate(files):
             other = perf(comm="saver", save=999).replace("saver 7", "saver 8")
-            (self.folder / name).write_text(perf(**(SLOW if index >= 4 else USUAL)) + other)
+            (self.folder / name).write_text(
+                perf(1000000, "cpu-clock", "app", **(SLOW if index >= 4 else USUAL)) + other
+            )
         self.assertEqual(self.steps(*files), [(4, 1.1, "worse", "sort")])
         self.assertEqual(self.steps(*files, "--thread", "app"), [(4, 1.15, "worse", "sort")])
 

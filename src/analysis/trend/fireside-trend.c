@@ -117,7 +117,7 @@ to_angle (double share)
 static void
 widen_range (Range *range, const FiresideStrand *strand, guint32 entry)
 {
-  for (guint of_total = 0; of_total < 2; of_total++)
+  for (int of_total = 0; of_total < 2; of_total++)
     {
       float share = (float) get_share (strand, entry, of_total);
 
@@ -133,6 +133,33 @@ compare_swings (gconstpointer a, gconstpointer b)
   const Watched *first = a, *second = b;
 
   return (first->swing < second->swing) - (first->swing > second->swing);
+}
+
+static void
+watch_widest (Survey *self, const Range *ranges, guint n_judged, gboolean of_total)
+{
+  g_autoptr (GArray) ranking = g_array_new (FALSE, FALSE, sizeof (Watched));
+  double previous = INFINITY;
+
+  for (guint32 entry = 0; entry < self->n_functions; entry++)
+    {
+      const Range *range = &ranges[entry];
+      double least = range->n_runs == n_judged ? range->least[of_total] : 0;
+      Watched watched = { entry, of_total, to_angle (range->most[of_total]) - to_angle (least) };
+
+      if (watched.swing > 0 && (!of_total || range->most[TRUE] > range->most[FALSE]))
+        g_array_append_val (ranking, watched);
+    }
+
+  /* A function that only passes its cost on swings as its callee does, and tells nothing. */
+  g_array_sort (ranking, compare_swings);
+  for (guint i = 0, count = 0; i < ranking->len && count < N_WATCHED; i++)
+    if (!of_total || g_array_index (ranking, Watched, i).swing < previous)
+      {
+        g_array_append_val (self->watched, g_array_index (ranking, Watched, i));
+        previous = g_array_index (ranking, Watched, i).swing;
+        count++;
+      }
 }
 
 /* Watches the shares that swing most. The costliest functions would not do, since one that is new
@@ -156,32 +183,8 @@ choose_watched (Survey *self)
           widen_range (&ranges[strand->entries[i]], strand, strand->entries[i]);
     }
 
-  for (guint of_total = 0; of_total < 2; of_total++)
-    {
-      g_autoptr (GArray) ranking = g_array_new (FALSE, FALSE, sizeof (Watched));
-      double previous = INFINITY;
-
-      for (guint32 entry = 0; entry < self->n_functions; entry++)
-        {
-          const Range *range = &ranges[entry];
-          double least = range->n_runs == n_judged ? range->least[of_total] : 0;
-          Watched watched = { entry, of_total,
-                              to_angle (range->most[of_total]) - to_angle (least) };
-
-          if (watched.swing > 0 && (!of_total || range->most[TRUE] > range->most[FALSE]))
-            g_array_append_val (ranking, watched);
-        }
-
-      /* A function that only passes its cost on swings as its callee does, and tells nothing. */
-      g_array_sort (ranking, compare_swings);
-      for (guint i = 0, count = 0; i < ranking->len && count < N_WATCHED; i++)
-        if (!of_total || g_array_index (ranking, Watched, i).swing < previous)
-          {
-            g_array_append_val (self->watched, g_array_index (ranking, Watched, i));
-            previous = g_array_index (ranking, Watched, i).swing;
-            count++;
-          }
-    }
+  watch_widest (self, ranges, n_judged, FALSE);
+  watch_widest (self, ranges, n_judged, TRUE);
 }
 
 static void
