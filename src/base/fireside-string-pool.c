@@ -26,11 +26,17 @@ fireside_string_pool_new (void)
 }
 
 void
+fireside_string_pool_seal (FiresideStringPool *self)
+{
+  g_clear_pointer (&self->spans, g_array_unref);
+  fireside_index_clear (&self->index);
+}
+
+void
 fireside_string_pool_free (FiresideStringPool *self)
 {
+  fireside_string_pool_seal (self);
   g_string_chunk_free (self->text);
-  g_array_unref (self->spans);
-  fireside_index_clear (&self->index);
   g_free (self);
 }
 

@@ -20,7 +20,10 @@ guint32 fireside_string_pool_find (const FiresideStringPool *self, FiresideSpan 
 FiresideSpan fireside_string_pool_get (const FiresideStringPool *self, guint32 id);
 guint32 fireside_string_pool_get_count (const FiresideStringPool *self);
 
-/* Returns roughly how many bytes the pool holds. */
+/* Frees all but the copies. Afterwards the pool can only be freed, or be asked for its size. */
+void fireside_string_pool_seal (FiresideStringPool *self);
+
+/* Returns roughly how many bytes the pool has held at most. */
 gsize fireside_string_pool_get_size (const FiresideStringPool *self);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideStringPool, fireside_string_pool_free)

@@ -386,7 +386,8 @@ fireside_command_analyse_all (FiresideCommand *self,
 
   /* Sums are named for the number of their files, which does not tell the sides apart. */
   if (self->adds_up && self->base != NULL && profiles->len == 2)
-    self->query->names = g_strdupv ((char *[]){ _ ("base"), _ ("new"), NULL });
+    self->query->names = g_strdupv ((char *[]){ (char *) C_ ("group of runs", "base"),
+                                                (char *) C_ ("group of runs", "new"), NULL });
 
   analysis = fireside_analysis_new (profiles, self->query, NULL, NULL, error);
   if (analysis == NULL)

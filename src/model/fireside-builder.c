@@ -411,5 +411,7 @@ fireside_builder_finish (FiresideBuilder *self,
 
   if (!fireside_builder_check (self, error))
     return NULL;
+
+  fireside_string_pool_seal (profile->strings);
   return g_steal_pointer (&self->profile);
 }
