@@ -22,7 +22,8 @@ def unlike_runs() -> Iterator[bytes]:
     for run in itertools.count():
         rng = random.Random(run)
         yield b"".join(
-            b"main;part%d;step%d_%d;leaf%d_%d %d\n" % (i % 20, run, i // 4, run, i, rng.randint(1, 9))
+            b"main;part%d;step%d_%d;leaf%d_%d %d\n"
+            % (i % 20, run, i // 4, run, i, rng.randint(1, 9))
             for i in range(STACKS_IN_RUN)
         )
 
@@ -46,7 +47,10 @@ FOLDERS: list[tuple[int, Callable[[], Iterator[bytes]], list[Operation]]] = [
     (
         10_000,
         like_runs,
-        [Operation("add up", "pprof", 'top "$1"', []), Operation("trend", "pprof", 'trend "$1"', [])],
+        [
+            Operation("add up", "pprof", 'top "$1"', []),
+            Operation("trend", "pprof", 'trend "$1"', []),
+        ],
     ),
 ]
 

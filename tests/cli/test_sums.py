@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import tarfile
 from collections import Counter
+from typing import Any
 
 from test_cli import FIXTURES, CliTest, main, pick
 
@@ -75,7 +76,7 @@ class SumTest(CliTest):
         }
         return self.write("threads", {"callgrind.out.77": "", **texts})
 
-    def spreads(self, *arguments: str) -> dict[str, dict]:
+    def spreads(self, *arguments: str) -> dict[str, Any]:
         report = self.report("top", *arguments, "--spread", "--limit", "0")
         return {row["name"]: row["spread"] for row in report["functions"]}
 
@@ -83,10 +84,15 @@ class SumTest(CliTest):
 class Stacks(SumTest):
     def test_random_recursive_stacks(self) -> None:
         rng = random.Random(1)
-        texts, selves, totals = {}, {}, {}
+        texts = {}
+        selves: dict[str, Counter[str]] = {}
+        totals: dict[str, Counter[str]] = {}
         for name in (f"rank{i}" for i in range(12)):
             stacks = [
-                (["main", *rng.choices("abcdefghijklmnop", k=rng.randint(1, 4))], rng.randint(1, 99))
+                (
+                    ["main", *rng.choices("abcdefghijklmnop", k=rng.randint(1, 4))],
+                    rng.randint(1, 99),
+                )
                 for _ in range(15)
             ]
             texts[name] = "".join(f"{';'.join(stack)} {cost}\n" for stack, cost in stacks)
@@ -96,7 +102,8 @@ class Stacks(SumTest):
                 totals[name].update(dict.fromkeys(stack, cost))
         files = self.write("job", texts)
 
-        all_selves, all_totals = sum(selves.values(), Counter()), sum(totals.values(), Counter())
+        all_selves: Counter[str] = sum(selves.values(), Counter())
+        all_totals: Counter[str] = sum(totals.values(), Counter())
         self.assertCountEqual(
             self.top(*files, "--limit", "0"),
             [(name, all_selves[name], total) for name, total in all_totals.items()],
@@ -179,7 +186,8 @@ class Arcs(SumTest):
 
     def test_calls_and_lines_follow_the_thread(self) -> None:
         self.threads()
-        for options, cost, calls in ([], 6000, 6), (["--thread", "callgrind.out.77-02"], 4000, 2):
+        for text, cost, calls in ("", 6000, 6), ("--thread callgrind.out.77-02", 4000, 2):
+            options = text.split()
             (solve,) = self.report("calls", "threads", "solve", *options)["functions"]
             self.assertEqual(pick(solve["callers"], "cost", "calls"), [(cost, calls)])
             lines = self.report("lines", "threads", "solve", *options)["lines"]
@@ -202,9 +210,9 @@ class Arcs(SumTest):
         (self.folder / "job.c").write_text(THREADS)
         for command in (
             "cc -g -O1 -pthread job.c",
-            "valgrind -q --tool=callgrind --separate-threads=yes --callgrind-out-file=out/cg ./a.out",
+            "valgrind --tool=callgrind --separate-threads=yes --callgrind-out-file=out/cg ./a.out",
         ):
-            subprocess.run(command.split(), cwd=self.folder, check=True)
+            subprocess.run(command.split(), cwd=self.folder, check=True, capture_output=True)
         stated = [
             int(line.split()[1])
             for path in (self.folder / "out").iterdir()
@@ -216,7 +224,7 @@ class Arcs(SumTest):
 
 class Imbalance(SumTest):
     def summary(self, *arguments: str) -> str:
-        return self.report("top", *arguments, "--spread")["summary"]
+        return str(self.report("top", *arguments, "--spread")["summary"])
 
     def test_the_summary_names_who_and_where(self) -> None:
         self.ranks("job", 1000, 1000, 4000, 1000)
