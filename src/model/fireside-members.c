@@ -273,12 +273,12 @@ add_figures (Copier *self, FiresideMetric *target, Measure measure, const Firesi
 }
 
 static void
-copy_metrics (Copier *self, const Measure *measures)
+copy_metrics (Copier *self, const Measure *measures, guint n_measures)
 {
   FiresideProfile *profile = self->builder->profile;
-  g_autofree Measure *sharing = g_new (Measure, profile->metrics->len);
+  g_autofree Measure *sharing = g_new (Measure, n_measures);
 
-  for (guint32 id = 0; id < profile->metrics->len; id++)
+  for (guint32 id = 0; id < n_measures; id++)
     {
       FiresidePortion portion =
           fireside_metric_get_portion (measures[id].metric, self->from_member);
@@ -291,7 +291,7 @@ copy_metrics (Copier *self, const Measure *measures)
       if (find_leader (profile, id) != id)
         continue;
 
-      for (guint32 other = id; other < profile->metrics->len; other++)
+      for (guint32 other = id; other < n_measures; other++)
         if (METRIC (profile, other)->samples == METRIC (profile, id)->samples)
           sharing[n_sharing++] = measures[other];
       copy_samples (self, id, sharing, n_sharing);
@@ -390,7 +390,8 @@ fireside_builder_add_member (FiresideBuilder *self,
 {
   FiresideProfile *sum = self->profile;
   g_auto (Copier) copier = copier_make (self, run, FIRESIDE_NONE, sum->members->len);
-  g_autofree Measure *measures = g_new0 (Measure, sum->metrics->len);
+  guint n_metrics = sum->metrics->len;
+  g_autofree Measure *measures = g_new0 (Measure, n_metrics);
   FiresideMember member = {
     .file_name = fireside_builder_intern (self, fireside_span (run->file_name)),
     .is_cut_off = run->is_cut_off,
@@ -398,7 +399,7 @@ fireside_builder_add_member (FiresideBuilder *self,
 
   for (guint32 id = 0; id < run->functions->len; id++)
     copier.functions[id] = functions[id] + 1;
-  for (guint32 id = 0; id < sum->metrics->len; id++)
+  for (guint32 id = 0; id < n_metrics; id++)
     {
       fireside_builder_widen_metric (self, id, metrics[id]->decimals);
       measures[id] =
@@ -406,9 +407,9 @@ fireside_builder_add_member (FiresideBuilder *self,
                                                                     - metrics[id]->decimals) };
     }
 
-  copy_metrics (&copier, measures);
+  copy_metrics (&copier, measures, n_metrics);
   copy_columns (&copier);
-  for (guint32 id = 0; id < sum->metrics->len; id++)
+  for (guint32 id = 0; id < n_metrics; id++)
     add_portion (self, METRIC (sum, id), measures[id]);
 
   g_array_append_val (sum->members, member);
@@ -503,12 +504,13 @@ fireside_profile_extract_member (FiresideProfile *sum, guint32 member, GError **
   const FiresideMember *own = &g_array_index (sum->members, FiresideMember, member);
   g_autoptr (FiresideBuilder) builder = fireside_builder_new ();
   g_auto (Copier) copier = copier_make (builder, sum, member, FIRESIDE_NONE);
-  g_autofree Measure *measures = g_new0 (Measure, sum->metrics->len);
+  guint n_metrics = sum->metrics->len;
+  g_autofree Measure *measures = g_new0 (Measure, n_metrics);
 
   define_metrics (builder, sum);
-  for (guint32 id = 0; id < sum->metrics->len; id++)
+  for (guint32 id = 0; id < n_metrics; id++)
     measures[id] = (Measure){ METRIC (sum, id), 1 };
-  copy_metrics (&copier, measures);
+  copy_metrics (&copier, measures, n_metrics);
 
   builder->profile->is_cut_off = own->is_cut_off;
   return fireside_builder_finish (builder, sum->format, own->name, error);

@@ -162,7 +162,7 @@ read_file_header (Reader *self, gboolean *is_whole)
   for (guint i = 0; i < G_N_ELEMENTS (features); i++)
     features[i] = fireside_cursor_read (&header, 8);
 
-  self->is_part_of_folder = features[0] >> FEATURE_FOLDER & 1;
+  self->is_part_of_folder = (features[0] >> FEATURE_FOLDER & 1) != 0;
   read_events (self, events, entry_size, data.offset);
   if (data.size > 0)
     *is_whole = read_features (self, features, data.offset + data.size);
