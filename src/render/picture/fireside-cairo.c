@@ -47,6 +47,29 @@ draw_box (cairo_t *cr, const FiresideItem *item)
   cairo_fill (cr);
 }
 
+void
+fireside_draw_path (cairo_t *cr, const FiresideItem *item)
+{
+  const FiresideShape *shape = item->shape;
+  const FiresidePoint *at = shape->points;
+  guint stride = shape->style & FIRESIDE_PATH_CURVES ? 3 : 1;
+
+  cairo_new_path (cr);
+  cairo_move_to (cr, at->x, at->y);
+  for (; at + stride < shape->points + shape->n_points; at += stride)
+    if (stride == 1)
+      cairo_line_to (cr, at[1].x, at[1].y);
+    else
+      cairo_curve_to (cr, at[1].x, at[1].y, at[2].x, at[2].y, at[3].x, at[3].y);
+
+  set_color (cr, item->color);
+  cairo_set_line_width (cr, shape->thickness);
+  cairo_set_line_join (cr, CAIRO_LINE_JOIN_ROUND);
+  cairo_set_dash (cr, (double[]){ FIRESIDE_DASH_LENGTH },
+                  shape->style & FIRESIDE_PATH_DASHED ? 1 : 0, 0);
+  (shape->style & FIRESIDE_PATH_FILLED ? cairo_fill : cairo_stroke) (cr);
+}
+
 static void
 draw (const FiresidePicture *picture, cairo_surface_t *surface, double scale)
 {
@@ -65,6 +88,10 @@ draw (const FiresidePicture *picture, cairo_surface_t *surface, double scale)
           set_color (cr, item->color);
           cairo_new_path (cr);
           draw_box (cr, item);
+        }
+      else if (item->kind == FIRESIDE_ITEM_PATH)
+        {
+          fireside_draw_path (cr, item);
         }
       else if (item->kind == FIRESIDE_ITEM_TEXT)
         {

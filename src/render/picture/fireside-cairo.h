@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <cairo.h>
+
 #include "render/picture/fireside-picture.h"
 
 /* Draws a picture with Cairo, on the picture's thread. */
@@ -11,3 +13,6 @@ GBytes *fireside_picture_to_png (const FiresidePicture *picture, double scale, G
 
 /* Returns a PDF of one page, with real text. */
 GBytes *fireside_picture_to_pdf (const FiresidePicture *picture, GError **error);
+
+/* Draws one path of a picture. GTK 4.8 has no paths of its own. */
+void fireside_draw_path (cairo_t *cr, const FiresideItem *item);

@@ -15,6 +15,7 @@ fireside_picture_new (FiresideTypeface *typeface, const FiresidePalette *palette
   self->notes = g_ptr_array_new_with_free_func (g_free);
   self->numbers = FIRESIDE_NUMBERS_PLAIN;
   self->strings = g_string_chunk_new (4096);
+  self->shapes = g_ptr_array_new_with_free_func (g_free);
   self->typeface = typeface;
   self->palette = palette;
   return self;
@@ -27,6 +28,7 @@ fireside_picture_free (FiresidePicture *self)
   g_array_unref (self->spots);
   g_ptr_array_unref (self->notes);
   g_string_chunk_free (self->strings);
+  g_ptr_array_unref (self->shapes);
   g_free (self);
 }
 
@@ -72,6 +74,49 @@ fireside_picture_add_rounded_box (FiresidePicture *self,
                                   .width = (float) width,
                                   .height = (float) height,
                                   .radius = (float) MIN (radius, MIN (width, height) / 2) });
+}
+
+void
+fireside_picture_add_path (FiresidePicture *self,
+                           const FiresidePoint *points,
+                           guint n_points,
+                           FiresidePathStyle style,
+                           double thickness,
+                           FiresideColor color)
+{
+  FiresideShape *shape = g_malloc (sizeof *shape + n_points * sizeof *points);
+  FiresidePoint least = points[0], most = points[0];
+  float margin = (float) thickness / 2 + 1;
+
+  *shape = (FiresideShape){ style, (float) thickness, n_points };
+  g_ptr_array_add (self->shapes, shape);
+  for (guint i = 0; i < n_points; i++)
+    {
+      shape->points[i] = points[i];
+      least = (FiresidePoint){ MIN (least.x, points[i].x), MIN (least.y, points[i].y) };
+      most = (FiresidePoint){ MAX (most.x, points[i].x), MAX (most.y, points[i].y) };
+    }
+
+  add_item (self, (FiresideItem){ .kind = FIRESIDE_ITEM_PATH,
+                                  .color = color,
+                                  .x = least.x - margin,
+                                  .y = least.y - margin,
+                                  .width = most.x - least.x + 2 * margin,
+                                  .height = most.y - least.y + 2 * margin,
+                                  .shape = shape });
+}
+
+void
+fireside_picture_add_arrowhead (
+    FiresidePicture *self, FiresidePoint base, FiresidePoint tip, double width, FiresideColor color)
+{
+  float scale = (float) width / 2 / fmaxf (hypotf (tip.x - base.x, tip.y - base.y), 1e-3F);
+  FiresidePoint side = { (base.y - tip.y) * scale, (tip.x - base.x) * scale };
+  FiresidePoint corners[] = { tip,
+                              { base.x + side.x, base.y + side.y },
+                              { base.x - side.x, base.y - side.y } };
+
+  fireside_picture_add_path (self, corners, G_N_ELEMENTS (corners), FIRESIDE_PATH_FILLED, 0, color);
 }
 
 void

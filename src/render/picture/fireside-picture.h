@@ -6,16 +6,41 @@
 #include "render/picture/fireside-typeface.h"
 #include "render/text/fireside-number.h"
 
-/* A display list of boxes and text, in pixels from the top left. GtkSnapshot, Cairo and the SVG
- * writer each draw it as it is. The fields may be read directly. It belongs to one thread. */
+/* A display list of boxes, paths and text, in pixels from the top left. GtkSnapshot, Cairo and the
+ * SVG writer each draw it as it is. The fields may be read directly. It belongs to one thread. */
 
 typedef enum
 {
   FIRESIDE_ITEM_BOX,
   FIRESIDE_ITEM_TEXT,
+  FIRESIDE_ITEM_PATH,
   FIRESIDE_ITEM_GROUP, /* only SVG has groups; the others pass over these two */
   FIRESIDE_ITEM_GROUP_END,
 } FiresideItemKind;
+
+typedef struct
+{
+  float x;
+  float y;
+} FiresidePoint;
+
+typedef enum
+{
+  FIRESIDE_PATH_LINES = 0,
+  FIRESIDE_PATH_CURVES = 1 << 0, /* each three points after the first give a cubic Bézier curve */
+  FIRESIDE_PATH_DASHED = 1 << 1,
+  FIRESIDE_PATH_FILLED = 1 << 2, /* and not stroked */
+} FiresidePathStyle;
+
+typedef struct
+{
+  FiresidePathStyle style;
+  float thickness;
+  guint n_points;
+  FiresidePoint points[];
+} FiresideShape;
+
+#define FIRESIDE_DASH_LENGTH 4
 
 typedef struct
 {
@@ -27,9 +52,10 @@ typedef struct
   float y; /* its baseline */
   float width;
   float height;
-  float radius;           /* of a box's corners */
-  const char *text;       /* of a group, the tooltip; may be NULL there */
-  const char *attributes; /* for SVG, escaped; or NULL */
+  float radius;               /* of a box's corners */
+  const char *text;           /* of a group, the tooltip; may be NULL there */
+  const char *attributes;     /* for SVG, escaped; or NULL */
+  const FiresideShape *shape; /* of a path, which the four figures above enclose */
 } FiresideItem;
 
 /* A place in a picture that can be clicked in the window. It stands for an entry of the catalog,
@@ -62,6 +88,7 @@ typedef struct
 
   /*< private >*/
   GStringChunk *strings;
+  GPtrArray *shapes;
 } FiresidePicture;
 
 /* @typeface must outlive the picture. Its numbers start out plain. */
@@ -90,6 +117,22 @@ void fireside_picture_add_outline (FiresidePicture *self,
                                    double height,
                                    double thickness,
                                    FiresideColor color);
+
+/* Adds a path through at least two @points. */
+void fireside_picture_add_path (FiresidePicture *self,
+                                const FiresidePoint *points,
+                                guint n_points,
+                                FiresidePathStyle style,
+                                double thickness,
+                                FiresideColor color);
+
+/* Adds the head of an arrow, as a triangle of the given @width whose base has its middle at @base.
+ */
+void fireside_picture_add_arrowhead (FiresidePicture *self,
+                                     FiresidePoint base,
+                                     FiresidePoint tip,
+                                     double width,
+                                     FiresideColor color);
 
 /* Adds a line of text, whose middle is at @y. Returns its width. NULL adds nothing. */
 double fireside_picture_add_text (FiresidePicture *self,

@@ -3,12 +3,19 @@
 #include "render/picture/fireside-svg.h"
 
 static void
-append_number (GString *svg, const char *name, double value)
+append_coordinate (GString *svg, double value)
 {
   char text[G_ASCII_DTOSTR_BUF_SIZE];
 
-  g_ascii_formatd (text, sizeof text, "%.7g", round (value * 100) / 100);
-  g_string_append_printf (svg, " %s=\"%s\"", name, text);
+  g_string_append (svg, g_ascii_formatd (text, sizeof text, "%.7g", round (value * 100) / 100));
+}
+
+static void
+append_number (GString *svg, const char *name, double value)
+{
+  g_string_append_printf (svg, " %s=\"", name);
+  append_coordinate (svg, value);
+  g_string_append_c (svg, '"');
 }
 
 static void
@@ -47,6 +54,38 @@ append_box (GString *svg, const FiresideItem *item)
   if (item->radius > 0)
     append_number (svg, "rx", item->radius);
   append_fill (svg, item->color);
+  g_string_append (svg, "/>");
+}
+
+static void
+append_path (GString *svg, const FiresideItem *item)
+{
+  const FiresideShape *shape = item->shape;
+
+  g_string_append (svg, "<path d=\"");
+  for (guint i = 0; i < shape->n_points; i++)
+    {
+      g_string_append (svg, i == 0                                          ? "M"
+                            : i == 1 && shape->style & FIRESIDE_PATH_CURVES ? "C"
+                                                                            : " ");
+      append_coordinate (svg, shape->points[i].x);
+      append_coordinate (g_string_append_c (svg, ','), shape->points[i].y);
+    }
+  g_string_append_c (svg, '"');
+
+  if (shape->style & FIRESIDE_PATH_FILLED)
+    {
+      append_fill (svg, item->color);
+    }
+  else
+    {
+      g_string_append_printf (svg, " fill=\"none\" stroke=\"#%06x\" stroke-linejoin=\"round\"",
+                              item->color >> 8);
+      append_number (svg, "stroke-opacity", fireside_color_get_channel (item->color, 3));
+      append_number (svg, "stroke-width", shape->thickness);
+    }
+  if (shape->style & FIRESIDE_PATH_DASHED)
+    append_number (svg, "stroke-dasharray", FIRESIDE_DASH_LENGTH);
   g_string_append (svg, "/>");
 }
 
@@ -117,6 +156,9 @@ fireside_picture_to_svg (const FiresidePicture *picture)
           break;
         case FIRESIDE_ITEM_TEXT:
           append_text (svg, picture, item);
+          break;
+        case FIRESIDE_ITEM_PATH:
+          append_path (svg, item);
           break;
         case FIRESIDE_ITEM_GROUP:
           g_string_append_printf (svg, "\n<g%s>", item->attributes != NULL ? item->attributes : "");

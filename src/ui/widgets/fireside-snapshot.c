@@ -4,6 +4,8 @@
 
 #include <adwaita.h>
 
+#include "render/picture/fireside-cairo.h"
+
 #define MAX_LAYOUTS 4000
 
 /* Labels are a little smaller than the interface's text. */
@@ -159,6 +161,25 @@ fireside_snapshot_rounded_box (GtkSnapshot *snapshot,
   gtk_snapshot_pop (snapshot);
 }
 
+/* Each Cairo node costs a surface, so all paths share one, of no more than the picture's size. */
+static void
+draw_paths (const FiresidePicture *picture, GtkSnapshot *snapshot)
+{
+  const FiresideItem *items = (const FiresideItem *) (gpointer) picture->items->data;
+  cairo_t *cr = NULL;
+
+  for (guint i = 0; i < picture->items->len; i++)
+    if (items[i].kind == FIRESIDE_ITEM_PATH)
+      {
+        if (cr == NULL)
+          cr = gtk_snapshot_append_cairo (
+              snapshot,
+              &GRAPHENE_RECT_INIT (0, 0, (float) picture->width, (float) picture->height));
+        fireside_draw_path (cr, &items[i]);
+      }
+  g_clear_pointer (&cr, cairo_destroy);
+}
+
 void
 fireside_snapshotter_draw (FiresideSnapshotter *self,
                            const FiresidePicture *picture,
@@ -171,6 +192,7 @@ fireside_snapshotter_draw (FiresideSnapshotter *self,
   for (guint i = 0; i < picture->items->len; i++)
     if (items[i].kind == FIRESIDE_ITEM_BOX && items[i].radius == 0)
       draw_box (&items[i], has_edges ? picture->palette : NULL, snapshot);
+  draw_paths (picture, snapshot);
 
   for (guint i = 0; i < picture->items->len; i++)
     if (items[i].kind == FIRESIDE_ITEM_TEXT)
