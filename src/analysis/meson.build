@@ -21,8 +21,11 @@ analysis_lib = static_library(
   'compare/fireside-outcome.c',
   'compare/fireside-run-set.c',
   'fireside-analysis.c',
+  'fireside-instructions.c',
+  'fireside-jumps.c',
   'fireside-line-costs.c',
   'fireside-sandwich.c',
+  'fireside-site-costs.c',
   'query/fireside-metric-choice.c',
   'query/fireside-query.c',
   'query/fireside-reversal.c',
@@ -63,7 +66,7 @@ analysis_lib = static_library(
   'tree/fireside-tree-search.c',
   'trend/fireside-breaks.c',
   'trend/fireside-trend.c',
-  dependencies: [model_dep, gio_dep],
+  dependencies: [model_dep, symbols_dep, gio_dep],
 )
 
-analysis_dep = declare_dependency(link_with: analysis_lib, dependencies: [model_dep, gio_dep])
+analysis_dep = declare_dependency(link_with: analysis_lib, dependencies: [model_dep, symbols_dep, gio_dep])

@@ -123,6 +123,7 @@ gboolean fireside_run_top (FiresideCommand *command, GError **error);
 gboolean fireside_run_tree (FiresideCommand *command, GError **error);
 gboolean fireside_run_calls (FiresideCommand *command, GError **error);
 gboolean fireside_run_lines (FiresideCommand *command, GError **error);
+gboolean fireside_run_asm (FiresideCommand *command, GError **error);
 gboolean fireside_run_diff (FiresideCommand *command, GError **error);
 gboolean fireside_run_trend (FiresideCommand *command, GError **error);
 gboolean fireside_run_export (FiresideCommand *command, GError **error);

@@ -21,6 +21,8 @@ static const struct
     N_ ("List a function’s callers and callees") },
   { "lines", fireside_run_lines, N_ ("FILE… FUNCTION"),
     N_ ("List the cost of each line of a function’s source file") },
+  { "asm", fireside_run_asm, N_ ("FILE… FUNCTION"),
+    N_ ("List the cost of each of a function’s instructions") },
   { "diff", fireside_run_diff, N_ ("FILE…"), N_ ("Compare runs, and say what really changed") },
   { "trend", fireside_run_trend, N_ ("FILE…"),
     N_ ("Find where a series of runs changed, and why") },

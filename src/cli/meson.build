@@ -1,5 +1,6 @@
 fireside_cli = executable(
   'fireside-cli',
+  'fireside-asm-verb.c',
   'fireside-calls-verb.c',
   'fireside-command-inputs.c',
   'fireside-command.c',

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/fireside-id-map.h"
 #include "model/fireside-builder.h"
 #include "model/fireside-profile-private.h"
 
@@ -11,6 +12,9 @@ struct _FiresideBuilder
   FiresideIndex function_index;
   FiresideIndex location_index;
   FiresideIndex thread_index;
+  FiresideIndex module_index;
+  FiresideIndex site_index;
+  FiresideIdMap trace_ids;
   GHashTable *remarks; /* the notes and facts so far */
   GError *error;
 };

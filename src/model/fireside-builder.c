@@ -22,6 +22,8 @@ fireside_builder_new (void)
   fireside_index_init (&self->function_index);
   fireside_index_init (&self->location_index);
   fireside_index_init (&self->thread_index);
+  fireside_index_init (&self->module_index);
+  fireside_index_init (&self->site_index);
   return self;
 }
 
@@ -34,6 +36,9 @@ fireside_builder_free (FiresideBuilder *self)
   fireside_index_clear (&self->function_index);
   fireside_index_clear (&self->location_index);
   fireside_index_clear (&self->thread_index);
+  fireside_index_clear (&self->module_index);
+  fireside_index_clear (&self->site_index);
+  fireside_id_map_clear (&self->trace_ids);
   g_free (self);
 }
 

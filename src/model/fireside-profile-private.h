@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/fireside-string-pool.h"
-#include "model/fireside-profile.h"
+#include "model/fireside-address-table.h"
 
 /* The struct is shared with the code in this folder that fills a profile in, before any other code
  * sees it. */
@@ -28,6 +28,7 @@ struct _FiresideProfile
   GPtrArray *notes;
   GPtrArray *asides; /* some of the notes */
   FiresideStackTree tree;
+  FiresideAddressTable addresses; /* zeroed if there are none; borrowed if there is a whole */
 
   guint default_metric;
   FiresideSumKind sum_kind;

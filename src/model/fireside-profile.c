@@ -26,6 +26,16 @@ clear_column (gpointer data)
 }
 
 static void
+clear_addresses (FiresideAddressTable *table)
+{
+  g_clear_pointer (&table->modules, g_array_unref);
+  g_clear_pointer (&table->sites, g_array_unref);
+  g_clear_pointer (&table->frames, g_array_unref);
+  g_clear_pointer (&table->traces, g_array_unref);
+  g_clear_pointer (&table->metrics, g_array_unref);
+}
+
+static void
 fireside_profile_finalize (GObject *object)
 {
   FiresideProfile *self = FIRESIDE_PROFILE (object);
@@ -42,6 +52,8 @@ fireside_profile_finalize (GObject *object)
   g_ptr_array_unref (self->asides);
   if (self->whole == NULL || self->tree.stacks != self->whole->tree.stacks)
     fireside_stack_tree_clear (&self->tree);
+  if (self->whole == NULL)
+    clear_addresses (&self->addresses);
   g_clear_object (&self->whole);
 
   G_OBJECT_CLASS (fireside_profile_parent_class)->finalize (object);
@@ -350,6 +362,16 @@ fireside_profile_get_size (FiresideProfile *self)
       size += get_array_size (metric->samples) + get_array_size (metric->weights)
               + get_array_size (metric->rows) + get_array_size (metric->arcs)
               + get_array_size (metric->lines) + get_array_size (metric->portions);
+    }
+
+  size += get_array_size (self->addresses.sites) + get_array_size (self->addresses.frames)
+          + get_array_size (self->addresses.traces);
+  for (guint i = 0; self->addresses.metrics != NULL && i < self->addresses.metrics->len; i++)
+    {
+      const FiresideMetricSites *sites =
+          &g_array_index (self->addresses.metrics, FiresideMetricSites, i);
+
+      size += get_array_size (sites->traces) + get_array_size (sites->costs);
     }
   return size;
 }

@@ -21,7 +21,7 @@ struct _FiresideBinary
   Dwarf *supplement_dwarf;
   char *path; /* as it was recorded */
   char *symfs;
-  gboolean is_relative;
+  FiresideModuleType type;
   GArray *segments; /* GElf_Phdr */
 };
 
@@ -142,7 +142,7 @@ fireside_binary_find (const FiresideModuleInfo *info, const char *symfs, gboolea
 
   self->path = info->path.length > 0 ? fireside_span_dup (info->path) : g_strdup ("");
   self->symfs = g_strdup (symfs);
-  self->is_relative = info->type == FIRESIDE_MODULE_RELATIVE;
+  self->type = info->type;
   self->segments = g_array_new (FALSE, FALSE, sizeof (GElf_Phdr));
 
   *differs = FALSE;
@@ -293,15 +293,39 @@ fireside_binary_get_debug_data (FiresideBinary *self)
 gboolean
 fireside_binary_translate (FiresideBinary *self, guint64 *address)
 {
+  gboolean is_relative = self->type == FIRESIDE_MODULE_RELATIVE;
+
+  if (self->type == FIRESIDE_MODULE_LINKED)
+    return TRUE;
+
   for (guint i = 0; i < self->segments->len; i++)
     {
       const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
 
-      if (self->is_relative || *address - segment->p_offset < segment->p_filesz)
+      if (is_relative || *address - segment->p_offset < segment->p_filesz)
         {
-          *address += segment->p_vaddr - (self->is_relative ? 0 : segment->p_offset);
+          *address += segment->p_vaddr - (is_relative ? 0 : segment->p_offset);
           return TRUE;
         }
     }
   return FALSE;
+}
+
+GBytes *
+fireside_binary_read (FiresideBinary *self, guint64 start, guint64 end)
+{
+  for (guint i = 0; i < self->segments->len; i++)
+    {
+      const GElf_Phdr *segment = &g_array_index (self->segments, GElf_Phdr, i);
+      Elf_Data *data;
+
+      if (start < segment->p_vaddr || end <= start || end - segment->p_vaddr > segment->p_filesz)
+        continue;
+
+      data = elf_getdata_rawchunk (self->file.elf,
+                                   (gint64) (start - segment->p_vaddr + segment->p_offset),
+                                   end - start, ELF_T_BYTE);
+      return data != NULL ? g_bytes_new (data->d_buf, data->d_size) : NULL;
+    }
+  return NULL;
 }

@@ -4,8 +4,8 @@
 
 #include <elfutils/libdw.h>
 
+#include "model/fireside-module-info.h"
 #include "symbols/fireside-elf-file.h"
-#include "symbols/fireside-module-info.h"
 
 /* An ELF file that is known to be the one that was recorded. It is looked for under the user's
  * folder of binaries, in the caches of perf and debuginfod, and at its own path; never on the
@@ -34,6 +34,9 @@ Elf *fireside_binary_get_debug_data (FiresideBinary *self);
 /* Converts a recorded address in the module to a virtual address of the ELF file. Returns FALSE if
  * no segment holds it. */
 gboolean fireside_binary_translate (FiresideBinary *self, guint64 *address);
+
+/* Returns the bytes between two virtual addresses, or NULL if the file does not have them. */
+GBytes *fireside_binary_read (FiresideBinary *self, guint64 start, guint64 end);
 
 /* Returns the path at which perf caches the file called @name for @build_id, or NULL if the id is
  * not valid. */

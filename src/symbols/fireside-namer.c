@@ -322,7 +322,7 @@ compare_requests (gconstpointer a, gconstpointer b)
 }
 
 static GArray *
-make_requests (Job *job, FiresideBinary *binary, const guint64 *addresses, guint32 n_addresses)
+make_requests (Job *job, FiresideBinary *translator, const guint64 *addresses, guint32 n_addresses)
 {
   GArray *requests = g_array_sized_new (FALSE, FALSE, sizeof (Request), n_addresses);
 
@@ -330,7 +330,7 @@ make_requests (Job *job, FiresideBinary *binary, const guint64 *addresses, guint
     {
       Request request = { addresses[i], i };
 
-      if (!fireside_binary_translate (binary, &request.address))
+      if (translator != NULL && !fireside_binary_translate (translator, &request.address))
         continue;
       request.symbol = fireside_symbol_table_find (job->symbols, request.address);
       g_array_append_val (requests, request);
@@ -352,6 +352,31 @@ look_up_sources (Job *job, Dwarf *dwarf, const GArray *requests)
   return fireside_dwarf_look_up (dwarf, job->sources, addresses, requests->len);
 }
 
+static void
+name_addresses (FiresideNamer *self,
+                FiresideBinary *binary,
+                FiresideSymbolTable *symbols,
+                gboolean are_virtual,
+                const guint64 *addresses,
+                guint32 n_addresses,
+                GArray *frames)
+{
+  g_autoptr (FiresideDwarfFunctions) functions = fireside_dwarf_functions_new ();
+  g_autoptr (GHashTable) by_symbol = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) by_source = g_hash_table_new (NULL, NULL);
+  g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_autoptr (GHashTable) by_external_name = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) paths = g_hash_table_new (NULL, NULL);
+  Job job = { self, symbols, functions, by_symbol, by_source, by_key, by_external_name, paths };
+  g_autoptr (GArray) requests =
+      make_requests (&job, are_virtual ? NULL : binary, addresses, n_addresses);
+  g_autoptr (GArray) sources = look_up_sources (&job, fireside_binary_get_dwarf (binary), requests);
+
+  pair_symbols (&job, requests, sources);
+  tell_symbols_apart (&job, requests);
+  list_frames (&job, requests, sources, frames);
+}
+
 void
 fireside_namer_name_in_binary (FiresideNamer *self,
                                FiresideBinary *binary,
@@ -360,19 +385,19 @@ fireside_namer_name_in_binary (FiresideNamer *self,
                                GArray *frames)
 {
   g_autoptr (FiresideSymbolTable) symbols = fireside_read_elf_symbols (binary);
-  g_autoptr (FiresideDwarfFunctions) functions = fireside_dwarf_functions_new ();
-  g_autoptr (GHashTable) by_symbol = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) by_source = g_hash_table_new (NULL, NULL);
-  g_autoptr (GHashTable) by_key = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
-  g_autoptr (GHashTable) by_external_name = g_hash_table_new (g_str_hash, g_str_equal);
-  g_autoptr (GHashTable) paths = g_hash_table_new (NULL, NULL);
-  Job job = { self, symbols, functions, by_symbol, by_source, by_key, by_external_name, paths };
-  g_autoptr (GArray) requests = make_requests (&job, binary, addresses, n_addresses);
-  g_autoptr (GArray) sources = look_up_sources (&job, fireside_binary_get_dwarf (binary), requests);
 
-  pair_symbols (&job, requests, sources);
-  tell_symbols_apart (&job, requests);
-  list_frames (&job, requests, sources, frames);
+  name_addresses (self, binary, symbols, FALSE, addresses, n_addresses, frames);
+}
+
+void
+fireside_namer_name_in_code (FiresideNamer *self,
+                             FiresideBinary *binary,
+                             FiresideSymbolTable *symbols,
+                             const guint64 *addresses,
+                             guint32 n_addresses,
+                             GArray *frames)
+{
+  name_addresses (self, binary, symbols, TRUE, addresses, n_addresses, frames);
 }
 
 void

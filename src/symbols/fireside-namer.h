@@ -32,7 +32,7 @@ typedef struct
 FiresideNamer *fireside_namer_new (void);
 void fireside_namer_free (FiresideNamer *self);
 
-/* The next two functions append a FiresideNamedFrame to @frames for each of @addresses that has a
+/* The functions below append a FiresideNamedFrame to @frames for each of @addresses that has a
  * name. */
 
 /* Names addresses in an ELF file. Each address's frame is followed by the frames inlined there. */
@@ -41,6 +41,14 @@ void fireside_namer_name_in_binary (FiresideNamer *self,
                                     const guint64 *addresses,
                                     guint32 n_addresses,
                                     GArray *frames);
+
+/* Does the same for virtual addresses, with the binary's @symbols already at hand. */
+void fireside_namer_name_in_code (FiresideNamer *self,
+                                  FiresideBinary *binary,
+                                  FiresideSymbolTable *symbols,
+                                  const guint64 *addresses,
+                                  guint32 n_addresses,
+                                  GArray *frames);
 
 /* Names addresses in the kernel or in a JIT's code. @shift is added to each address. */
 void fireside_namer_name_in_table (FiresideNamer *self,

@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "symbols/fireside-module-info.h"
+#include "model/fireside-module-info.h"
 #include "symbols/fireside-symbol-table.h"
 
 /* Reads the symbols that are kept as text: the kernel's kallsyms, and a JIT's perf-PID.map. Each

@@ -1,7 +1,9 @@
 symbols_lib = static_library(
   'fireside-symbols',
   'fireside-binary.c',
+  'fireside-code.c',
   'fireside-demangle.c',
+  'fireside-disassembler.c',
   'fireside-dwarf-functions.c',
   'fireside-dwarf-spelling.c',
   'fireside-dwarf-tree.c',
@@ -13,7 +15,7 @@ symbols_lib = static_library(
   'fireside-symbol-table.c',
   'fireside-text-symbols.c',
   'fireside-unwind-rule.c',
-  dependencies: [model_dep, archive_dep, dw_dep, iberty_dep, dependency('zlib')],
+  dependencies: [model_dep, gio_dep, archive_dep, dw_dep, iberty_dep, dependency('zlib')],
 )
 
 symbols_dep = declare_dependency(link_with: symbols_lib, dependencies: [model_dep, dw_dep])

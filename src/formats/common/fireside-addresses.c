@@ -28,6 +28,7 @@ typedef struct
 {
   guint32 first_frame;
   guint32 n_frames;
+  guint32 id; /* in the builder, or FIRESIDE_NONE outside any module */
 } Site;
 
 struct _FiresideAddresses
@@ -207,6 +208,27 @@ add_frames (FiresideAddresses *self, Module *module)
     }
 }
 
+static void
+add_sites (FiresideAddresses *self, Module *module)
+{
+  const FiresideModuleInfo *info = fireside_module_get_info (module->module);
+  guint32 id = info->path.length > 0 && module->sites->len > 0
+                   ? fireside_builder_add_module (self->builder, info, self->context.symfs)
+                   : FIRESIDE_NONE;
+
+  for (guint i = 0; i < module->sites->len; i++)
+    {
+      Site *site = &g_array_index (self->sites, Site, g_array_index (module->sites, guint32, i));
+
+      site->id =
+          id == FIRESIDE_NONE
+              ? FIRESIDE_NONE
+              : fireside_builder_add_site (
+                  self->builder, id, g_array_index (module->addresses, guint64, i),
+                  &g_array_index (self->frames, FiresideFrame, site->first_frame), site->n_frames);
+    }
+}
+
 static int
 compare_unnamed (gconstpointer a, gconstpointer b)
 {
@@ -293,7 +315,10 @@ fireside_addresses_resolve (FiresideAddresses *self)
 {
   fireside_work_in_parallel (self->modules->len, self->context.n_threads, name_module, self);
   for (guint i = 0; i < self->modules->len; i++)
-    add_frames (self, &g_array_index (self->modules, Module, i));
+    {
+      add_frames (self, &g_array_index (self->modules, Module, i));
+      add_sites (self, &g_array_index (self->modules, Module, i));
+    }
   add_notes (self);
 }
 
@@ -304,6 +329,12 @@ fireside_addresses_get_frames (FiresideAddresses *self, guint32 site, guint *n_f
 
   *n_frames = named->n_frames;
   return &g_array_index (self->frames, FiresideFrame, named->first_frame);
+}
+
+guint32
+fireside_addresses_get_site (FiresideAddresses *self, guint32 site)
+{
+  return g_array_index (self->sites, Site, site).id;
 }
 
 guint32

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "io/fireside-input.h"
+#include "model/fireside-address-table.h"
 #include "symbols/fireside-module.h"
 
 /* Finds function names for a file that has only addresses. A reader adds each address as a *site*,
@@ -35,6 +36,9 @@ void fireside_addresses_resolve (FiresideAddresses *self);
 const FiresideFrame *fireside_addresses_get_frames (FiresideAddresses *self,
                                                     guint32 site,
                                                     guint *n_frames);
+
+/* Returns the builder's id of a resolved site, or FIRESIDE_NONE if it is in no module. */
+guint32 fireside_addresses_get_site (FiresideAddresses *self, guint32 site);
 
 /* Pushes the frames of a resolved @site onto @stack. It can serve as a FiresidePushFunc. */
 guint32 fireside_addresses_push (gpointer addresses, guint32 stack, guint32 site);

@@ -188,7 +188,10 @@ get_thread (FiresidePerfMetrics *self, Outlet *outlet, guint32 task)
 }
 
 static void
-add_samples (FiresidePerfMetrics *self, Outlet *outlets, const guint32 *stacks)
+add_samples (FiresidePerfMetrics *self,
+             Outlet *outlets,
+             const guint32 *stacks,
+             const guint32 *traces)
 {
   FiresideBuilder *builder = self->header->builder;
 
@@ -196,6 +199,7 @@ add_samples (FiresidePerfMetrics *self, Outlet *outlets, const guint32 *stacks)
     {
       Sample sample = g_array_index (self->samples, Sample, i);
       Outlet *outlet = &outlets[sample.event];
+      guint32 trace = traces[sample.sample.stack];
       FiresideCost weights[] = { sample.period, 1 };
       gboolean has_period =
           fireside_builder_get_metric (builder, outlet->metric)->sample_metric != outlet->metric;
@@ -204,13 +208,15 @@ add_samples (FiresidePerfMetrics *self, Outlet *outlets, const guint32 *stacks)
       sample.sample.thread = get_thread (self, outlet, sample.sample.thread);
       fireside_builder_add_sample (builder, outlet->metric, sample.sample,
                                    has_period ? weights : weights + 1);
+      fireside_builder_trace_sample (builder, outlet->metric, trace);
     }
 }
 
 void
 fireside_perf_metrics_finish (FiresidePerfMetrics *self,
                               FiresideInput *input,
-                              const guint32 *stacks)
+                              const guint32 *stacks,
+                              const guint32 *traces)
 {
   guint n_events = self->header->events->len;
   g_autofree Outlet *outlets = g_new0 (Outlet, n_events + 1);
@@ -218,7 +224,7 @@ fireside_perf_metrics_finish (FiresidePerfMetrics *self,
   add_metrics (self, input, outlets);
   if (fireside_input_check (input, NULL))
     {
-      add_samples (self, outlets, stacks);
+      add_samples (self, outlets, stacks, traces);
       for (guint i = 0; i < n_events; i++)
         if (outlets[i].has_samples && !outlets[i].has_callers)
           fireside_mark_perf_event_flat (self->header->builder, outlets[i].metric);

@@ -27,4 +27,5 @@ gsize fireside_perf_metrics_get_size (FiresidePerfMetrics *self);
  * the builder's stacks. */
 void fireside_perf_metrics_finish (FiresidePerfMetrics *self,
                                    FiresideInput *input,
-                                   const guint32 *stacks);
+                                   const guint32 *stacks,
+                                   const guint32 *traces);

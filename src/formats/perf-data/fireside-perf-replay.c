@@ -379,18 +379,30 @@ push_site (gpointer data, guint32 stack, guint32 site)
                                 frames[n_frames - 1].location);
 }
 
+static guint32
+trace_site (gpointer data, guint32 trace, guint32 site)
+{
+  FiresidePerfReplay *self = data;
+
+  return fireside_builder_append_trace (
+      self->header->builder, trace,
+      fireside_addresses_get_site (self->addresses, site & ~INNERMOST_ONLY));
+}
+
 void
 fireside_perf_replay_finish (FiresidePerfReplay *self)
 {
   FiresideBuilder *builder = self->header->builder;
   g_autofree guint32 *stacks = NULL;
+  g_autofree guint32 *traces = NULL;
 
   if (!fireside_input_check (self->input, NULL))
     return;
 
   fireside_addresses_resolve (self->addresses);
   stacks = fireside_link_draft (&self->draft, push_site, self);
-  fireside_perf_metrics_finish (self->metrics, self->input, stacks);
+  traces = fireside_link_draft (&self->draft, trace_site, self);
+  fireside_perf_metrics_finish (self->metrics, self->input, stacks, traces);
 
   if (self->n_out_of_stack > self->n_unwound / 100)
     fireside_builder_add_note (builder,

@@ -7,6 +7,7 @@
 typedef enum
 {
   FIRESIDE_MODULE_FILE,     /* its addresses are offsets in an ELF file */
+  FIRESIDE_MODULE_LINKED,   /* its addresses are those that the linker gave to an ELF file */
   FIRESIDE_MODULE_RELATIVE, /* its addresses count from where the file's first segment lies */
   FIRESIDE_MODULE_KERNEL,   /* its addresses are absolute */
   FIRESIDE_MODULE_JIT,      /* its addresses are absolute, and its path is a perf-PID.map */

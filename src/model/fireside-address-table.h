@@ -1,0 +1,93 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#pragma once
+
+#include "model/fireside-builder.h"
+#include "model/fireside-module-info.h"
+
+/* Says at which addresses a profile's costs arose. It lies beside the stacks, which know only
+ * functions and lines, so that nothing but a listing of instructions pays for it. It belongs to its
+ * profile, and is filled through the builder. */
+
+typedef struct
+{
+  FiresideModuleInfo info; /* its texts end in a NUL, and may be NULL */
+  const char *symfs;       /* the user's folder of binaries, or NULL */
+} FiresideRecordedModule;
+
+/* An address in a module. That of a call may be anywhere inside the instruction. */
+typedef struct
+{
+  guint64 address;
+  guint32 module;
+  guint32 first_frame; /* the function that holds it, followed by those inlined there */
+  guint32 n_frames;
+} FiresideSite;
+
+/* A stack of sites, numbered as in a FiresideStackTree. FIRESIDE_ROOT stands for no address. */
+typedef struct
+{
+  guint32 parent;
+  guint32 site; /* FIRESIDE_NONE for a frame without an address */
+} FiresideTrace;
+
+/* What was spent at a site, where no samples tell it. Repeats add up. */
+typedef struct
+{
+  guint32 site;
+  guint32 thread; /* or FIRESIDE_NONE */
+  FiresideCost self;
+  FiresideCost calls; /* of the calls made from there */
+} FiresideSiteCost;
+
+/* What one metric has. Either array may be NULL. */
+typedef struct
+{
+  GArray *traces; /* a guint32 for each sample; read it with fireside_metric_sites_get_trace() */
+  GArray *costs;  /* FiresideSiteCost */
+} FiresideMetricSites;
+
+typedef struct
+{
+  GArray *modules; /* FiresideRecordedModule */
+  GArray *sites;   /* FiresideSite */
+  GArray *frames;  /* FiresideFrame */
+  GArray *traces;  /* FiresideTrace */
+  GArray *metrics; /* FiresideMetricSites, but for any last metrics without addresses */
+} FiresideAddressTable;
+
+/* Returns the table, or NULL if the profile has no addresses. */
+const FiresideAddressTable *fireside_profile_get_addresses (FiresideProfile *self);
+
+/* @metric is one of the profile's. */
+FiresideMetricSites fireside_profile_get_metric_sites (FiresideProfile *self,
+                                                       const FiresideMetric *metric);
+
+static inline guint32
+fireside_metric_sites_get_trace (FiresideMetricSites sites, guint sample)
+{
+  return sites.traces != NULL && sample < sites.traces->len
+             ? g_array_index (sites.traces, guint32, sample)
+             : FIRESIDE_ROOT;
+}
+
+/* These functions intern a module, a site or a trace. A site has at least one frame. */
+guint32 fireside_builder_add_module (FiresideBuilder *self,
+                                     const FiresideModuleInfo *info,
+                                     const char *symfs);
+guint32 fireside_builder_add_site (FiresideBuilder *self,
+                                   guint32 module,
+                                   guint64 address,
+                                   const FiresideFrame *frames,
+                                   guint n_frames);
+guint32 fireside_builder_add_trace (FiresideBuilder *self, guint32 parent, guint32 site);
+
+/* Adds a trace without looking for an equal one, for readers whose own are distinct. */
+guint32 fireside_builder_append_trace (FiresideBuilder *self, guint32 parent, guint32 site);
+
+/* Gives a trace to the sample that was last added to @leader. */
+void fireside_builder_trace_sample (FiresideBuilder *self, guint32 leader, guint32 trace);
+
+void fireside_builder_add_site_cost (FiresideBuilder *self,
+                                     guint32 metric,
+                                     const FiresideSiteCost *cost);

@@ -1,0 +1,162 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+/* objdump gets only the bytes of one function, and never the binary, so it has no symbols to load
+ * and no stranger's ELF file to parse. Linking with libopcodes would not do: distributions ship its
+ * static library for their own processor alone. Each instruction is one line:
+ *
+ *     1139:<tab>jne    0x1120 */
+
+#include "symbols/fireside-disassembler.h"
+
+#include <elf.h>
+#include <glib/gi18n.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "base/fireside-error.h"
+#include "base/fireside-span.h"
+
+#define MNEMONIC_WIDTH 7
+
+static const char *
+get_architecture (guint machine)
+{
+  switch (machine)
+    {
+    case EM_X86_64:
+      return "i386:x86-64";
+    case EM_386:
+      return "i386";
+    case EM_AARCH64:
+      return "aarch64";
+    default:
+      return NULL;
+    }
+}
+
+static gboolean
+starts_with_any (const char *text, const char *const *prefixes)
+{
+  for (; *prefixes != NULL; prefixes++)
+    if (*text == **prefixes && g_str_has_prefix (text, *prefixes))
+      return TRUE;
+  return FALSE;
+}
+
+/* Numbers that are no addresses have a "$" or a "#" before them, or brackets round or after them.
+ */
+static void
+find_target (FiresideOperation *operation)
+{
+  static const char *const jumps[] = { "j",   "bnd j", "loop", "xbegin", "b ",   "b.",
+                                       "bc.", "cbz",   "cbnz", "tbz",    "tbnz", NULL };
+  const char *last = strrchr (operation->text, ' ');
+
+  if (last != NULL && last[1] == '0' && last[2] == 'x'
+      && fireside_span_to_hex (fireside_span (last + 3), &operation->target))
+    {
+      operation->mention = last + 1;
+      operation->is_jump = last[-1] != '#' && starts_with_any (operation->text, jumps);
+    }
+}
+
+/* AArch64's syntax has tabs. The first becomes the padding that x86's has, and comments, which only
+ * repeat an operand, are dropped. */
+static const char *
+keep_text (FiresideSpan text, GString *buffer, GStringChunk *texts)
+{
+  const char *comment = memmem (text.data, text.length, "//", 2);
+  FiresideSpan word;
+
+  if (comment != NULL)
+    text.length = (gsize) (comment - text.data);
+
+  g_string_truncate (buffer, 0);
+  for (text = fireside_span_trim (text); fireside_span_next (&text, '\t', &word);)
+    {
+      while (buffer->len > 0
+             && (buffer->len < MNEMONIC_WIDTH || buffer->str[buffer->len - 1] != ' '))
+        g_string_append_c (buffer, ' ');
+      g_string_append_len (buffer, word.data, (gssize) word.length);
+    }
+  return g_string_chunk_insert_len (texts, buffer->str, (gssize) buffer->len);
+}
+
+static GArray *
+parse (GBytes *output, GStringChunk *texts)
+{
+  GArray *operations = g_array_new (FALSE, FALSE, sizeof (FiresideOperation));
+  g_autoptr (GString) buffer = g_string_new (NULL);
+  FiresideSpan rest = { g_bytes_get_data (output, NULL), g_bytes_get_size (output) };
+  FiresideSpan line, address;
+
+  while (fireside_span_next (&rest, '\n', &line))
+    {
+      FiresideOperation operation = { 0 };
+
+      if (!fireside_span_next (&line, ':', &address) || !fireside_span_strip_prefix (&line, "\t")
+          || !fireside_span_to_hex (fireside_span_trim (address), &operation.address))
+        continue;
+
+      operation.text = keep_text (line, buffer, texts);
+      find_target (&operation);
+      g_array_append_val (operations, operation);
+    }
+  return operations;
+}
+
+/* objdump reads only regular files, so the code is handed over as a file in memory. */
+static GBytes *
+run_objdump (GBytes *code, guint64 address, const char *architecture, GCancellable *cancellable)
+{
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autofree char *origin = g_strdup_printf ("--adjust-vma=0x%" G_GINT64_MODIFIER "x", address);
+  g_autoptr (GSubprocess) child = NULL;
+  g_autoptr (GBytes) output = NULL;
+  int file = memfd_create ("code", MFD_CLOEXEC);
+
+  if (file < 0)
+    return NULL;
+  g_subprocess_launcher_take_stdin_fd (launcher, file);
+  if (write (file, g_bytes_get_data (code, NULL), g_bytes_get_size (code))
+      != (gssize) g_bytes_get_size (code))
+    return NULL;
+
+  g_subprocess_launcher_setenv (launcher, "LC_ALL", "C", TRUE);
+  child = g_subprocess_launcher_spawn (
+      launcher, NULL, "objdump", "--disassemble-all", "--disassemble-zeroes", "--no-show-raw-insn",
+      "--target=binary", "-EL", "--architecture", architecture, origin, "/dev/stdin", NULL);
+  if (child == NULL)
+    return NULL;
+
+  if (!g_subprocess_communicate (child, NULL, cancellable, &output, NULL, NULL))
+    g_subprocess_force_exit (child);
+  else if (g_subprocess_get_successful (child))
+    return g_steal_pointer (&output);
+  return NULL;
+}
+
+GArray *
+fireside_disassemble (GBytes *code,
+                      guint64 address,
+                      guint machine,
+                      GStringChunk *texts,
+                      GCancellable *cancellable,
+                      GError **error)
+{
+  const char *architecture = get_architecture (machine);
+  g_autoptr (GBytes) output =
+      architecture != NULL ? run_objdump (code, address, architecture, cancellable) : NULL;
+  g_autoptr (GArray) operations = output != NULL ? parse (output, texts) : NULL;
+
+  if (operations != NULL && operations->len > 0)
+    return g_steal_pointer (&operations);
+
+  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
+                       architecture == NULL
+                           ? _ ("Only x86 and AArch64 code can be disassembled.")
+                           : _ ("Disassembling needs an objdump that knows this processor. Install "
+                                "the package binutils-multiarch."));
+  return NULL;
+}
