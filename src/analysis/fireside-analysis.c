@@ -629,6 +629,13 @@ fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **er
   return fireside_calls_new_from_tree (self->tree, entry);
 }
 
+FiresideArcs *
+fireside_analysis_make_arcs (FiresideAnalysis *self)
+{
+  return self->arcs != NULL ? fireside_arcs_ref (self->arcs)
+                            : fireside_arcs_new_from_tree (self->tree, NULL);
+}
+
 const char *const *
 fireside_analysis_get_notes (FiresideAnalysis *self, guint run)
 {

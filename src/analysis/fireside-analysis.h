@@ -65,6 +65,9 @@ FiresideCallTree *fireside_analysis_make_call_tree (FiresideAnalysis *self,
                                                     GError **error);
 FiresideCalls *fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **error);
 
+/* All calls, for evidence that has callers. */
+FiresideArcs *fireside_analysis_make_arcs (FiresideAnalysis *self);
+
 /* A run's stacks, numbered as in its profile, after the query's transforms. Those that survive have
  * a cost of 1. One more frame stands for the cost that is not listed. */
 FiresideStackSet *fireside_analysis_shape_stacks (FiresideAnalysis *self, guint run);

@@ -26,6 +26,8 @@ analysis_lib = static_library(
   'fireside-line-costs.c',
   'fireside-sandwich.c',
   'fireside-site-costs.c',
+  'graph/fireside-call-graph.c',
+  'graph/fireside-whole-graph.c',
   'query/fireside-metric-choice.c',
   'query/fireside-query.c',
   'query/fireside-reversal.c',

@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/graph/fireside-call-graph.h"
 #include "cli/fireside-command.h"
 #include "export/fireside-export.h"
 
@@ -156,7 +157,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
   g_auto (Words) words = { 0 };
   const FiresideExportKind *kind;
   FiresideViewState *state;
-  int limit = G_MAXINT;
+  int limit = G_MAXINT, n_nodes = 0;
 
   /* clang-format off */
   const GOptionEntry options[] = {
@@ -190,6 +191,8 @@ fireside_run_export (FiresideCommand *command, GError **error)
       N_ ("What a row is"), "function|module|file" },
     { "limit", 0, 0, G_OPTION_ARG_INT, &limit,
       N_ ("How many rows; 0 for all"), "N" },
+    { "nodes", 0, 0, G_OPTION_ARG_INT, &n_nodes,
+      N_ ("How many functions a call graph has; 0 for as many as fit"), "N" },
     G_OPTION_ENTRY_NULL
   };
   /* clang-format on */
@@ -202,6 +205,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
                                 FIRESIDE_MAX_PICTURE_WIDTH, error)
       || !fireside_check_range ("--scale", export->scale, 1, FIRESIDE_MAX_PICTURE_SCALE, error)
       || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error)
+      || !fireside_check_range ("--nodes", n_nodes, 0, FIRESIDE_MAX_GRAPH_NODES, error)
       || !fireside_parse_table_options (words.sort, words.group, &command->state->sort,
                                         &command->state->grouping, error)
       || !check_choice ("--view", words.view, views, error))
@@ -219,6 +223,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
       return FALSE;
 
   state = export->state;
+  state->n_graph_nodes = (guint) n_nodes;
   state->search = g_steal_pointer (&words.search);
   state->has_sort = words.sort != NULL && (state->query->switches & FIRESIDE_SPREAD) == 0;
   state->switches |=

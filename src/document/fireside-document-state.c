@@ -193,6 +193,16 @@ fireside_document_set_sort (FiresideDocument *self, FiresideSort sort)
   fireside_document_refresh (self);
 }
 
+void
+fireside_document_set_n_graph_nodes (FiresideDocument *self, guint count)
+{
+  if (count == self->state->n_graph_nodes)
+    return;
+
+  self->state->n_graph_nodes = count;
+  fireside_document_refresh (self);
+}
+
 static void
 set_text (FiresideDocument *self, char **field, const char *text)
 {

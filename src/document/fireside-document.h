@@ -69,6 +69,7 @@ void fireside_document_set_query (FiresideDocument *self, const FiresideQuery *q
 void fireside_document_set_view (FiresideDocument *self, const FiresideView *view);
 void fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping grouping);
 void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
+void fireside_document_set_n_graph_nodes (FiresideDocument *self, guint count);
 void fireside_document_set_chart_thread (FiresideDocument *self, const char *selector);
 void fireside_document_set_source_file (FiresideDocument *self, const char *file);
 

@@ -5,6 +5,7 @@
     <file preprocess="xml-stripblanks" alias="fireside-export-dialog.ui">shell/fireside-export-dialog.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-filter-bar.ui">bars/fireside-filter-bar.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-flame-pane.ui">flame/fireside-flame-pane.ui</file>
+    <file preprocess="xml-stripblanks" alias="fireside-graph-page.ui">graph/fireside-graph-page.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-pair-dialog.ui">shell/fireside-pair-dialog.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-query-bar.ui">bars/fireside-query-bar.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-runs-popover.ui">bars/fireside-runs-popover.ui</file>
@@ -30,6 +31,7 @@
     <file alias="fireside-export-symbolic.svg">icons/fireside-export-symbolic.svg</file>
     <file alias="fireside-filter-symbolic.svg">icons/fireside-filter-symbolic.svg</file>
     <file alias="fireside-flame-symbolic.svg">icons/fireside-flame-symbolic.svg</file>
+    <file alias="fireside-graph-symbolic.svg">icons/fireside-graph-symbolic.svg</file>
     <file alias="fireside-panes-symbolic.svg">icons/fireside-panes-symbolic.svg</file>
     <file alias="fireside-sandwich-symbolic.svg">icons/fireside-sandwich-symbolic.svg</file>
     <file alias="fireside-swap-symbolic.svg">icons/fireside-swap-symbolic.svg</file>

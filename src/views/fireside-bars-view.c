@@ -433,7 +433,13 @@ draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePictur
 static gboolean
 is_spare (FiresideAnalysis *analysis)
 {
-  return fireside_evidence_has_stacks (fireside_analysis_get_evidence (analysis));
+  FiresideEvidence evidence = fireside_analysis_get_evidence (analysis);
+  guint n_runs;
+
+  /* A comparison of arcs needs the room for the call graph. */
+  fireside_analysis_get_runs (analysis, &n_runs);
+  return n_runs > 1 ? fireside_evidence_has_callers (evidence)
+                    : fireside_evidence_has_stacks (evidence);
 }
 
 const FiresideView fireside_bars_view = {

@@ -142,6 +142,8 @@ fireside_view_state_to_variant (const FiresideViewState *self)
                                fireside_named_stack_to_variant (self->selected_stack));
   g_variant_dict_insert_value (&dict, "centre", fireside_named_stack_to_variant (self->centre));
   g_variant_dict_insert (&dict, "grouping", "u", self->grouping);
+  if (self->n_graph_nodes > 0)
+    g_variant_dict_insert (&dict, "graph-nodes", "u", self->n_graph_nodes);
   if (self->has_sort)
     g_variant_dict_insert (&dict, "sort", "(uub)", self->sort.key, self->sort.index,
                            self->sort.ascending);
@@ -280,6 +282,7 @@ fireside_view_state_new_from_variant (GVariant *variant)
 
   if (g_variant_lookup (variant, "view", "&s", &view))
     self->view = fireside_view_find (view);
+  g_variant_lookup (variant, "graph-nodes", "u", &self->n_graph_nodes);
   g_variant_lookup (variant, "search", "s", &self->search);
   g_variant_lookup (variant, "thread", "s", &self->thread);
   g_variant_lookup (variant, "source-file", "s", &self->source_file);

@@ -48,6 +48,8 @@ typedef struct
   gboolean has_sort; /* if not, the table's default */
   FiresideSort sort;
 
+  guint n_graph_nodes; /* of the call graph; 0 for as many as fit a page */
+
   FiresideNamedStack *centre; /* of the sandwich; NULL for the costliest function */
   char *thread;               /* picks the thread of the chart; NULL for the busiest */
   char *source_file;          /* a file that is inlined into the selection; NULL for its own */

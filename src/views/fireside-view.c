@@ -9,6 +9,7 @@ extern const FiresideView fireside_chart_view;
 extern const FiresideView fireside_diff_view;
 extern const FiresideView fireside_flame_view;
 extern const FiresideView fireside_functions_view;
+extern const FiresideView fireside_graph_view;
 extern const FiresideView fireside_sandwich_view;
 extern const FiresideView fireside_side_by_side_view;
 extern const FiresideView fireside_tree_view;
@@ -18,11 +19,17 @@ extern const FiresideView fireside_trend_view;
 #define MAX_UNLISTED_SHARE 0.25
 
 static const FiresideView *const views[] = {
-  &fireside_trend_view,        &fireside_flame_view,
-  &fireside_side_by_side_view, &fireside_diff_view,
-  &fireside_bars_view,         &fireside_chart_view,
-  &fireside_sandwich_view,     &fireside_tree_view,
-  &fireside_functions_view,    NULL,
+  &fireside_trend_view,
+  &fireside_flame_view,
+  &fireside_side_by_side_view,
+  &fireside_diff_view,
+  &fireside_bars_view,
+  &fireside_chart_view,
+  &fireside_sandwich_view,
+  &fireside_tree_view,
+  &fireside_functions_view,
+  &fireside_graph_view,
+  NULL,
 };
 
 const FiresideView *const *

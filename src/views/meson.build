@@ -6,6 +6,7 @@ views_lib = static_library(
   'fireside-flame-view.c',
   'fireside-flames.c',
   'fireside-functions-view.c',
+  'fireside-graph-view.c',
   'fireside-hot-path.c',
   'fireside-parts.c',
   'fireside-presentation.c',

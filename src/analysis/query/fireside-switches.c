@@ -22,6 +22,8 @@ static const FiresideSwitch switches[] = {
   { "whole-names", FIRESIDE_WHOLE_NAMES, FIRESIDE_CHANGES_CONTENT,
     N_ ("Search also in what labels leave out, such as arguments") },
   { "source", FIRESIDE_SHOW_SOURCE, FIRESIDE_CHANGES_CONTENT },
+  { "around", FIRESIDE_AROUND, FIRESIDE_CHANGES_CONTENT,
+    N_ ("Show only the surroundings of the function in a call graph") },
 
   { "icicle", FIRESIDE_ICICLE, FIRESIDE_CHANGES_DRAWING,
     N_ ("Put the root at the top"), N_ ("Root at the _Top") },

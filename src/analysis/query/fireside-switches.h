@@ -23,6 +23,7 @@ typedef enum
   FIRESIDE_UNFOLD = 1 << 11,
   FIRESIDE_SPREAD = 1 << 12,
   FIRESIDE_SPREAD_OF_TOTAL = 1 << 13,
+  FIRESIDE_AROUND = 1 << 14,
 } FiresideSwitches;
 
 /* What a switch changes, which says how much has to be worked out again. */

@@ -109,6 +109,66 @@ fireside_arcs_new (FiresideCatalog *catalog, const FiresideRun *runs, guint firs
   return self;
 }
 
+/* Returns the arc that ends in each node of @tree, or FIRESIDE_NONE. */
+static guint32 *
+find_arcs_of_nodes (FiresideArcs *self, const FiresideCallTree *tree, const guint8 *kept)
+{
+  guint32 *arcs = g_new (guint32, tree->n_nodes);
+  g_autofree guint32 *last_kept = g_new (guint32, tree->n_nodes);
+  g_auto (FiresideIndex) index;
+
+  fireside_index_init (&index);
+  last_kept[FIRESIDE_ROOT] = FIRESIDE_ROOT;
+  for (guint32 node = FIRESIDE_ROOT + 1; node < tree->n_nodes; node++)
+    {
+      guint32 entry = tree->nodes[node].entry, parent = tree->nodes[node].parent;
+      guint32 caller = last_kept[parent];
+      gboolean is_kept = kept == NULL || kept[entry];
+
+      last_kept[node] = is_kept ? node : caller;
+      arcs[node] = is_kept && caller != FIRESIDE_ROOT && (kept == NULL || caller != parent)
+                       ? find_or_add (self, &index, tree->nodes[caller].entry, entry)
+                       : FIRESIDE_NONE;
+    }
+  return arcs;
+}
+
+FiresideArcs *
+fireside_arcs_new_from_tree (const FiresideCallTree *tree, const guint8 *kept)
+{
+  FiresideArcs *self = g_atomic_rc_box_new0 (FiresideArcs);
+  g_autofree guint32 *arcs = NULL;
+  g_autofree guint32 *n_open = NULL;
+  FiresideWalk walk = { tree };
+  gsize n_runs = self->n_runs = tree->n_runs;
+
+  self->ends[FIRESIDE_CALLER] = g_new0 (guint32, tree->n_nodes);
+  self->ends[FIRESIDE_CALLEE] = g_new0 (guint32, tree->n_nodes);
+  arcs = find_arcs_of_nodes (self, tree, kept);
+
+  n_open = g_new0 (guint32, self->n_arcs);
+  self->steps = g_new0 (FiresideCost, n_runs);
+  self->costs = g_new0 (FiresideCost, self->n_arcs * n_runs);
+  self->calls = g_new (gint64, self->n_arcs * n_runs);
+  for (gsize cell = 0; cell < self->n_arcs * n_runs; cell++)
+    self->calls[cell] = FIRESIDE_UNKNOWN;
+
+  while (fireside_walk_next (&walk))
+    {
+      guint32 arc = arcs[walk.node];
+
+      if (arc != FIRESIDE_NONE && walk.leaving)
+        n_open[arc]--;
+      else if (arc != FIRESIDE_NONE && n_open[arc]++ == 0)
+        for (guint run = 0; run < n_runs; run++)
+          self->costs[arc * n_runs + run] += fireside_call_tree_get_total (tree, walk.node, run);
+    }
+
+  index_end (self, FIRESIDE_CALLER, fireside_catalog_get_n_entries (tree->catalog));
+  index_end (self, FIRESIDE_CALLEE, fireside_catalog_get_n_entries (tree->catalog));
+  return self;
+}
+
 FiresideArcs *
 fireside_arcs_new_bare (guint32 *callers, guint32 *callees, guint32 n_arcs, guint n_entries)
 {

@@ -34,6 +34,12 @@ FiresideArcs *fireside_arcs_new (FiresideCatalog *catalog,
                                  const FiresideRun *runs,
                                  guint first_run,
                                  guint n_runs);
+
+/* Collects the calls in a top-down tree, whose numbers are unknown. A call that recurs counts once
+ * per stack. If @kept is given, it has a flag per entry, and the arcs are instead the *detours*:
+ * the ways from one kept entry to the next that lead through others. */
+FiresideArcs *fireside_arcs_new_from_tree (const FiresideCallTree *tree, const guint8 *kept);
+
 /* Makes arcs without figures between @n_entries nodes of any kind, and takes ownership of @callers
  * and @callees. */
 FiresideArcs *fireside_arcs_new_bare (guint32 *callers,

@@ -70,15 +70,9 @@ fireside_draw_path (cairo_t *cr, const FiresideItem *item)
   (shape->style & FIRESIDE_PATH_FILLED ? cairo_fill : cairo_stroke) (cr);
 }
 
-static void
-draw (const FiresidePicture *picture, cairo_surface_t *surface, double scale)
+void
+fireside_draw_items (cairo_t *cr, const FiresidePicture *picture)
 {
-  cairo_t *cr = cairo_create (surface);
-
-  cairo_scale (cr, scale, scale);
-  set_color (cr, picture->palette->background);
-  cairo_paint (cr);
-
   for (guint i = 0; i < picture->items->len; i++)
     {
       const FiresideItem *item = &g_array_index (picture->items, FiresideItem, i);
@@ -99,6 +93,17 @@ draw (const FiresidePicture *picture, cairo_surface_t *surface, double scale)
           draw_text (picture, cr, item);
         }
     }
+}
+
+static void
+draw (const FiresidePicture *picture, cairo_surface_t *surface, double scale)
+{
+  cairo_t *cr = cairo_create (surface);
+
+  cairo_scale (cr, scale, scale);
+  set_color (cr, picture->palette->background);
+  cairo_paint (cr);
+  fireside_draw_items (cr, picture);
   cairo_destroy (cr);
 }
 

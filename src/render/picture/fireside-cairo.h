@@ -16,3 +16,6 @@ GBytes *fireside_picture_to_pdf (const FiresidePicture *picture, GError **error)
 
 /* Draws one path of a picture. GTK 4.8 has no paths of its own. */
 void fireside_draw_path (cairo_t *cr, const FiresideItem *item);
+
+/* Draws all items, without the background. */
+void fireside_draw_items (cairo_t *cr, const FiresidePicture *picture);

@@ -48,11 +48,9 @@ get_change (const FiresideFlameStyle *self, guint32 node, gboolean of_self)
                                         + (gsize) node * self->tree->n_runs);
 }
 
-static FiresideColor
-get_change_color (const FiresideFlameStyle *self, const FiresidePalette *palette, guint32 node)
+FiresideColor
+fireside_get_change_color (const FiresidePalette *palette, FiresideChange change)
 {
-  FiresideChange change = get_change (self, node, self->by_self);
-
   if (change.verdict == FIRESIDE_SAME)
     return palette->neutral_frame;
   return fireside_palette_get_change (palette, change.certain
@@ -136,7 +134,7 @@ fireside_flame_get_color (const FiresideFlameStyle *self,
   if (box->kind == FIRESIDE_BOX_FOLD)
     return palette->faded_frame;
   if (shows_changes (self) && self->matches == NULL)
-    return get_change_color (self, palette, box->node);
+    return fireside_get_change_color (palette, get_change (self, box->node, self->by_self));
   if (shows_causes (self))
     return get_cause_color (self, palette, box->node);
   if (box->node == FIRESIDE_ROOT)

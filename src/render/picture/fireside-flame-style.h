@@ -24,6 +24,9 @@ FiresideColor fireside_flame_get_text_color (const FiresideFlameStyle *self,
                                              const FiresidePalette *palette,
                                              const FiresideBox *box);
 
+/* The colour of a frame or a node whose cost has changed so. */
+FiresideColor fireside_get_change_color (const FiresidePalette *palette, FiresideChange change);
+
 /* Returns the cause that @node is a frame of, or NULL. */
 const FiresideCause *fireside_flame_find_cause (const FiresideFlameStyle *self, guint32 node);
 

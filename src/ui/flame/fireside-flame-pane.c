@@ -11,6 +11,7 @@
 #include "render/text/fireside-describe.h"
 #include "ui/flame/fireside-flame-widget.h"
 #include "ui/widgets/fireside-compat.h"
+#include "ui/widgets/fireside-legend.h"
 #include "ui/widgets/fireside-snapshot.h"
 #include "ui/widgets/fireside-view-page.h"
 #include "ui/widgets/fireside-widgets.h"
@@ -124,17 +125,7 @@ update_legend (FiresideFlamePane *self)
 
   if (graph.is_last && style.tree != NULL && gtk_widget_get_mapped (GTK_WIDGET (self)))
     fireside_flame_explain_colors (&style, fireside_get_current_palette (), legend);
-  fireside_unparent_children (GTK_WIDGET (self->legend));
-
-  for (guint i = 0; i < legend->len; i++)
-    {
-      const FiresideSwatch *swatch = &g_array_index (legend, FiresideSwatch, i);
-      g_autofree char *markup = g_markup_printf_escaped (
-          "<span background='#%06x'>\u2003</span>\u2002%s", swatch->color >> 8, swatch->label);
-
-      gtk_box_append (self->legend, g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup",
-                                                  TRUE, "ellipsize", PANGO_ELLIPSIZE_END, NULL));
-    }
+  fireside_show_legend (self->legend, legend);
 }
 
 static void

@@ -8,6 +8,7 @@
 #include "model/fireside-name.h"
 #include "render/text/fireside-describe.h"
 #include "ui/bars/fireside-activity-strip.h"
+#include "ui/graph/fireside-graph-page.h"
 #include "ui/shell/fireside-pair-dialog.h"
 #include "ui/shell/fireside-tab-private.h"
 #include "ui/table/fireside-tree-page.h"
@@ -192,12 +193,21 @@ static void
 zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FiresideCamera *camera = fireside_document_get_camera (FIRESIDE_TAB (data)->document, NULL);
+  GtkWidget *page =
+      adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (FIRESIDE_TAB (data)->views)));
+  FiresideGraphWidget *graph = FIRESIDE_IS_GRAPH_PAGE (page)
+                                   ? fireside_graph_page_get_graph (FIRESIDE_GRAPH_PAGE (page))
+                                   : NULL;
+  double factor = is_called (action, "zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP;
 
-  if (is_called (action, "zoom-reset"))
+  if (graph != NULL && is_called (action, "zoom-reset"))
+    fireside_graph_widget_fit (graph);
+  else if (graph != NULL)
+    fireside_graph_widget_zoom_by (graph, factor);
+  else if (is_called (action, "zoom-reset"))
     fireside_camera_zoom_to (camera, FIRESIDE_ROOT);
   else
-    fireside_camera_zoom_by (camera, is_called (action, "zoom-in") ? ZOOM_STEP : 1 / ZOOM_STEP,
-                             0.5);
+    fireside_camera_zoom_by (camera, factor, 0.5);
 }
 
 /* Returns the selected frame in the view's flame graph, or else in the main one; or FIRESIDE_NONE.

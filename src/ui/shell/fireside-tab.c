@@ -22,6 +22,8 @@
 /* A file that loads faster than this shows no progress bar. */
 #define PROGRESS_INTERVAL_MS 120
 
+#define MAX_OFFERED_VIEWS 6
+
 #define BUTTON_BACK 8
 #define BUTTON_FORWARD 9
 
@@ -96,12 +98,13 @@ get_page (FiresideTab *self, const FiresideView *view)
                                   adw_view_stack_get_child_by_name (self->views, view->id));
 }
 
-/* Shows the document's view, and offers those that are available. */
+/* Shows the document's view, and offers the first of those that are available. */
 static void
 offer_views (FiresideTab *self)
 {
   const FiresideView *shown = fireside_document_get_state (self->document)->view;
   FiresideAnalysis *analysis = fireside_document_get_analysis (self->document);
+  guint n_offered = 1;
 
   adw_view_stack_page_set_visible (get_page (self, shown), TRUE);
   adw_view_stack_set_visible_child_name (self->views, shown->id);
@@ -110,7 +113,8 @@ offer_views (FiresideTab *self)
         get_page (self, *view),
         *view == shown
             || (fireside_view_is_available (*view, analysis)
-                && ((*view)->is_spare == NULL || !(*view)->is_spare (analysis))));
+                && ((*view)->is_spare == NULL || !(*view)->is_spare (analysis))
+                && n_offered++ < MAX_OFFERED_VIEWS));
 }
 
 /* These take as long to build and style as the view does, which is to be drawn first. */

@@ -3,6 +3,7 @@
 #include "ui/shell/fireside-view-widgets.h"
 
 #include "ui/flame/fireside-flame-pane.h"
+#include "ui/graph/fireside-graph-page.h"
 #include "ui/table/fireside-functions-page.h"
 #include "ui/table/fireside-tree-page.h"
 #include "ui/widgets/fireside-picture-widget.h"
@@ -16,7 +17,7 @@ static const struct
   { "diff", fireside_flames_page_new },         { "chart", fireside_flames_page_new },
   { "sandwich", fireside_flames_page_new },     { "tree", fireside_tree_page_new },
   { "functions", fireside_functions_page_new }, { "bars", fireside_picture_page_new },
-  { "trend", fireside_picture_page_new },
+  { "trend", fireside_picture_page_new },       { "graph", fireside_graph_page_new },
 };
 
 GtkWidget *
