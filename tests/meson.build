@@ -96,6 +96,7 @@ scripts = [
   'diff',
   'export',
   'files',
+  'graph',
   'identity',
   'passed_round',
   'perf_data',

@@ -95,6 +95,12 @@ OPERATIONS = [
         [Peer("perf report", 'perf report -i "$1" --stdio --children -g none', 8)],
     ),
     Operation("to table", "pprof", 'top "$1"', [Peer("pprof", 'go tool pprof -top "$1"', 10)]),
+    Operation(
+        "to call graph",
+        "pprof",
+        'export --view graph -o - "$1"',
+        [Peer("pprof", 'go tool pprof -svg -output /dev/stdout "$1"', 6)],
+    ),
 ]
 
 SMALL_REPORT = ROOT / "tests/fixtures/views/shop.perf"

@@ -67,6 +67,24 @@ clear_edge (gpointer data)
   g_free (edge->call.calls);
 }
 
+/* A call cannot cost more than the function at either end, though an estimate may say so. */
+static void
+limit_estimate (const FiresideCallGraph *self, FiresideCost *costs, guint32 entry)
+{
+  guint n_runs;
+
+  fireside_analysis_get_runs (self->analysis, &n_runs);
+  for (guint run = 0; run < n_runs; run++)
+    {
+      FiresideCost most =
+          fireside_function_table_get (fireside_analysis_get_table (self->analysis), entry, run)
+              ->total_max;
+
+      if (most != FIRESIDE_UNKNOWN)
+        costs[run] = MIN (costs[run], most);
+    }
+}
+
 static void
 add_edges (FiresideCallGraph *self,
            const FiresideWholeGraph *whole,
@@ -90,6 +108,11 @@ add_edges (FiresideCallGraph *self,
             most > 0 ? fireside_whole_graph_weigh (whole, arcs, arc) / most : 0,
           };
 
+          if (edge.is_detour && fireside_analysis_walks_arcs (self->analysis))
+            {
+              limit_estimate (self, edge.call.costs, caller);
+              limit_estimate (self, edge.call.costs, callee);
+            }
           g_array_append_val (self->edges, edge);
         }
     }

@@ -27,6 +27,7 @@ struct _FiresideFlamePane
   AdwStatusPage *status_page;
   GtkWidget *caveat_box;
   GtkLabel *caveat;
+  GtkWidget *graph_button;
   GtkWidget *thread_box;
   GtkDropDown *thread_chooser; /* only a chart has one */
   GtkBox *crumbs;
@@ -214,6 +215,7 @@ update (FiresideFlamePane *self)
 
   gtk_widget_set_visible (self->caveat_box, caveat != NULL);
   gtk_label_set_text (self->caveat, caveat);
+  gtk_widget_set_visible (self->graph_button, fireside_analysis_walks_arcs (analysis));
   update_crumbs (self);
   update_legend (self);
 }
@@ -258,6 +260,7 @@ fireside_flame_pane_class_init (FiresideFlamePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, status_page);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, caveat_box);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, caveat);
+  gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, graph_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, crumbs);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, scroller);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, legend);
