@@ -104,6 +104,7 @@ scripts = [
   'query',
   'recordings',
   'sums',
+  'source',
   'trend',
 ]
 foreach name : scripts

@@ -9,8 +9,6 @@
 typedef struct
 {
   FiresideLineFigures figures;
-  FiresideCost own_self; /* the chosen function's part of the figures */
-  FiresideCost own_total;
   guint32 counted_until; /* the depth-first position just past the frames already in the total */
 } Line;
 
@@ -21,22 +19,31 @@ typedef struct
   guint index; /* of the run */
   guint32 entry;
   const char *file;
+  guint32 first_line;
   GArray *lines;
   FiresideIdMap line_ids;
   GArray *parts; /* NULL once the parts are known */
 } Tally;
 
-static Tally
-start (FiresideAnalysis *analysis, guint32 entry)
+static guint
+get_last_run (FiresideAnalysis *analysis)
 {
   guint n_runs;
-  const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
-  g_autoptr (GPtrArray) originals =
-      fireside_catalog_list_originals (fireside_analysis_get_catalog (analysis), entry, n_runs - 1);
 
-  return (Tally){ analysis, &runs[n_runs - 1], n_runs - 1, entry,
-                  originals->len > 0 ? ((const FiresideFunction *) originals->pdata[0])->file
-                                     : NULL };
+  fireside_analysis_get_runs (analysis, &n_runs);
+  return n_runs - 1;
+}
+
+static Tally
+start (FiresideAnalysis *analysis, guint run, guint32 entry)
+{
+  const FiresideRun *runs = fireside_analysis_get_runs (analysis, NULL);
+  g_autoptr (GPtrArray) originals =
+      fireside_catalog_list_originals (fireside_analysis_get_catalog (analysis), entry, run);
+  const FiresideFunction *function =
+      originals->len > 0 ? originals->pdata[0] : &(FiresideFunction){ 0 };
+
+  return (Tally){ analysis, &runs[run], run, entry, function->file, function->line };
 }
 
 /* Returns the metric that lists costs by line, rather than having lines in its stacks; or NULL. */
@@ -50,16 +57,22 @@ find_listing_metric (const FiresideRun *run)
   return counts != NULL && counts->lines->len > 0 ? counts : NULL;
 }
 
-gboolean
-fireside_has_line_costs (FiresideAnalysis *analysis, guint32 entry)
+static gboolean
+has_lines (FiresideAnalysis *analysis, guint run, guint32 entry)
 {
-  Tally tally = start (analysis, entry);
+  Tally tally = start (analysis, run, entry);
   guint n_locations;
 
   fireside_profile_get_locations (tally.run->profile, &n_locations);
   return tally.file != NULL
          && (find_listing_metric (tally.run) != NULL
              || (fireside_metric_has_samples (tally.run->metric) && n_locations > 1));
+}
+
+gboolean
+fireside_has_line_costs (FiresideAnalysis *analysis, guint32 entry)
+{
+  return has_lines (analysis, get_last_run (analysis), entry);
 }
 
 static Line *
@@ -104,11 +117,8 @@ add (Tally *self, Line *line, guint32 function, FiresideCost self_cost, Fireside
   line->figures.self = fireside_cost_add (line->figures.self, self_cost);
   line->figures.total = fireside_cost_add (line->figures.total, total);
   if (is_own (self, function))
-    {
-      line->own_self = fireside_cost_add (line->own_self, self_cost);
-      line->own_total =
-          fireside_cost_add (line->own_total, total != FIRESIDE_UNKNOWN ? total : self_cost);
-    }
+    line->figures.own = fireside_cost_add (
+        line->figures.own, total != FIRESIDE_UNKNOWN && total != 0 ? total : self_cost);
 }
 
 static void
@@ -223,20 +233,20 @@ add_lines_and_parts (Tally *self, const FiresideMetric *listing, const char *wan
     if (g_str_has_suffix (g_array_index (parts, FiresideFilePart, i).file, wanted))
       {
         self->file = g_array_index (parts, FiresideFilePart, i).file;
+        self->first_line = i == 0 ? self->first_line : 0;
         add_lines (self, listing);
         break;
       }
   return parts;
 }
 
-FiresideLineCosts *
-fireside_line_costs_new (FiresideAnalysis *analysis, guint32 entry, const char *file)
+static FiresideLineCosts *
+add_up (FiresideAnalysis *analysis, guint run, guint32 entry, const char *file)
 {
   g_autoptr (GArray) lines = g_array_new (FALSE, FALSE, sizeof (Line));
   FiresideLineCosts *self = g_new0 (FiresideLineCosts, 1);
-  Tally tally = start (analysis, entry);
+  Tally tally = start (analysis, run, entry);
   const FiresideMetric *listing = find_listing_metric (tally.run);
-  FiresideCost most = 0;
   GArray *parts;
 
   tally.lines = lines;
@@ -247,7 +257,7 @@ fireside_line_costs_new (FiresideAnalysis *analysis, guint32 entry, const char *
     .file = tally.file,
     .lines = g_array_sized_new (FALSE, FALSE, sizeof (FiresideLineFigures), lines->len),
     .parts = parts,
-    .hottest = fireside_catalog_get (fireside_analysis_get_catalog (analysis), entry)->line,
+    .first_line = tally.first_line,
     .is_unfiltered = listing != NULL
                      && (tally.run->members != NULL
                              ? fireside_analysis_get_query (analysis)->transforms->len > 0
@@ -255,18 +265,24 @@ fireside_line_costs_new (FiresideAnalysis *analysis, guint32 entry, const char *
   };
 
   for (guint i = 0; i < lines->len; i++)
-    {
-      const Line *line = &g_array_index (lines, Line, i);
-
-      g_array_append_val (self->lines, line->figures);
-      if (MAX (line->own_total, line->own_self) > most)
-        {
-          most = MAX (line->own_total, line->own_self);
-          self->hottest = line->figures.line;
-        }
-    }
+    g_array_append_val (self->lines, g_array_index (lines, Line, i).figures);
   g_array_sort (self->lines, compare_lines);
   return self;
+}
+
+FiresideLineCosts *
+fireside_line_costs_new (FiresideAnalysis *analysis, guint32 entry, const char *file)
+{
+  return add_up (analysis, get_last_run (analysis), entry, file);
+}
+
+FiresideLineCosts *
+fireside_line_costs_new_for_run (FiresideAnalysis *analysis,
+                                 guint run,
+                                 guint32 entry,
+                                 const char *file)
+{
+  return has_lines (analysis, run, entry) ? add_up (analysis, run, entry, file) : NULL;
 }
 
 void

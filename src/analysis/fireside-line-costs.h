@@ -4,13 +4,14 @@
 
 #include "analysis/fireside-analysis.h"
 
-/* Works out what each line of one source file costs in the last run. Any thread may call. */
+/* Works out what each line of one source file costs in a run. Any thread may call. */
 
 typedef struct
 {
   guint32 line;
   FiresideCost self;
   FiresideCost total; /* with the calls made from it, once per stack; may be unknown */
+  FiresideCost own;   /* the chosen function's part of the total, or else of the self cost */
 } FiresideLineFigures;
 
 /* A function's self cost in one of the files that its code came from. */
@@ -26,7 +27,7 @@ typedef struct
   const char *file;             /* as the profile has it */
   GArray *lines;                /* FiresideLineFigures, in order */
   GArray *parts;          /* FiresideFilePart: the function's own file, then inlined ones by cost */
-  guint32 hottest;        /* the function's costliest line, or else its first */
+  guint32 first_line;     /* of the function, if the file is its own and that is known; else 0 */
   gboolean is_unfiltered; /* the figures ignore the query's filters */
 } FiresideLineCosts;
 
@@ -39,6 +40,12 @@ gboolean fireside_has_line_costs (FiresideAnalysis *analysis, guint32 entry);
 FiresideLineCosts *fireside_line_costs_new (FiresideAnalysis *analysis,
                                             guint32 entry,
                                             const char *file);
+
+/* The same for any run. Returns NULL if that has no lines for @entry. */
+FiresideLineCosts *fireside_line_costs_new_for_run (FiresideAnalysis *analysis,
+                                                    guint run,
+                                                    guint32 entry,
+                                                    const char *file);
 void fireside_line_costs_free (FiresideLineCosts *self);
 
 /* Returns the share of the function's self cost that is in code inlined from other files than its

@@ -398,3 +398,14 @@ fireside_command_analyse_all (FiresideCommand *self,
     fireside_print_message (_ ("note: %s"), notes[i]);
   return analysis;
 }
+
+void
+fireside_command_locate_sources (FiresideCommand *self, GStrv folders, FiresideViewState *state)
+{
+  const char *last = self->n_files > 0 ? self->arguments[self->n_files - 1] : NULL;
+
+  for (guint i = 0; self->new != NULL && self->new[i] != NULL; i++)
+    last = self->new[i];
+  state->source_folders = g_strdupv (folders);
+  state->profile_file = last != NULL ? g_file_new_for_commandline_arg (last) : NULL;
+}

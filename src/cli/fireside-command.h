@@ -111,6 +111,18 @@ FiresideAnalysis *fireside_command_analyse_function (FiresideCommand *self,
                                                      GArray **entries,
                                                      GError **error);
 
+/* Has @state seek source files beside the last file of the arguments, and in @folders. */
+void fireside_command_locate_sources (FiresideCommand *self,
+                                      GStrv folders,
+                                      FiresideViewState *state);
+
+/* The option that gives those @folders. */
+#define FIRESIDE_SOURCE_FOLDER_OPTION(folders)                                                     \
+  {                                                                                                \
+    "source-folder", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, folders,                                   \
+        N_ ("Where to look for source files that have moved; may be repeated"), N_ ("FOLDER")      \
+  }
+
 /* To a file, a URI or "-". */
 gboolean fireside_command_write (FiresideCommand *self,
                                  const char *argument,

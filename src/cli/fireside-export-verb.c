@@ -17,6 +17,8 @@ typedef struct
   char *sort;
   char *group;
   GStrv notes;
+  char *file;
+  GStrv source_folders;
 } Words;
 
 static void
@@ -30,6 +32,8 @@ clear_words (Words *self)
   g_free (self->sort);
   g_free (self->group);
   g_strfreev (self->notes);
+  g_free (self->file);
+  g_strfreev (self->source_folders);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Words, clear_words)
@@ -168,7 +172,10 @@ fireside_run_export (FiresideCommand *command, GError **error)
     { "view", 0, 0, G_OPTION_ARG_FILENAME, &words.view,
       N_ ("What to show"), views },
     { "function", 0, 0, G_OPTION_ARG_FILENAME, &words.function,
-      N_ ("The function to mark, and to put in the middle of a sandwich"), N_ ("NAME") },
+      N_ ("The function to mark, to list, or to put in the middle of a sandwich"), N_ ("NAME") },
+    { "file", 0, 0, G_OPTION_ARG_FILENAME, &words.file,
+      N_ ("List a file that is inlined into the function, not its own"), N_ ("NAME") },
+    FIRESIDE_SOURCE_FOLDER_OPTION (&words.source_folders),
     { "width", 0, 0, G_OPTION_ARG_INT, &export->width,
       N_ ("The width in pixels; 900 by default"), N_ ("PX") },
     { "scale", 0, 0, G_OPTION_ARG_DOUBLE, &export->scale,
@@ -224,6 +231,8 @@ fireside_run_export (FiresideCommand *command, GError **error)
 
   state = export->state;
   state->n_graph_nodes = (guint) n_nodes;
+  fireside_command_locate_sources (command, words.source_folders, state);
+  state->source_file = g_steal_pointer (&words.file);
   state->search = g_steal_pointer (&words.search);
   state->has_sort = words.sort != NULL && (state->query->switches & FIRESIDE_SPREAD) == 0;
   state->switches |=

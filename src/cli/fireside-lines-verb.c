@@ -8,9 +8,24 @@
 #include "model/fireside-name.h"
 #include "render/fireside-text-table.h"
 #include "render/text/fireside-describe.h"
+#include "views/fireside-code-views.h"
+
+/* The listing of one run has a row for each line of its file, in order. */
+static const char *
+find_text (const FiresideCodeListing *listing, guint32 line)
+{
+  const FiresideListingRow *row = line > 0 && line <= listing->rows->len
+                                      ? fireside_code_listing_get_row (listing, line - 1)
+                                      : NULL;
+
+  return listing->path != NULL && row != NULL && row->place.line == line ? row->text : NULL;
+}
 
 static void
-print_json (GPtrArray *runs, FiresideAnalysis *analysis, const FiresideLineCosts *costs)
+print_json (GPtrArray *runs,
+            FiresideAnalysis *analysis,
+            const FiresideLineCosts *costs,
+            const FiresideCodeListing *listing)
 {
   FiresideJson *json = fireside_json_begin ();
 
@@ -42,6 +57,8 @@ print_json (GPtrArray *runs, FiresideAnalysis *analysis, const FiresideLineCosts
       fireside_json_add_integer (json, "line", line->line);
       fireside_json_add_cost (json, "self", line->self, costs->metric);
       fireside_json_add_cost (json, "total", line->total, costs->metric);
+      if (listing != NULL)
+        fireside_json_add_string (json, "text", find_text (listing, line->line));
       fireside_json_close_object (json);
     }
   fireside_json_close_array (json);
@@ -102,6 +119,18 @@ print_text (FiresideAnalysis *analysis, const FiresideLineCosts *costs)
   print_inlined_files (costs);
 }
 
+static void
+print_listing (FiresideAnalysis *analysis, const FiresideCodeListing *listing)
+{
+  g_autofree char *omission = NULL;
+  g_autoptr (GArray) rows = fireside_code_listing_choose_rows (listing, 0, 0, &omission);
+  g_autofree char *title = fireside_code_listing_dup_title (listing);
+  g_autofree char *text = fireside_code_listing_to_string (listing, rows, FIRESIDE_NUMBERS_LOCAL);
+
+  fireside_print_heading (analysis);
+  fireside_print ("%s\n%s", title, text);
+}
+
 gboolean
 fireside_run_lines (FiresideCommand *command, GError **error)
 {
@@ -110,7 +139,15 @@ fireside_run_lines (FiresideCommand *command, GError **error)
   g_autoptr (GArray) entries = NULL;
   g_autoptr (FiresideLineCosts) costs = NULL;
   g_autofree char *file = NULL;
+  g_autoptr (FiresidePresentation) presentation = NULL;
+  const FiresideCodeListing *listing = NULL;
+  g_auto (GStrv) folders = NULL;
+  gboolean has_text = FALSE;
+  guint32 entry = FIRESIDE_NONE;
   const GOptionEntry options[] = {
+    { "text", 0, 0, G_OPTION_ARG_NONE, &has_text,
+      N_ ("Read the file, and print its text beside the costs"), NULL },
+    FIRESIDE_SOURCE_FOLDER_OPTION (&folders),
     { "file", 0, 0, G_OPTION_ARG_FILENAME, &file,
       N_ ("List a file that is inlined into the function, not its own"), N_ ("NAME") },
     G_OPTION_ENTRY_NULL,
@@ -121,8 +158,8 @@ fireside_run_lines (FiresideCommand *command, GError **error)
     return FALSE;
 
   for (guint i = 0; costs == NULL && i < entries->len; i++)
-    if (fireside_has_line_costs (analysis, g_array_index (entries, guint32, i)))
-      costs = fireside_line_costs_new (analysis, g_array_index (entries, guint32, i), file);
+    if (fireside_has_line_costs (analysis, entry = g_array_index (entries, guint32, i)))
+      costs = fireside_line_costs_new (analysis, entry, file);
   if (costs == NULL)
     {
       fireside_usage_error (error, _ ("The report has no source lines for “%s”"),
@@ -134,11 +171,26 @@ fireside_run_lines (FiresideCommand *command, GError **error)
     return fireside_usage_error (error, _ ("“%s” has no code from “%s”"),
                                  command->arguments[command->n_files], file);
 
-  if (costs->is_unfiltered)
+  if (has_text)
+    {
+      fireside_command_locate_sources (command, folders, command->state);
+      command->state->selection =
+          fireside_named_stack_new (NULL, fireside_analysis_get_catalog (analysis), entry);
+      command->state->source_file = g_strdup (file);
+      presentation = fireside_presentation_new (analysis, command->state, NULL);
+      listing = fireside_presentation_build (presentation, &fireside_source_part, NULL, error);
+      if (listing == NULL)
+        return FALSE;
+      for (guint i = 0; i < listing->notes->len; i++)
+        fireside_print_message ("%s", (const char *) listing->notes->pdata[i]);
+    }
+  else if (costs->is_unfiltered)
     fireside_print_message ("%s",
                             _ ("These figures are of the whole profile, without the filters."));
   if (command->json)
-    print_json (runs, analysis, costs);
+    print_json (runs, analysis, costs, listing);
+  else if (listing != NULL)
+    print_listing (analysis, listing);
   else
     print_text (analysis, costs);
   return TRUE;

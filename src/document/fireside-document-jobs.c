@@ -84,7 +84,11 @@ build_parts (FiresidePresentation *presentation, GCancellable *cancellable)
   for (const FiresideView *const *view = fireside_view_get_all ();
        *view != NULL && !g_cancellable_is_cancelled (cancellable); view++)
     if ((*view)->is_eager || *view == fireside_presentation_get_state (presentation)->view)
-      fireside_view_build (*view, presentation, cancellable, NULL);
+      {
+        fireside_view_build (*view, presentation, cancellable, NULL);
+        if ((*view)->companion != NULL)
+          fireside_presentation_build (presentation, (*view)->companion, cancellable, NULL);
+      }
 }
 
 static void

@@ -239,6 +239,17 @@ fireside_document_set_source_file (FiresideDocument *self, const char *file)
 }
 
 void
+fireside_document_set_source_places (FiresideDocument *self,
+                                     const char *const *folders,
+                                     GFile *profile_file)
+{
+  g_strfreev (self->state->source_folders);
+  self->state->source_folders = g_strdupv ((GStrv) folders);
+  g_set_object (&self->state->profile_file, profile_file);
+  fireside_document_refresh (self);
+}
+
+void
 fireside_document_open_fold (FiresideDocument *self,
                              FiresideCallTree *tree,
                              guint32 node,

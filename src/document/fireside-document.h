@@ -72,6 +72,9 @@ void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
 void fireside_document_set_n_graph_nodes (FiresideDocument *self, guint count);
 void fireside_document_set_chart_thread (FiresideDocument *self, const char *selector);
 void fireside_document_set_source_file (FiresideDocument *self, const char *file);
+void fireside_document_set_source_places (FiresideDocument *self,
+                                          const char *const *folders,
+                                          GFile *profile_file);
 
 /* Empty text ends the search. Without one, the getter returns empty text. */
 const char *fireside_document_get_search (FiresideDocument *self);

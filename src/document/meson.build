@@ -19,7 +19,6 @@ document_lib = static_library(
   'fireside-readings.c',
   'fireside-row-list.c',
   'fireside-run-list.c',
-  'fireside-source-file.c',
   'fireside-stream-origin.c',
   'fireside-task.c',
   'fireside-watcher.c',

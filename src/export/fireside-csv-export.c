@@ -17,10 +17,8 @@ append_number (GString *line, char *digits)
 
 /* As RFC 4180 has it, but a spreadsheet must not take a name for a formula. */
 static void
-append_text (GString *line, const char *text)
+append_plain (GString *line, const char *plain)
 {
-  g_autofree char *printable = fireside_make_printable (text != NULL ? text : "");
-  g_autofree char *plain = fireside_remove_folders (printable);
   const char *start = plain + strspn (plain, " ");
   gboolean is_formula = *start != '\0' && strchr ("=+-@", *start) != NULL;
   gboolean needs_quotes = is_formula || strpbrk (plain, ",;\"") != NULL;
@@ -30,6 +28,15 @@ append_text (GString *line, const char *text)
   for (const char *at = plain; *at != '\0'; at++)
     g_string_append_c (g_string_append (line, *at == '"' ? "\"" : ""), *at);
   g_string_append (line, needs_quotes ? "\"" : "");
+}
+
+static void
+append_text (GString *line, const char *text)
+{
+  g_autofree char *printable = fireside_make_printable (text != NULL ? text : "");
+  g_autofree char *plain = fireside_remove_folders (printable);
+
+  append_plain (line, plain);
 }
 
 static void
@@ -222,6 +229,39 @@ finish_line (GString *text, GString *line)
 }
 
 static GBytes *
+write_listing (const FiresideCodeListing *listing, const GArray *rows)
+{
+  g_autoptr (GString) line =
+      g_string_new (listing->has_addresses ? ",address,file,line" : ",file,line");
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < listing->n_columns; i++)
+    append_title (line, listing->columns[i].is_total ? "total" : "self",
+                  listing->columns[i].run_name, listing->columns[i].metric->unit, FALSE);
+  append_plain (line, "text");
+  finish_line (text, line);
+
+  for (guint r = 0; r < rows->len; r++)
+    {
+      const FiresideListingRow *row =
+          fireside_code_listing_get_row (listing, g_array_index (rows, guint32, r));
+      g_autofree char *file = fireside_get_place_label (row->place.file);
+
+      if (listing->has_addresses)
+        append_plain (line, row->label);
+      append_text (line, row->place.file != NULL ? file : NULL);
+      append_number (line,
+                     row->place.line != 0 ? fireside_format_exactly (row->place.line, 0) : NULL);
+      for (guint i = 0; i < listing->n_columns; i++)
+        append_number (
+            line, fireside_format_exactly (row->costs[i], listing->columns[i].metric->decimals));
+      append_plain (line, row->text);
+      finish_line (text, line);
+    }
+  return g_string_free_to_bytes (text);
+}
+
+static GBytes *
 write_csv (const FiresideExport *self,
            FiresidePresentation *presentation,
            FiresideRowLimit limit,
@@ -239,6 +279,8 @@ write_csv (const FiresideExport *self,
 
   if (!self->state->view->list_rows (presentation, limit, &rows, cancellable, error))
     return NULL;
+  if (rows.listing != NULL)
+    return write_listing (rows.listing, rows.rows);
 
   sheet = fireside_sheet_new_by_run (rows.sheet);
   csv = (Csv){ sheet, fireside_analysis_get_runs (self->analysis, &n_runs),

@@ -123,6 +123,39 @@ append_markdown_row (GString *text, FiresideSheet *sheet, const FiresideOutlineR
 }
 
 static void
+append_table (GString *text, const FiresideRows *rows, FiresideAnalysis *analysis)
+{
+  guint n_fields;
+  const FiresideField *fields = fireside_sheet_get_fields (rows->sheet, &n_fields);
+
+  append_markdown_titles (text, fields, n_fields);
+  for (guint i = 0; i < rows->rows->len; i++)
+    append_markdown_row (text, rows->sheet, &g_array_index (rows->rows, FiresideOutlineRow, i));
+
+  append_paragraph (text, fireside_analysis_get_comparison (analysis) != NULL
+                              ? _ ("Causes and real changes are in bold.")
+                              : NULL);
+}
+
+/* A table would lose the indentation of code. Nothing in the block can end a longer fence. */
+static void
+append_listing (GString *text, const FiresideRows *rows)
+{
+  g_autofree char *title = fireside_code_listing_dup_title (rows->listing);
+  g_autofree char *block =
+      fireside_code_listing_to_string (rows->listing, rows->rows, FIRESIDE_NUMBERS_PLAIN);
+  g_autoptr (GString) fence = g_string_new ("```");
+
+  while (strstr (block, fence->str) != NULL)
+    g_string_append_c (fence, '`');
+
+  append_paragraph (text, title);
+  g_string_append_printf (text, "\n%stext\n%s%s\n", fence->str, block, fence->str);
+  for (guint i = 0; i < rows->listing->notes->len; i++)
+    append_paragraph (text, rows->listing->notes->pdata[i]);
+}
+
+static void
 append_callouts (GString *text, const GArray *callouts)
 {
   for (guint i = 0; callouts != NULL && i < callouts->len; i++)
@@ -145,8 +178,6 @@ write_markdown (const FiresideExport *self,
 {
   g_autofree char *title = fireside_export_get_title (self);
   g_auto (FiresideRows) rows = { 0 };
-  const FiresideField *fields;
-  guint n_fields;
   GString *text;
 
   if (!self->state->view->list_rows (presentation, limit, &rows, cancellable, error))
@@ -158,14 +189,10 @@ write_markdown (const FiresideExport *self,
                fireside_export_list_heading (self, FIRESIDE_HEADING_ALL,
                                              fireside_presentation_get_matches (presentation)));
 
-  fields = fireside_sheet_get_fields (rows.sheet, &n_fields);
-  append_markdown_titles (text, fields, n_fields);
-  for (guint i = 0; i < rows.rows->len; i++)
-    append_markdown_row (text, rows.sheet, &g_array_index (rows.rows, FiresideOutlineRow, i));
-
-  append_paragraph (text, fireside_analysis_get_comparison (self->analysis) != NULL
-                              ? _ ("Causes and real changes are in bold.")
-                              : NULL);
+  if (rows.listing != NULL)
+    append_listing (text, &rows);
+  else
+    append_table (text, &rows, self->analysis);
   append_paragraph (text, rows.omission);
   append_callouts (text, fireside_presentation_get (presentation, &fireside_callouts_part));
   append_list (text, fireside_export_list_footnotes (self, TRUE));

@@ -2,6 +2,8 @@ render_deps = [analysis_dep, pango_dep]
 
 render_lib = static_library(
   'fireside-render',
+  'fireside-code-listing.c',
+  'fireside-listing-painter.c',
   'fireside-sheet-cells.c',
   'fireside-sheet.c',
   'fireside-text-table.c',

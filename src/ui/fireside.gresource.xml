@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <gresources>
   <gresource prefix="/app/fireside/Fireside">
+    <file preprocess="xml-stripblanks" alias="fireside-code-page.ui">details/fireside-code-page.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-details.ui">details/fireside-details.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-export-dialog.ui">shell/fireside-export-dialog.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-filter-bar.ui">bars/fireside-filter-bar.ui</file>
@@ -12,7 +13,6 @@
     <file preprocess="xml-stripblanks" alias="fireside-search-bar.ui">bars/fireside-search-bar.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-sheet-view.ui">table/fireside-sheet-view.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-shortcuts.ui">shell/fireside-shortcuts.ui</file>
-    <file preprocess="xml-stripblanks" alias="fireside-source-view.ui">details/fireside-source-view.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-start-page.ui">shell/fireside-start-page.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-tab.ui">shell/fireside-tab.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-threads-popover.ui">bars/fireside-threads-popover.ui</file>

@@ -184,8 +184,6 @@ build_selection (FiresidePresentation *presentation, GCancellable *cancellable, 
     facts->calls = fireside_analysis_make_calls (analysis, entry, NULL);
   if (fireside_function_table_get_spreads (facts->table) != NULL)
     facts->strand_costs = list_strand_costs (analysis, facts->table, entry);
-  if (state->switches & FIRESIDE_SHOW_SOURCE && fireside_has_line_costs (analysis, entry))
-    facts->line_costs = fireside_line_costs_new (analysis, entry, state->source_file);
 
   if (state->switches & FIRESIDE_INVERTED)
     facts->widest = fireside_named_stack_new (NULL, catalog, entry);
@@ -203,7 +201,6 @@ free_selection (gpointer data)
   fireside_function_table_unref (facts->table);
   g_clear_pointer (&facts->strand_costs, g_array_unref);
   g_clear_pointer (&facts->calls, fireside_calls_free);
-  g_clear_pointer (&facts->line_costs, fireside_line_costs_free);
   fireside_named_stack_unref (facts->widest);
   g_free (facts);
 }
@@ -211,10 +208,8 @@ free_selection (gpointer data)
 static gboolean
 has_same_selection (const FiresideViewState *state, const FiresideViewState *other)
 {
-  return fireside_named_stack_equal (state->selection, other->selection)
-         && g_strcmp0 (state->source_file, other->source_file) == 0;
+  return fireside_named_stack_equal (state->selection, other->selection);
 }
 
-const FiresidePart fireside_selection_part = { build_selection, free_selection,
-                                               FIRESIDE_INVERTED | FIRESIDE_SHOW_SOURCE,
+const FiresidePart fireside_selection_part = { build_selection, free_selection, FIRESIDE_INVERTED,
                                                has_same_selection };

@@ -41,9 +41,8 @@ extern const FiresidePart fireside_selection_part;
 
 typedef struct
 {
-  FiresideFunctionTable *table;  /* one that has a row for the selection */
-  FiresideCalls *calls;          /* NULL where they are unknown */
-  FiresideNamedStack *widest;    /* its widest frame in the flame graph, or NULL */
-  GArray *strand_costs;          /* a double for each strand of the table's spreads, or NULL */
-  FiresideLineCosts *line_costs; /* NULL unless the source is shown */
+  FiresideFunctionTable *table; /* one that has a row for the selection */
+  FiresideCalls *calls;         /* NULL where they are unknown */
+  FiresideNamedStack *widest;   /* its widest frame in the flame graph, or NULL */
+  GArray *strand_costs;         /* a double for each strand of the table's spreads, or NULL */
 } FiresideSelectionFacts;

@@ -111,6 +111,8 @@ fireside_view_state_copy (const FiresideViewState *self)
   copy->search = g_strdup (self->search);
   copy->thread = g_strdup (self->thread);
   copy->source_file = g_strdup (self->source_file);
+  copy->source_folders = g_strdupv (self->source_folders);
+  copy->profile_file = self->profile_file != NULL ? g_object_ref (self->profile_file) : NULL;
   copy->expanded = self->expanded != NULL ? g_ptr_array_ref (self->expanded) : NULL;
   return copy;
 }
@@ -123,6 +125,8 @@ fireside_view_state_free (FiresideViewState *self)
   g_free (self->search);
   g_free (self->thread);
   g_free (self->source_file);
+  g_strfreev (self->source_folders);
+  g_clear_object (&self->profile_file);
   g_clear_pointer (&self->expanded, g_ptr_array_unref);
   g_free (self);
 }

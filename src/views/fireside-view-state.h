@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <gio/gio.h>
+
 #include "analysis/compare/fireside-function-list.h"
 #include "analysis/query/fireside-query.h"
 #include "analysis/tree/fireside-flame-layout.h"
@@ -54,6 +56,10 @@ typedef struct
   char *thread;               /* picks the thread of the chart; NULL for the busiest */
   char *source_file;          /* a file that is inlined into the selection; NULL for its own */
   GPtrArray *expanded;        /* the FiresideNamedStack of each open row of the tree; or NULL */
+
+  /* Where source files are sought; see fireside-source-file.h. Neither is saved. */
+  GStrv source_folders; /* or NULL */
+  GFile *profile_file;  /* of the last run, or NULL */
 } FiresideViewState;
 
 FiresideViewState *fireside_view_state_new (void);

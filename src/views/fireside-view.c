@@ -4,6 +4,7 @@
 
 #include "analysis/trend/fireside-trend.h"
 
+extern const FiresideView fireside_asm_view;
 extern const FiresideView fireside_bars_view;
 extern const FiresideView fireside_chart_view;
 extern const FiresideView fireside_diff_view;
@@ -12,6 +13,7 @@ extern const FiresideView fireside_functions_view;
 extern const FiresideView fireside_graph_view;
 extern const FiresideView fireside_sandwich_view;
 extern const FiresideView fireside_side_by_side_view;
+extern const FiresideView fireside_source_view;
 extern const FiresideView fireside_tree_view;
 extern const FiresideView fireside_trend_view;
 
@@ -29,6 +31,8 @@ static const FiresideView *const views[] = {
   &fireside_tree_view,
   &fireside_functions_view,
   &fireside_graph_view,
+  &fireside_source_view,
+  &fireside_asm_view,
   NULL,
 };
 
@@ -143,7 +147,7 @@ fireside_view_is_built (const FiresideView *self, FiresidePresentation *presenta
   for (guint i = 0; self->parts[i] != NULL; i++)
     if (!fireside_presentation_has_tried (presentation, self->parts[i]))
       return FALSE;
-  return TRUE;
+  return self->companion == NULL || fireside_presentation_has_tried (presentation, self->companion);
 }
 
 void

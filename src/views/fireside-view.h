@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/tree/fireside-outline.h"
+#include "render/fireside-code-listing.h"
 #include "render/fireside-sheet.h"
 #include "render/picture/fireside-picture.h"
 #include "views/fireside-presentation.h"
@@ -39,6 +40,9 @@ typedef struct
   FiresideSheet *sheet; /* the presentation's own */
   GArray *rows;         /* FiresideOutlineRow */
   char *omission;       /* a sentence on what is left out, or NULL */
+
+  /* A view of code has this in place of a sheet, and its rows are the guint32 numbers of these. */
+  const FiresideCodeListing *listing;
 } FiresideRows;
 
 typedef struct
@@ -80,6 +84,9 @@ struct _FiresideView
    * another, so that switching to it takes no time. */
   const FiresidePart *const *parts;
   gboolean is_eager;
+
+  /* A view of code is no page of the switcher, and the window shows this part beside its own. */
+  const FiresidePart *companion;
 
   /* Where the user picks frames and not just functions, the part that is their FiresideCallTree,
    * and how a search steps through it; see fireside_search_step(). */

@@ -1,7 +1,9 @@
 views_lib = static_library(
   'fireside-views',
+  'fireside-asm-listing.c',
   'fireside-bars-view.c',
   'fireside-chart-view.c',
+  'fireside-code-views.c',
   'fireside-diff-view.c',
   'fireside-flame-view.c',
   'fireside-flames.c',
@@ -13,6 +15,8 @@ views_lib = static_library(
   'fireside-rows-picture.c',
   'fireside-sandwich-view.c',
   'fireside-side-by-side-view.c',
+  'fireside-source-file.c',
+  'fireside-source-listing.c',
   'fireside-tree-view.c',
   'fireside-trend-view.c',
   'fireside-view-state-variant.c',

@@ -3,7 +3,7 @@
 #include <glib/gstdio.h>
 #include <sys/stat.h>
 
-#include "document/fireside-source-file.h"
+#include "views/fireside-source-file.h"
 
 static char *top;
 static GPtrArray *made; /* paths, each after its folder */
@@ -55,7 +55,7 @@ test_text (void)
   g_autofree char *odd = make_file ("odd.c", "\xef\xbb\xbf\ta\r\n\r\nb\xff\n");
   g_autofree char *wide = make_file ("wide.js", line);
 
-  assert_read (odd, NULL, "\ta\n\nb\xef\xbf\xbd");
+  assert_read (odd, NULL, "    a\n\nb\xef\xbf\xbd");
   assert_read (wide, NULL, "x*x…");
 }
 

@@ -2,7 +2,6 @@
 
 #include "ui/flame/fireside-flame-widget.h"
 #include "ui/ui-util.h"
-#include "ui/widgets/fireside-settings.h"
 
 #define assert_selected(name)                                                                      \
   g_assert_cmpstr (test_get_selected_name (ui_get_document ()), ==, name)
@@ -146,36 +145,6 @@ test_threads (void)
   assert_folded (get_tree ("main"), "pool (2);work 30\n");
 }
 
-static gboolean
-is_in_view (GtkTextView *view, const GtkTextIter *place)
-{
-  GdkRectangle visible, line;
-
-  gtk_text_view_get_visible_rect (view, &visible);
-  gtk_text_view_get_iter_location (view, place, &line);
-  return visible.y > 0 && gdk_rectangle_contains_point (&visible, visible.x, line.y);
-}
-
-static void
-test_source (void)
-{
-  const char *folders[] = { test_get_fixture ("") };
-  GtkTextBuffer *buffer;
-  GtkTextIter cursor;
-
-  ui_click_text (ui_find ("FiresideDetails"), "main");
-  ui_send ("key ctrl+u");
-  assert_shows (ui_find ("FiresideSourceView"), "There is no file");
-
-  g_settings_set_value (fireside_get_settings (), "source-folders",
-                        g_variant_new_bytestring_array (folders, 1));
-  assert_shows (ui_find ("FiresideSourceView"), "Self and total Ir");
-  buffer = gtk_text_view_get_buffer (ui_find ("GtkSourceView"));
-  gtk_text_buffer_get_iter_at_mark (buffer, &cursor, gtk_text_buffer_get_insert (buffer));
-  g_assert_cmpint (gtk_text_iter_get_line (&cursor) + 1, ==, 154);
-  test_wait_until (is_in_view (ui_find ("GtkSourceView"), &cursor));
-}
-
 int
 main (int argc, char **argv)
 {
@@ -187,6 +156,5 @@ main (int argc, char **argv)
   ui_add_test ("/query/sandwich", TEST_SHOP, test_sandwich);
   ui_add_test ("/query/time", TEST_SHOP, test_time);
   ui_add_test ("/query/threads", "views/threads.perf", test_threads);
-  ui_add_test ("/query/source", "views/lines.callgrind", test_source);
   return g_test_run ();
 }

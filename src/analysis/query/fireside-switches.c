@@ -21,7 +21,6 @@ static const FiresideSwitch switches[] = {
   { "regex", FIRESIDE_REGEX, FIRESIDE_CHANGES_CONTENT, .key = "<Control><Shift>f" },
   { "whole-names", FIRESIDE_WHOLE_NAMES, FIRESIDE_CHANGES_CONTENT,
     N_ ("Search also in what labels leave out, such as arguments") },
-  { "source", FIRESIDE_SHOW_SOURCE, FIRESIDE_CHANGES_CONTENT },
   { "around", FIRESIDE_AROUND, FIRESIDE_CHANGES_CONTENT,
     N_ ("Show only the surroundings of the function in a call graph") },
 

@@ -103,7 +103,9 @@ append_text (GString *svg, const FiresidePicture *picture, const FiresideItem *i
 
   if (item->align_end)
     g_string_append (svg, " text-anchor=\"end\"");
-  if (item->font != FIRESIDE_FONT_BODY)
+  if (item->font == FIRESIDE_FONT_CODE)
+    g_string_append (svg, " font-family=\"monospace\" xml:space=\"preserve\"");
+  else if (item->font != FIRESIDE_FONT_BODY)
     g_string_append (svg, " font-weight=\"bold\"");
   if (item->font == FIRESIDE_FONT_TITLE)
     append_number (svg, "font-size", fireside_typeface_get_size (picture->typeface, item->font));

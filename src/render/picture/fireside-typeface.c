@@ -40,8 +40,12 @@ fireside_typeface_new (PangoContext *context, double size)
       font->description =
           pango_font_description_copy (pango_context_get_font_description (context));
       pango_font_description_set_absolute_size (font->description, font->size * PANGO_SCALE);
-      pango_font_description_set_weight (
-          font->description, id == FIRESIDE_FONT_BODY ? PANGO_WEIGHT_NORMAL : PANGO_WEIGHT_BOLD);
+      pango_font_description_set_weight (font->description,
+                                         id == FIRESIDE_FONT_BODY || id == FIRESIDE_FONT_CODE
+                                             ? PANGO_WEIGHT_NORMAL
+                                             : PANGO_WEIGHT_BOLD);
+      if (id == FIRESIDE_FONT_CODE)
+        pango_font_description_set_family (font->description, "monospace");
     }
   return self;
 }

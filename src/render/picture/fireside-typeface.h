@@ -13,6 +13,7 @@ typedef enum
   FIRESIDE_FONT_BODY,
   FIRESIDE_FONT_BOLD,
   FIRESIDE_FONT_TITLE,
+  FIRESIDE_FONT_CODE, /* of fixed width */
   FIRESIDE_N_FONTS,
 } FiresideFont;
 

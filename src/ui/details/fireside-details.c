@@ -10,8 +10,8 @@
 #include "render/text/fireside-headline.h"
 #include "render/text/fireside-verdict.h"
 #include "ui/details/fireside-details-section.h"
-#include "ui/details/fireside-source-view.h"
 #include "ui/details/fireside-strand-chart.h"
+#include "views/fireside-code-views.h"
 
 /* The call tree has the rest. */
 #define MAX_ROWS 15
@@ -23,14 +23,12 @@ struct _FiresideDetails
 {
   AdwBin parent_instance;
 
-  GtkStack *stack;
   GtkScrolledWindow *scroller;
   GtkBox *content;
   GtkWidget *buttons;
   GtkWidget *source_button;
   GtkWidget *binaries_button;
   GtkWidget *reverse_button;
-  GtkWidget *source_view; /* made when first shown */
   GtkLabel *title;
   GtkLabel *subtitle;
   GtkLabel *whole_name;
@@ -428,21 +426,17 @@ would_binaries_help (FiresideDetails *self)
 }
 
 static void
-update_source (FiresideDetails *self)
+update_buttons (FiresideDetails *self)
 {
   FiresidePresentation *presentation = fireside_document_get_presentation (self->document);
   FiresideAnalysis *analysis = fireside_document_get_analysis (self->document);
   guint32 entry = fireside_presentation_get_selected (presentation);
-  gboolean shows_source =
-      fireside_presentation_is_on (presentation, FIRESIDE_SHOW_SOURCE) && entry != FIRESIDE_NONE;
+  const FiresideView *code_view = fireside_choose_code_view (analysis, entry);
 
-  if (shows_source && self->source_view == NULL)
-    gtk_stack_add_child (self->stack,
-                         self->source_view = fireside_source_view_new (self->document));
-  gtk_stack_set_visible_child (self->stack,
-                               shows_source ? self->source_view : GTK_WIDGET (self->scroller));
-  gtk_widget_set_visible (self->source_button,
-                          entry != FIRESIDE_NONE && fireside_has_line_costs (analysis, entry));
+  gtk_widget_set_visible (self->source_button, code_view != NULL);
+  gtk_button_set_label (GTK_BUTTON (self->source_button), code_view == fireside_view_find ("asm")
+                                                              ? _ ("Show A_ssembly")
+                                                              : _ ("Show _Source"));
 
   gtk_widget_set_visible (self->binaries_button,
                           entry == FIRESIDE_NONE && would_binaries_help (self));
@@ -456,7 +450,7 @@ update (FiresideDetails *self)
   FiresidePresentation *presentation = fireside_document_get_presentation (self->document);
   gboolean had_focus = gtk_widget_get_focus_child (GTK_WIDGET (self)) != NULL;
 
-  update_source (self);
+  update_buttons (self);
   if (!g_set_object (&self->analysis, fireside_presentation_get_analysis (presentation))
       && self->entry == fireside_presentation_get_selected (presentation))
     return;
@@ -498,7 +492,6 @@ fireside_details_class_init (FiresideDetailsClass *klass)
 
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-details.ui");
-  gtk_widget_class_bind_template_child (widget_class, FiresideDetails, stack);
   gtk_widget_class_bind_template_child (widget_class, FiresideDetails, scroller);
   gtk_widget_class_bind_template_child (widget_class, FiresideDetails, source_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideDetails, binaries_button);

@@ -14,6 +14,7 @@
 #include "ui/table/fireside-tree-page.h"
 #include "ui/widgets/fireside-compat.h"
 #include "ui/widgets/fireside-share.h"
+#include "views/fireside-code-views.h"
 #include "views/fireside-functions-view.h"
 
 #define ZOOM_STEP 1.5
@@ -35,7 +36,7 @@ transform_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 static void
 go_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
-  fireside_history_go (FIRESIDE_TAB (data)->history, is_called (action, "back") ? -1 : 1);
+  fireside_tab_go (data, is_called (action, "back") ? -1 : 1);
 }
 
 static void
@@ -81,13 +82,23 @@ part_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
   fireside_document_pair (FIRESIDE_TAB (self)->document, FIRESIDE_NONE);
 }
 
+/* Without a selection, the view finds the costliest function itself. */
+static const FiresideView *
+choose_code_view (FiresideTab *self)
+{
+  guint32 entry = fireside_document_get_selection (self->document);
+
+  return entry != FIRESIDE_NONE
+             ? fireside_choose_code_view (fireside_document_get_analysis (self->document), entry)
+             : fireside_view_find ("source");
+}
+
 static void
 show_source_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FiresideTab *self = data;
 
-  g_object_set (self->document, "source", TRUE, NULL);
-  adw_flap_set_reveal_flap (self->flap, TRUE);
+  fireside_tab_set_view (self, choose_code_view (self));
 }
 
 static void
@@ -309,8 +320,10 @@ update_actions (FiresideTab *self)
   guint32 entry = fireside_document_get_selection (self->document);
   const FiresideViewState *state = fireside_document_get_state (self->document);
   FiresideFlameGraph graphs[FIRESIDE_MAX_GRAPHS];
-  gboolean has_frame;
+  gboolean has_frame, can_go_back;
 
+  g_object_get (self->history, "can-go-back", &can_go_back, NULL);
+  g_simple_action_set_enabled (get_action (self, "back"), can_go_back || self->shows_code);
   if (analysis == NULL)
     return;
 
@@ -339,8 +352,7 @@ update_actions (FiresideTab *self)
                                fireside_document_can_pair (self->document));
   g_simple_action_set_enabled (get_action (self, "part"),
                                fireside_document_can_part (self->document));
-  g_simple_action_set_enabled (get_action (self, "show-source"),
-                               entry != FIRESIDE_NONE && fireside_has_line_costs (analysis, entry));
+  g_simple_action_set_enabled (get_action (self, "show-source"), choose_code_view (self) != NULL);
 }
 
 void
@@ -395,8 +407,9 @@ fireside_tab_add_actions (FiresideTab *self)
       g_action_map_add_action_entries (G_ACTION_MAP (self->actions), &entry, 1, self);
     }
 
-  g_object_bind_property (self->history, "can-go-back", get_action (self, "back"), "enabled",
-                          G_BINDING_SYNC_CREATE);
+  update_actions (self);
+  g_signal_connect_object (self->history, "notify::can-go-back", G_CALLBACK (update_actions), self,
+                           G_CONNECT_SWAPPED);
   g_object_bind_property (self->history, "can-go-forward", get_action (self, "forward"), "enabled",
                           G_BINDING_SYNC_CREATE);
   g_signal_connect_object (self->document, "changed", G_CALLBACK (update_actions), self,

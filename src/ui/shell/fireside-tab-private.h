@@ -34,11 +34,17 @@ struct _FiresideTab
   FiresideWatcher *watcher;
   FiresideHistory *history;
   GSimpleActionGroup *actions;
+  const FiresideView *view_under_code; /* the last that was no view of code; or NULL */
+  gboolean shows_code;
+  gboolean had_details; /* before the code took their room */
   guint progress_source;
   guint finish_source;
 };
 
 void fireside_tab_add_actions (FiresideTab *self);
+
+/* Goes back, or with a @step of 1 forward. From a view of code, back is to the view before it. */
+void fireside_tab_go (FiresideTab *self, int step);
 
 /* The widget of the current view, which is made when it is first asked for. */
 GtkWidget *fireside_tab_get_view_widget (FiresideTab *self);

@@ -13,6 +13,7 @@
 #include "ui/bars/fireside-query-bar.h"
 #include "ui/bars/fireside-transform-menu.h"
 #include "ui/bars/fireside-verdict-bar.h"
+#include "ui/details/fireside-code-page.h"
 #include "ui/details/fireside-details.h"
 #include "ui/shell/fireside-view-widgets.h"
 #include "ui/table/fireside-tree-page.h"
@@ -42,6 +43,33 @@ fireside_tab_get_view_widget (FiresideTab *self)
   return adw_bin_get_child (bin);
 }
 
+/* Source and instructions side by side need the room of the details. */
+static void
+make_room_for_code (FiresideTab *self)
+{
+  const FiresideView *view = fireside_document_get_state (self->document)->view;
+  gboolean shows_code = view->companion != NULL;
+
+  if (!shows_code)
+    self->view_under_code = view;
+  if (shows_code == self->shows_code)
+    return;
+
+  self->shows_code = shows_code;
+  if (shows_code)
+    self->had_details = adw_flap_get_reveal_flap (self->flap);
+  adw_flap_set_reveal_flap (self->flap, !shows_code && self->had_details);
+}
+
+void
+fireside_tab_go (FiresideTab *self, int step)
+{
+  if (self->shows_code && step < 0)
+    fireside_tab_set_view (self, self->view_under_code);
+  else
+    fireside_history_go (self->history, step);
+}
+
 static void
 view_changed_cb (FiresideTab *self)
 {
@@ -52,6 +80,7 @@ view_changed_cb (FiresideTab *self)
 
   fireside_document_set_view (
       self->document, fireside_view_find (adw_view_stack_get_visible_child_name (self->views)));
+  make_room_for_code (self);
   widget = fireside_tab_get_view_widget (self);
   fireside_query_bar_update (FIRESIDE_QUERY_BAR (adw_bin_get_child (self->bar_bin)));
   if (gtk_widget_get_focus_child (GTK_WIDGET (self->search_bar)) == NULL
@@ -194,6 +223,8 @@ escape_cb (GtkWidget *widget, GVariant *arguments, gpointer data)
 
   if (gtk_search_bar_get_search_mode (search_bar))
     gtk_search_bar_set_search_mode (search_bar, FALSE);
+  else if (self->shows_code)
+    fireside_tab_go (self, -1);
   else if (fireside_document_get_selection (self->document) != FIRESIDE_NONE)
     fireside_document_select (self->document, FIRESIDE_NONE);
   else
@@ -259,7 +290,7 @@ pressed_cb (FiresideTab *self, int n_press, double x, double y, GtkGestureSingle
   gtk_gesture_set_state (GTK_GESTURE (gesture),
                          is_ours ? GTK_EVENT_SEQUENCE_CLAIMED : GTK_EVENT_SEQUENCE_DENIED);
   if (is_ours)
-    fireside_history_go (self->history, button == BUTTON_BACK ? -1 : 1);
+    fireside_tab_go (self, button == BUTTON_BACK ? -1 : 1);
 }
 
 static void
@@ -269,9 +300,14 @@ fireside_tab_init (FiresideTab *self)
                                             "propagation-phase", GTK_PHASE_CAPTURE, NULL);
 
   gtk_widget_init_template (GTK_WIDGET (self));
+
+  /* A page with neither a title nor an icon gets no button in the switcher. */
   for (const FiresideView *const *view = fireside_view_get_all (); *view != NULL; view++)
-    adw_view_stack_add_titled_with_icon (self->views, adw_bin_new (), (*view)->id,
-                                         _ ((*view)->title), (*view)->icon_name);
+    if ((*view)->companion != NULL)
+      adw_view_stack_add_named (self->views, adw_bin_new (), (*view)->id);
+    else
+      adw_view_stack_add_titled_with_icon (self->views, adw_bin_new (), (*view)->id,
+                                           _ ((*view)->title), (*view)->icon_name);
   fireside_transform_menu_attach (GTK_WIDGET (self->views));
   g_signal_connect_swapped (click, "pressed", G_CALLBACK (pressed_cb), self);
   gtk_widget_add_controller (GTK_WIDGET (self), click);
@@ -347,5 +383,7 @@ fireside_tab_make_export (FiresideTab *self)
   g_clear_pointer (&export->state->expanded, g_ptr_array_unref);
   if (FIRESIDE_IS_TREE_PAGE (page))
     export->state->expanded = fireside_tree_page_list_expanded (FIRESIDE_TREE_PAGE (page));
+  if (FIRESIDE_IS_CODE_PAGE (page))
+    export->state->view = fireside_code_page_get_view (FIRESIDE_CODE_PAGE (page));
   return export;
 }

@@ -2,6 +2,7 @@
 
 #include "ui/shell/fireside-view-widgets.h"
 
+#include "ui/details/fireside-code-page.h"
 #include "ui/flame/fireside-flame-pane.h"
 #include "ui/graph/fireside-graph-page.h"
 #include "ui/table/fireside-functions-page.h"
@@ -18,6 +19,7 @@ static const struct
   { "sandwich", fireside_flames_page_new },     { "tree", fireside_tree_page_new },
   { "functions", fireside_functions_page_new }, { "bars", fireside_picture_page_new },
   { "trend", fireside_picture_page_new },       { "graph", fireside_graph_page_new },
+  { "source", fireside_code_page_new },         { "asm", fireside_code_page_new },
 };
 
 GtkWidget *

@@ -11,7 +11,7 @@
 typedef struct
 {
   char *path;        /* where it was found */
-  char *text;        /* printable but for tabs and line ends, with long lines cut */
+  char *text;        /* printable but for line ends, with spaces for tabs and long lines cut */
   gboolean is_newer; /* than the profile */
 } FiresideSourceFile;
 

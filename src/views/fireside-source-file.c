@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "document/fireside-source-file.h"
+#include "views/fireside-source-file.h"
 
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
@@ -8,8 +8,9 @@
 #include "base/fireside-span.h"
 #include "model/fireside-name.h"
 
-/* A text view takes seconds to lay out a minified script. */
+/* Nobody reads further along a line of a minified script. */
 #define MAX_LINE_LENGTH 1000
+#define TAB_WIDTH 4
 
 /* Files of /proc and /sys claim to be regular, but empty. */
 static gboolean
@@ -23,7 +24,7 @@ static char *
 find_in_folders (const char *name, const char *const *folders, GStatBuf *status)
 {
   for (const char *tail = name; tail != NULL; tail = strchr (tail + 1, '/'))
-    for (guint i = 0; folders[i] != NULL; i++)
+    for (guint i = 0; folders != NULL && folders[i] != NULL; i++)
       {
         g_autofree char *path = g_build_filename (folders[i], tail, NULL);
 
@@ -53,6 +54,7 @@ append_line (GString *text, FiresideSpan line)
 {
   g_autofree char *start = NULL;
   g_auto (GStrv) parts = NULL;
+  glong column = 0;
 
   fireside_span_strip_suffix (&line, "\r");
   start = g_utf8_make_valid (line.data, (gssize) MIN (line.length, MAX_LINE_LENGTH));
@@ -61,9 +63,12 @@ append_line (GString *text, FiresideSpan line)
     {
       g_autofree char *printable = fireside_make_printable (parts[i]);
 
-      if (i > 0)
-        g_string_append_c (text, '\t');
       g_string_append (text, printable);
+      column += g_utf8_strlen (printable, -1);
+      if (parts[i + 1] != NULL)
+        do
+          g_string_append_c (text, ' ');
+        while (++column % TAB_WIDTH != 0);
     }
   g_string_append (text, line.length > MAX_LINE_LENGTH ? "…\n" : "\n");
 }

@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "ui-util.h"
+#include "ui/details/fireside-listing-widget.h"
+#include "ui/widgets/fireside-settings.h"
+
+static const char *
+get_view (void)
+{
+  return fireside_document_get_state (ui_get_document ())->view->id;
+}
+
+static const FiresideListingRow *
+get_cursor (void)
+{
+  return fireside_listing_widget_get_cursor (ui_find ("FiresideListingWidget"));
+}
+
+static void
+show_main (void)
+{
+  ui_click_text (ui_find ("FiresideDetails"), "main");
+  ui_send ("key ctrl+u");
+  g_assert_cmpstr (get_view (), ==, "source");
+}
+
+static void
+test_moved_file (void)
+{
+  const char *folders[] = { test_get_fixture ("") };
+  GtkAdjustment *scroll;
+
+  show_main ();
+  assert_shows (ui_find ("FiresideCodePage"), "There is no file");
+  g_assert_cmpuint (get_cursor ()->place.line, ==, 154);
+  g_assert_cmpint (get_cursor ()->costs[1], ==, 700);
+
+  g_settings_set_value (fireside_get_settings (), "source-folders",
+                        g_variant_new_bytestring_array (folders, 1));
+  ui_settle ();
+  g_assert_nonnull (fireside_listing_widget_get_listing (ui_find ("FiresideListingWidget"))->path);
+  g_assert_cmpuint (get_cursor ()->place.line, ==, 154);
+  scroll = gtk_scrollable_get_vadjustment (ui_find ("FiresideListingWidget"));
+  g_assert_cmpfloat (gtk_adjustment_get_value (scroll), >, 0);
+  g_settings_reset (fireside_get_settings (), "source-folders");
+}
+
+static void
+test_keys (void)
+{
+  show_main ();
+  ui_send ("key ctrl+j");
+  g_assert_cmpuint (get_cursor ()->place.line, ==, 155);
+  ui_send ("key ctrl+j");
+  g_assert_cmpuint (get_cursor ()->place.line, ==, 153);
+  ui_send ("key ctrl+shift+j");
+  g_assert_cmpuint (get_cursor ()->place.line, ==, 155);
+  ui_send ("key Up");
+  g_assert_cmpuint (get_cursor ()->place.line, ==, 154);
+}
+
+static void
+test_leaving (void)
+{
+  const char *before = get_view ();
+
+  show_main ();
+  ui_send ("key Escape");
+  g_assert_cmpstr (get_view (), ==, before);
+  assert_shows (ui_find ("FiresideDetails"), "main");
+
+  ui_send ("key ctrl+u");
+  g_assert_cmpstr (get_view (), ==, "source");
+  ui_send ("key alt+Left");
+  g_assert_cmpstr (get_view (), ==, before);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  ui_init ();
+  ui_add_test ("/code/moved-file", "views/lines.callgrind", test_moved_file);
+  ui_add_test ("/code/keys", "views/lines.callgrind", test_keys);
+  ui_add_test ("/code/leaving", "views/lines.callgrind", test_leaving);
+  return g_test_run ();
+}
