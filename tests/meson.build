@@ -90,6 +90,7 @@ subdir('symbols')
 # program prints as a case, whatever its protocol, and a program that prints none as one case.
 script_options = {'env': test_env, 'protocol': 'exitcode', 'timeout': 120}
 scripts = [
+  'asm',
   'bad_input',
   'cli',
   'convert',

@@ -52,7 +52,8 @@ typedef struct
   GPtrArray *originals;
 
   Module *modules;
-  guint32 *rows; /* by site */
+  guint32 *rows;      /* by site */
+  GHashTable *loaded; /* symbols, by a function and where it was loaded */
 } Lister;
 
 static const FiresideFrame *
@@ -115,6 +116,32 @@ get_code (Lister *self, guint32 id)
   return module->code;
 }
 
+/* Returns the symbol that holds a site, or NULL. With a symbol, @address is virtual. */
+static const FiresideSymbol *
+locate (Lister *self, const FiresideSite *site, guint64 *address)
+{
+  FiresideCode *code = get_code (self, site->module);
+  guint32 host = get_frames (self->table, site)->function;
+  guint64 start = site->address - site->offset;
+  guint64 key = fireside_id_pair (host, site->module << 12 ^ (guint32) start);
+  const FiresideSymbol *symbol;
+
+  *address = site->address;
+  if (code == NULL)
+    return NULL;
+  if (get_recorded (self, site->module)->info.type != FIRESIDE_MODULE_BY_SYMBOL)
+    return fireside_code_locate (code, address);
+
+  if (!g_hash_table_contains (self->loaded, &key))
+    g_hash_table_insert (
+        self->loaded, g_memdup2 (&key, sizeof key),
+        (gpointer) fireside_code_find_loaded (code, self->functions[host].name, start));
+  symbol = g_hash_table_lookup (self->loaded, &key);
+  if (symbol != NULL)
+    *address = symbol->start + site->offset;
+  return symbol;
+}
+
 static const char *
 keep (Lister *self, const char *text)
 {
@@ -173,8 +200,7 @@ find_parts (Lister *self, FiresideSiteCosts *costs)
 
       if (find_own_frame (self->table, id, self->entries, self->entry) == NULL)
         continue;
-      if (get_code (self, site->module) != NULL)
-        part.symbol = fireside_code_locate (get_code (self, site->module), &place.address);
+      part.symbol = locate (self, site, &place.address);
 
       known = part.symbol != NULL ? &by_symbol : &by_host;
       key =
@@ -190,6 +216,8 @@ find_parts (Lister *self, FiresideSiteCosts *costs)
       g_array_append_val (found->places, place);
     }
 
+  for (guint i = 0; i < parts->len; i++)
+    g_array_sort (g_array_index (parts, Part, i).places, compare_places);
   g_array_sort (parts, compare_parts);
   return parts;
 }
@@ -235,7 +263,6 @@ list_addresses (Lister *self, Part *part)
 {
   GArray *instructions = self->result->instructions;
 
-  g_array_sort (part->places, compare_places);
   for (guint i = 0; i < part->places->len; i++)
     {
       const Place *place = &g_array_index (part->places, Place, i);
@@ -311,10 +338,9 @@ place_sites (Lister *self, const Part *part, const FiresideCodePart *listed)
   for (guint32 id = 0; id < self->table->sites->len; id++)
     {
       const FiresideSite *site = &g_array_index (self->table->sites, FiresideSite, id);
-      guint64 address = site->address;
+      guint64 address;
 
-      if (site->module != part->module
-          || fireside_code_locate (get_code (self, part->module), &address) != part->symbol)
+      if (site->module != part->module || locate (self, site, &address) != part->symbol)
         continue;
       self->rows[id] = find_row (self, listed, address);
       describe_site (self, id, ROW (self, self->rows[id]));
@@ -350,6 +376,46 @@ list_operations (Lister *self, const Part *part, GArray *operations, FiresideCod
   place_sites (self, part, listed);
 }
 
+/* A recorded address is the start of an instruction. Unless it @is_exact, it may also be the last
+ * byte of one that made a call or was interrupted. */
+static gboolean
+fits_operations (const Part *part, GArray *operations, gboolean is_exact)
+{
+  guint at = 0;
+
+  for (guint i = 0; i < part->places->len; i++)
+    {
+      guint64 address = g_array_index (part->places, Place, i).address;
+      const FiresideOperation *operation;
+      guint64 end;
+
+      while (at + 1 < operations->len
+             && g_array_index (operations, FiresideOperation, at + 1).address <= address)
+        at++;
+      operation = &g_array_index (operations, FiresideOperation, at);
+      end = at + 1 < operations->len ? operation[1].address : part->symbol->end;
+      if (address != operation->address && (is_exact || address + 1 != end))
+        return FALSE;
+    }
+  return TRUE;
+}
+
+/* Without a build id, a binary may be another than the recorded one despite its date. The names and
+ * addresses in the profile then give it away. Valgrind makes up names such as "(below main)". */
+static gboolean
+fits_profile (Lister *self, const Part *part, GArray *operations)
+{
+  const FiresideFunction *host = &self->functions[part->host];
+  const FiresideModuleInfo *info = &get_recorded (self, part->module)->info;
+
+  if (info->build_id.length > 0)
+    return TRUE;
+  return fits_operations (part, operations, info->type == FIRESIDE_MODULE_LINKED)
+         && (host->kind == FIRESIDE_KIND_UNKNOWN || g_str_has_prefix (host->name, "(below ")
+             || g_str_has_prefix (host->name, "0x")
+             || fireside_code_is_called (get_code (self, part->module), part->symbol, host->name));
+}
+
 /* Returns the operations of @part, or else gives the reason and returns NULL. */
 static GArray *
 disassemble (Lister *self, const Part *part)
@@ -361,8 +427,9 @@ disassemble (Lister *self, const Part *part)
   if (code == NULL)
     give_reason (self, self->modules[part->module].error->message);
   else if (part->symbol == NULL)
-    give_reason (self, _ ("The binary has no symbol that says where this code starts. Install the "
-                          "debug symbols, or build without stripping."));
+    give_reason (
+        self,
+        _ ("The binary has no symbol for this code. It is stripped, or is not the recorded one."));
   else if (self->result->parts->len >= MAX_DISASSEMBLED_PARTS)
     give_reason (self,
                  _ ("The function’s code is in many places. Only the costliest are disassembled."));
@@ -372,6 +439,14 @@ disassemble (Lister *self, const Part *part)
 
   if (error != NULL)
     give_reason (self, error->message);
+  if (operations != NULL && !fits_profile (self, part, operations))
+    {
+      g_autofree char *reason =
+          fireside_describe_changed_binary (&get_recorded (self, part->module)->info);
+
+      give_reason (self, reason);
+      g_clear_pointer (&operations, g_array_unref);
+    }
   return operations;
 }
 
@@ -417,6 +492,8 @@ list_all (Lister *self, FiresideSiteCosts *costs)
 {
   g_autofree Module *modules = self->modules = g_new0 (Module, self->table->modules->len);
   g_autofree guint32 *rows = self->rows = g_new (guint32, self->table->sites->len);
+  g_autoptr (GHashTable) loaded = self->loaded =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GArray) parts = find_parts (self, costs);
 
   for (guint32 site = 0; site < self->table->sites->len; site++)

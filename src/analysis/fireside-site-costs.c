@@ -89,7 +89,9 @@ add_listed (FiresideSiteCosts *self,
       self->self[cost->site] = fireside_cost_add (self->self[cost->site], cost->self);
       self->calls[cost->site] =
           fireside_cost_add (self->calls[cost->site], fireside_cost_add (cost->self, cost->calls));
-      self->weights[cost->site] += fabs ((double) cost->self) + fabs ((double) cost->calls);
+      self->weights[cost->site] +=
+          fabs ((double) cost->self)
+          + (cost->calls != FIRESIDE_UNKNOWN ? fabs ((double) cost->calls) : 0);
     }
 }
 
@@ -111,7 +113,8 @@ fireside_site_costs_new (FiresideAnalysis *analysis, guint run)
     add_samples (self, analysis, run, metric);
   if (sites.costs != NULL)
     add_listed (self, own, fireside_analysis_get_query (analysis), sites.costs);
-  self->has_calls &= fireside_evidence_has_callers (metric->evidence);
+  self->has_calls &=
+      fireside_evidence_has_callers (metric->evidence) && !self->table->lacks_callers;
   return self;
 }
 

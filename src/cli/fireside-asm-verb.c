@@ -172,11 +172,14 @@ print_part (const FiresideInstructions *listing,
   g_autofree char *module = fireside_name_limit (fireside_path_get_name (part->module));
   g_autofree char *metric = fireside_name_limit (listing->metric->name);
   g_autofree char *text = NULL;
-  gboolean has_totals = ROW (listing, part->first)->total != FIRESIDE_UNKNOWN;
+  gboolean has_totals = FALSE;
   gboolean is_host = FALSE;
 
   for (guint i = part->first; i < part->end; i++)
-    is_host |= !ROW (listing, i)->is_own;
+    {
+      is_host |= !ROW (listing, i)->is_own;
+      has_totals |= ROW (listing, i)->total != FIRESIDE_UNKNOWN;
+    }
 
   fireside_text_table_add_column (table, _ ("Self"), TRUE);
   fireside_text_table_add_column (table, "%", TRUE);

@@ -89,51 +89,41 @@ fireside_builder_add_module (FiresideBuilder *self,
 }
 
 guint32
-fireside_builder_add_site (FiresideBuilder *self,
-                           guint32 module,
-                           guint64 address,
-                           const FiresideFrame *frames,
-                           guint n_frames)
+fireside_builder_add_site (FiresideBuilder *self, FiresideSite site, const FiresideFrame *frames)
 {
   FiresideAddressTable *table = get_table (self);
-  FiresideSite site = { address, module, table->frames->len, n_frames };
-  FiresideProbe probe = fireside_index_probe (
-      &self->site_index, fireside_hash_add (fireside_hash_add (0, address),
-                                            fireside_id_pair (module, frames->function)));
 
-  while (fireside_index_next (&self->site_index, &probe))
-    {
-      const FiresideSite *other = &g_array_index (table->sites, FiresideSite, probe.id);
-
-      if (other->address == address && other->module == module
-          && g_array_index (table->frames, FiresideFrame, other->first_frame).function
-                 == frames->function)
-        return probe.id;
-    }
-
-  fireside_index_insert (&self->site_index, &probe, table->sites->len);
-  g_array_append_vals (table->frames, frames, n_frames);
+  site.first_frame = table->frames->len;
+  g_array_append_vals (table->frames, frames, site.n_frames);
   return g_array_append_val (table->sites, site)->len - 1;
 }
 
 guint32
-fireside_builder_append_trace (FiresideBuilder *self, guint32 parent, guint32 site)
+fireside_builder_add_trace (FiresideBuilder *self, guint32 parent, guint32 site)
 {
   return g_array_append_vals (get_table (self)->traces, &(FiresideTrace){ parent, site }, 1)->len
          - 1;
 }
 
 guint32
-fireside_builder_add_trace (FiresideBuilder *self, guint32 parent, guint32 site)
+fireside_builder_add_leaf_trace (FiresideBuilder *self, guint32 site)
 {
-  guint32 trace = fireside_id_map_get (&self->trace_ids, fireside_id_pair (parent, site));
+  get_table (self)->lacks_callers = TRUE;
+  return fireside_builder_add_trace (self, FIRESIDE_ROOT, site);
+}
 
-  if (trace == FIRESIDE_NONE)
-    {
-      trace = fireside_builder_append_trace (self, parent, site);
-      fireside_id_map_set (&self->trace_ids, fireside_id_pair (parent, site), trace);
-    }
-  return trace;
+const FiresideAddressTable *
+fireside_builder_get_addresses (FiresideBuilder *self)
+{
+  return get_table (self);
+}
+
+guint32
+fireside_builder_get_trace (FiresideBuilder *self, guint32 metric, guint sample)
+{
+  return fireside_metric_sites_get_trace (
+      fireside_profile_get_metric_sites (self->profile, fireside_builder_get_metric (self, metric)),
+      sample);
 }
 
 static FiresideMetricSites *

@@ -20,8 +20,9 @@ typedef struct
 {
   guint64 address;
   guint32 module;
-  guint32 first_frame; /* the function that holds it, followed by those inlined there */
   guint32 n_frames;
+  guint32 offset;      /* from the start of its function, in a FIRESIDE_MODULE_BY_SYMBOL */
+  guint32 first_frame; /* the function that holds it, followed by those inlined there */
 } FiresideSite;
 
 /* A stack of sites, numbered as in a FiresideStackTree. FIRESIDE_ROOT stands for no address. */
@@ -37,7 +38,7 @@ typedef struct
   guint32 site;
   guint32 thread; /* or FIRESIDE_NONE */
   FiresideCost self;
-  FiresideCost calls; /* of the calls made from there */
+  FiresideCost calls; /* of the calls made from there; may be unknown */
 } FiresideSiteCost;
 
 /* What one metric has. Either array may be NULL. */
@@ -49,11 +50,12 @@ typedef struct
 
 typedef struct
 {
-  GArray *modules; /* FiresideRecordedModule */
-  GArray *sites;   /* FiresideSite */
-  GArray *frames;  /* FiresideFrame */
-  GArray *traces;  /* FiresideTrace */
-  GArray *metrics; /* FiresideMetricSites, but for any last metrics without addresses */
+  GArray *modules;        /* FiresideRecordedModule */
+  GArray *sites;          /* FiresideSite */
+  GArray *frames;         /* FiresideFrame */
+  GArray *traces;         /* FiresideTrace */
+  GArray *metrics;        /* FiresideMetricSites, but for any last metrics without addresses */
+  gboolean lacks_callers; /* some traces have only their last site */
 } FiresideAddressTable;
 
 /* Returns the table, or NULL if the profile has no addresses. */
@@ -71,19 +73,24 @@ fireside_metric_sites_get_trace (FiresideMetricSites sites, guint sample)
              : FIRESIDE_ROOT;
 }
 
-/* These functions intern a module, a site or a trace. A site has at least one frame. */
+/* Interns a module. */
 guint32 fireside_builder_add_module (FiresideBuilder *self,
                                      const FiresideModuleInfo *info,
                                      const char *symfs);
+
+/* Adds @site, with its n_frames @frames, of which there is at least one. Equal sites, and equal
+ * traces, are not looked for: they only take room. */
 guint32 fireside_builder_add_site (FiresideBuilder *self,
-                                   guint32 module,
-                                   guint64 address,
-                                   const FiresideFrame *frames,
-                                   guint n_frames);
+                                   FiresideSite site,
+                                   const FiresideFrame *frames);
 guint32 fireside_builder_add_trace (FiresideBuilder *self, guint32 parent, guint32 site);
 
-/* Adds a trace without looking for an equal one, for readers whose own are distinct. */
-guint32 fireside_builder_append_trace (FiresideBuilder *self, guint32 parent, guint32 site);
+/* Adds a trace of one site, and says that the reader leaves out the addresses of callers. */
+guint32 fireside_builder_add_leaf_trace (FiresideBuilder *self, guint32 site);
+
+/* Returns the table as it stands. */
+const FiresideAddressTable *fireside_builder_get_addresses (FiresideBuilder *self);
+guint32 fireside_builder_get_trace (FiresideBuilder *self, guint32 metric, guint sample);
 
 /* Gives a trace to the sample that was last added to @leader. */
 void fireside_builder_trace_sample (FiresideBuilder *self, guint32 leader, guint32 trace);

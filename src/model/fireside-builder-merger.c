@@ -2,6 +2,7 @@
 
 #include "model/fireside-builder-merger.h"
 
+#include "model/fireside-address-copier.h"
 #include "model/fireside-builder-private.h"
 
 struct _FiresideBuilderMerger
@@ -15,11 +16,21 @@ struct _FiresideBuilderMerger
   GArray *locations;
   GArray *threads;
   GArray *stacks;
+  FiresideAddressCopier addresses;
 };
 
 #define FRAMES_AT_ONCE 256
 
 #define TRANSLATE(ids, id) g_array_index (ids, guint32, id)
+
+static FiresideFrame
+translate_frame (gpointer data, FiresideFrame frame)
+{
+  FiresideBuilderMerger *self = data;
+
+  return (FiresideFrame){ TRANSLATE (self->functions, frame.function),
+                          TRANSLATE (self->locations, frame.location) };
+}
 
 FiresideBuilderMerger *
 fireside_builder_merger_new (FiresideBuilder *target, FiresideBuilder *source)
@@ -28,6 +39,7 @@ fireside_builder_merger_new (FiresideBuilder *target, FiresideBuilder *source)
 
   self->target = target;
   self->source = source;
+  self->addresses = (FiresideAddressCopier){ target, source->profile, translate_frame, self };
   self->metrics = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->functions = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->locations = g_array_new (FALSE, FALSE, sizeof (guint32));
@@ -45,6 +57,7 @@ fireside_builder_merger_free (FiresideBuilderMerger *self)
   g_array_unref (self->locations);
   g_array_unref (self->threads);
   g_array_unref (self->stacks);
+  fireside_address_copier_clear (&self->addresses);
   g_free (self);
 }
 
@@ -116,8 +129,7 @@ import_some_stacks (FiresideBuilderMerger *self, const FiresideStackTree *source
       const FiresideStack *stack = &source->stacks[end];
       FiresideFrame *frame = &frames[end - first];
 
-      *frame = (FiresideFrame){ TRANSLATE (self->functions, stack->function),
-                                TRANSLATE (self->locations, stack->location) };
+      *frame = translate_frame (self, (FiresideFrame){ stack->function, stack->location });
       if (stack->parent < first)
         paths[n_paths++] = (FiresidePath){ stack->parent, frame, frame + 1 };
       else if (n_paths > 0 && stack->parent == end - 1 && paths[n_paths - 1].end == frame)
@@ -190,6 +202,8 @@ import_samples (FiresideBuilderMerger *self,
                 guint leader)
 {
   GArray *samples = metrics[leader].samples;
+  FiresideMetricSites sites =
+      fireside_profile_get_metric_sites (self->source->profile, &metrics[leader]);
   g_autofree const FiresideMetric **measures = g_new (const FiresideMetric *, n_metrics);
   g_autofree FiresideCost *weights = g_new (FiresideCost, n_metrics);
   guint n_measures = 0;
@@ -214,8 +228,15 @@ import_samples (FiresideBuilderMerger *self,
 
       fireside_builder_add_sample (self->target, TRANSLATE (self->metrics, leader), sample,
                                    weights);
+      if (sites.traces != NULL)
+        fireside_builder_trace_sample (
+            self->target, TRANSLATE (self->metrics, leader),
+            fireside_address_copier_copy_trace (&self->addresses,
+                                                fireside_metric_sites_get_trace (sites, i)));
     }
 
+  if (sites.traces != NULL)
+    g_array_set_size (sites.traces, 0);
   g_array_set_size (samples, 0);
   for (guint m = 0; m < n_measures; m++)
     if (measures[m]->weights != NULL)

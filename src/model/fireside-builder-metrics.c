@@ -157,6 +157,7 @@ void
 fireside_builder_widen_metric (FiresideBuilder *self, guint32 metric, guint decimals)
 {
   FiresideMetric *widened = get_metric (self, metric);
+  GArray *site_costs = fireside_profile_get_metric_sites (self->profile, widened).costs;
   FiresideCost factor;
 
   if (decimals <= widened->decimals)
@@ -175,6 +176,8 @@ fireside_builder_widen_metric (FiresideBuilder *self, guint32 metric, guint deci
   scale_all (self, widened->rows, offsetof (FiresideRow, total_max), factor);
   scale_all (self, widened->arcs, offsetof (FiresideArc, cost), factor);
   scale_all (self, widened->lines, offsetof (FiresideLineCost, cost), factor);
+  scale_all (self, site_costs, offsetof (FiresideSiteCost, self), factor);
+  scale_all (self, site_costs, offsetof (FiresideSiteCost, calls), factor);
   scale_all (self, widened->portions, offsetof (FiresidePortion, total), factor);
 }
 

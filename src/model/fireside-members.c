@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "model/fireside-address-copier.h"
 #include "model/fireside-builder-private.h"
 
 /* Copies costs from a profile into a builder, along with the functions, lines and stacks that they
@@ -22,6 +23,7 @@ typedef struct
   guint32 *threads; /* the last is for costs without a thread */
 
   GArray *path;
+  FiresideAddressCopier addresses;
 } Copier;
 
 #define METRIC(profile, id) (&g_array_index ((profile)->metrics, FiresideMetric, id))
@@ -53,6 +55,7 @@ copier_clear (Copier *self)
   g_free (self->stacks);
   g_free (self->threads);
   g_array_unref (self->path);
+  fireside_address_copier_clear (&self->addresses);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Copier, copier_clear)
@@ -80,6 +83,13 @@ copy_location (Copier *self, guint32 id)
                               self->builder, fireside_span (location->file), location->line)
                           + 1;
   return self->locations[id] - 1;
+}
+
+static FiresideFrame
+copy_frame (gpointer self, FiresideFrame frame)
+{
+  return (FiresideFrame){ copy_function (self, frame.function),
+                          copy_location (self, frame.location) };
 }
 
 static guint32
@@ -152,16 +162,23 @@ typedef struct
   FiresideCost factor;
 } Measure;
 
+typedef struct
+{
+  guint32 stack;
+  guint32 thread;
+  guint32 trace;
+} Sample;
+
 /* Returns the position of @sample in @samples, to which it is added if it is new. */
 static guint
-find_sample (GArray *samples, FiresideIndex *index, FiresideSample sample)
+find_sample (GArray *samples, FiresideIndex *index, Sample sample)
 {
   FiresideProbe probe = fireside_index_probe (
-      index, fireside_hash_add (0, (guint64) sample.thread << 32 | sample.stack));
+      index, fireside_hash_add (fireside_hash_add (0, sample.trace),
+                                fireside_id_pair (sample.thread, sample.stack)));
 
   while (fireside_index_next (index, &probe))
-    if (g_array_index (samples, FiresideSample, probe.id).stack == sample.stack
-        && g_array_index (samples, FiresideSample, probe.id).thread == sample.thread)
+    if (memcmp (&g_array_index (samples, Sample, probe.id), &sample, sizeof sample) == 0)
       return probe.id;
 
   fireside_index_insert (index, &probe, samples->len);
@@ -173,7 +190,8 @@ static void
 copy_samples (Copier *self, guint32 leader, const Measure *measures, guint n_measures)
 {
   FiresideExtent extent = fireside_metric_get_portion (measures->metric, self->from_member).samples;
-  g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (FiresideSample));
+  FiresideMetricSites sites = fireside_profile_get_metric_sites (self->source, measures->metric);
+  g_autoptr (GArray) samples = g_array_new (FALSE, FALSE, sizeof (Sample));
   g_autoptr (GArray) weights =
       g_array_new (FALSE, TRUE, n_measures * (guint) sizeof (FiresideCost));
   g_auto (FiresideIndex) index;
@@ -182,10 +200,11 @@ copy_samples (Copier *self, guint32 leader, const Measure *measures, guint n_mea
   for (guint i = extent.first; i < extent.end; i++)
     {
       const FiresideSample *sample = &g_array_index (measures->metric->samples, FiresideSample, i);
-      gsize position =
-          find_sample (samples, &index,
-                       (FiresideSample){ copy_stack (self, sample->stack),
-                                         copy_thread (self, sample->thread), FIRESIDE_UNKNOWN });
+      gsize position = find_sample (
+          samples, &index,
+          (Sample){ copy_stack (self, sample->stack), copy_thread (self, sample->thread),
+                    fireside_address_copier_copy_trace (
+                        &self->addresses, fireside_metric_sites_get_trace (sites, i)) });
 
       g_array_set_size (weights, samples->len);
       for (guint m = 0; m < n_measures; m++)
@@ -195,12 +214,15 @@ copy_samples (Copier *self, guint32 leader, const Measure *measures, guint n_mea
 
   for (gsize i = 0; i < samples->len; i++)
     {
+      const Sample *sample = &g_array_index (samples, Sample, i);
       FiresideCost *costs = &g_array_index (weights, FiresideCost, i * n_measures);
 
       for (guint m = 0; m < n_measures; m++)
         costs[m] = fireside_builder_scale (self->builder, costs[m], measures[m].factor);
-      fireside_builder_add_sample (self->builder, leader,
-                                   g_array_index (samples, FiresideSample, i), costs);
+      fireside_builder_add_sample (
+          self->builder, leader,
+          (FiresideSample){ sample->stack, sample->thread, FIRESIDE_UNKNOWN }, costs);
+      fireside_builder_trace_sample (self->builder, leader, sample->trace);
     }
 }
 
@@ -248,6 +270,28 @@ copy_lines (Copier *self, guint32 target, Measure measure, FiresideExtent extent
     }
 }
 
+static void
+copy_site_costs (Copier *self, guint32 target, Measure measure)
+{
+  GArray *costs = fireside_profile_get_metric_sites (self->source, measure.metric).costs;
+
+  for (guint i = 0; costs != NULL && i < costs->len; i++)
+    {
+      const FiresideSiteCost *cost = &g_array_index (costs, FiresideSiteCost, i);
+
+      if (self->from_member == FIRESIDE_NONE
+          || g_array_index (self->source->threads, FiresideThread, cost->thread).member
+                 == self->from_member)
+        fireside_builder_add_site_cost (
+            self->builder, target,
+            &(FiresideSiteCost){
+                fireside_address_copier_copy_site (&self->addresses, cost->site),
+                copy_thread (self, cost->thread),
+                fireside_builder_scale (self->builder, cost->self, measure.factor),
+                fireside_builder_scale (self->builder, cost->calls, measure.factor) });
+    }
+}
+
 static guint32
 find_leader (FiresideProfile *profile, guint32 metric)
 {
@@ -278,6 +322,7 @@ copy_metrics (Copier *self, const Measure *measures, guint n_measures)
   FiresideProfile *profile = self->builder->profile;
   g_autofree Measure *sharing = g_new (Measure, n_measures);
 
+  self->addresses = (FiresideAddressCopier){ self->builder, self->source, copy_frame, self };
   for (guint32 id = 0; id < n_measures; id++)
     {
       FiresidePortion portion =
@@ -288,6 +333,7 @@ copy_metrics (Copier *self, const Measure *measures, guint n_measures)
       copy_rows (self, id, measures[id], portion.rows);
       copy_arcs (self, id, measures[id], portion.arcs);
       copy_lines (self, id, measures[id], portion.lines);
+      copy_site_costs (self, id, measures[id]);
       if (find_leader (profile, id) != id)
         continue;
 
@@ -423,6 +469,8 @@ fireside_builder_remove_metric (FiresideBuilder *self, guint32 metric)
   FiresideProfile *sum = self->profile;
 
   g_array_remove_index (sum->metrics, metric);
+  if (sum->addresses.metrics != NULL && metric < sum->addresses.metrics->len)
+    g_array_remove_index (sum->addresses.metrics, metric);
   sum->default_metric -= sum->default_metric >= metric && sum->default_metric > 0;
   for (guint32 id = 0; id < sum->metrics->len; id++)
     {

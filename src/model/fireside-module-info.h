@@ -6,11 +6,12 @@
 
 typedef enum
 {
-  FIRESIDE_MODULE_FILE,     /* its addresses are offsets in an ELF file */
-  FIRESIDE_MODULE_LINKED,   /* its addresses are those that the linker gave to an ELF file */
-  FIRESIDE_MODULE_RELATIVE, /* its addresses count from where the file's first segment lies */
-  FIRESIDE_MODULE_KERNEL,   /* its addresses are absolute */
-  FIRESIDE_MODULE_JIT,      /* its addresses are absolute, and its path is a perf-PID.map */
+  FIRESIDE_MODULE_FILE,      /* its addresses are offsets in an ELF file */
+  FIRESIDE_MODULE_LINKED,    /* its addresses are those that the linker gave to an ELF file */
+  FIRESIDE_MODULE_BY_SYMBOL, /* an ELF file loaded at an unknown page; see FiresideSite */
+  FIRESIDE_MODULE_RELATIVE,  /* its addresses count from where the file's first segment lies */
+  FIRESIDE_MODULE_KERNEL,    /* its addresses are absolute */
+  FIRESIDE_MODULE_JIT,       /* its addresses are absolute, and its path is a perf-PID.map */
 } FiresideModuleType;
 
 /* What a profile says about some code. What it does not say is empty or 0. */

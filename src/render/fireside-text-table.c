@@ -100,6 +100,19 @@ count_terminal_cells (const char *text)
   return width;
 }
 
+static gboolean
+is_padded (FiresideTextTable *self, guint column)
+{
+  return self->align_right->data[column] || column + 1 < self->align_right->len;
+}
+
+static void
+append_spaces (GString *text, int n_spaces)
+{
+  for (int i = 0; i < n_spaces; i++)
+    g_string_append_c (text, ' ');
+}
+
 char *
 fireside_text_table_to_string (FiresideTextTable *self)
 {
@@ -109,7 +122,8 @@ fireside_text_table_to_string (FiresideTextTable *self)
 
   for (guint i = 0; i < self->cells->len; i++)
     {
-      int width = count_terminal_cells (self->cells->pdata[i]);
+      int width =
+          is_padded (self, i % n_columns) ? count_terminal_cells (self->cells->pdata[i]) : 0;
 
       widths[i % n_columns] = MAX (widths[i % n_columns], width);
     }
@@ -119,12 +133,11 @@ fireside_text_table_to_string (FiresideTextTable *self)
       guint column = i % n_columns;
       const char *cell = self->cells->pdata[i];
       gboolean is_last = column + 1 == n_columns;
-      int padding = widths[column] - count_terminal_cells (cell);
+      int padding = is_padded (self, column) ? widths[column] - count_terminal_cells (cell) : 0;
 
-      if (self->align_right->data[column])
-        g_string_append_printf (text, "%*s%s", padding, "", cell);
-      else
-        g_string_append_printf (text, "%s%*s", cell, is_last ? 0 : padding, "");
+      append_spaces (text, self->align_right->data[column] ? padding : 0);
+      g_string_append (text, cell);
+      append_spaces (text, self->align_right->data[column] ? 0 : padding);
       g_string_append (text, is_last ? "\n" : "  ");
     }
   return g_string_free (text, FALSE);

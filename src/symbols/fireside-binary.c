@@ -127,7 +127,7 @@ search (FiresideBinary *self, const FiresideModuleInfo *info, gboolean *differs)
       if (has_id ? has_build_id (self->file.elf, info->build_id)
                  : paths[i] != self->path || is_same_file (&self->file, info))
         return TRUE;
-      *differs |= has_id || info->inode != 0;
+      *differs |= has_id || info->inode != 0 || (info->is_from_here && info->recorded > 0);
     }
 
   return is_vdso && fireside_elf_file_open_vdso (&self->file)

@@ -20,28 +20,47 @@ struct _FiresideCode
   GHashTable *names; /* demangled, by symbol */
 };
 
+/* A binary is loaded at the start of a page, so the lowest bits of its addresses stay the same. */
+#define PAGE_MASK 0xfff
+
+char *
+fireside_describe_changed_binary (const FiresideModuleInfo *info)
+{
+  return g_strdup_printf (_ ("%.200s has changed since the recording. Record again, or point "
+                             "Fireside at a folder with the old one (--symfs)."),
+                          fireside_path_get_name (info->path.data));
+}
+
+static void
+explain_absence (const FiresideModuleInfo *info, gboolean differs, GError **error)
+{
+  g_autofree char *reason = NULL;
+
+  if (info->type > FIRESIDE_MODULE_RELATIVE)
+    reason =
+        g_strdup (_ ("The recording does not hold the code of the kernel or of a JIT compiler."));
+  else if (differs)
+    reason = fireside_describe_changed_binary (info);
+  else
+    reason = g_strdup_printf (
+        _ ("The recorded %.200s was not found. Point Fireside at a folder that has it (--symfs)."),
+        fireside_path_get_name (info->path.data));
+  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY, reason);
+}
+
 FiresideCode *
 fireside_code_open (const FiresideModuleInfo *info, const char *symfs, GError **error)
 {
-  const char *name = fireside_path_get_name (info->path.length > 0 ? info->path.data : "?");
   gboolean differs = FALSE;
   FiresideBinary *binary =
       info->type <= FIRESIDE_MODULE_RELATIVE ? fireside_binary_find (info, symfs, &differs) : NULL;
   FiresideCode *self;
 
-  if (info->type > FIRESIDE_MODULE_RELATIVE)
-    g_set_error_literal (
-        error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
-        _ ("The recording does not hold the code of the kernel or of a JIT compiler."));
-  else if (binary == NULL)
-    g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
-                 differs ? _ ("%.200s has changed since the recording. Record again, or point "
-                              "Fireside at a folder with the old one (--symfs).")
-                         : _ ("The recorded %.200s was not found. Point Fireside at a folder that "
-                              "has it (--symfs)."),
-                 name);
   if (binary == NULL)
-    return NULL;
+    {
+      explain_absence (info, differs, error);
+      return NULL;
+    }
 
   self = g_new0 (FiresideCode, 1);
   self->binary = binary;
@@ -89,6 +108,57 @@ fireside_code_get_name (FiresideCode *self, const FiresideSymbol *symbol)
       g_hash_table_insert (self->names, (gpointer) symbol, name);
     }
   return name;
+}
+
+/* Profilers differ in whether they print arguments, templates, versions and suffixes, so only the
+ * stem is looked for. Go lists "pkg.(*T).Method" as the "pkg.T.Method" that it wraps. */
+static gboolean
+has_name (FiresideCode *self, const FiresideSymbol *symbol, const char *name)
+{
+  const char *own = fireside_code_get_name (self, symbol);
+  const char *method = strstr (own, ").");
+  g_autofree char *stem =
+      g_strndup (own, strcspn (own, fireside_is_mangled (symbol->name) ? "<[@." : "[@"));
+
+  return strstr (name, stem) != NULL || strstr (name, symbol->name) != NULL
+         || g_str_has_prefix (own, name) || (method != NULL && g_str_has_suffix (name, method + 1));
+}
+
+gboolean
+fireside_code_is_called (FiresideCode *self, const FiresideSymbol *symbol, const char *name)
+{
+  guint n_symbols;
+  const FiresideSymbol *symbols = fireside_symbol_table_get_all (self->symbols, &n_symbols);
+
+  for (gsize i = (gsize) (symbol - symbols) + 1; i-- > 0 && symbols[i].start == symbol->start;)
+    if (has_name (self, &symbols[i], name))
+      return TRUE;
+  return FALSE;
+}
+
+const FiresideSymbol *
+fireside_code_find_loaded (FiresideCode *self, const char *name, guint64 start)
+{
+  guint n_symbols;
+  const FiresideSymbol *symbols = fireside_symbol_table_get_all (self->symbols, &n_symbols);
+  const FiresideSymbol *found = NULL;
+
+  for (guint i = 0; i < n_symbols; i++)
+    {
+      const FiresideSymbol *symbol;
+
+      if (((symbols[i].start ^ start) & PAGE_MASK) != 0 || !has_name (self, &symbols[i], name))
+        continue;
+
+      /* Of two that fit, neither can be trusted, unless one is at that very address. */
+      symbol = fireside_symbol_table_find (self->symbols, symbols[i].start);
+      if (symbols[i].start == start)
+        return symbol;
+      if (found != NULL && found != symbol)
+        return NULL;
+      found = symbol;
+    }
+  return found;
 }
 
 /* Writes the mention as objdump does when it has symbols, but leaves out the name of the function

@@ -19,6 +19,19 @@ void fireside_code_free (FiresideCode *self);
 /* Makes a recorded @address virtual, and returns the symbol that holds it, or NULL. */
 const FiresideSymbol *fireside_code_locate (FiresideCode *self, guint64 *address);
 
+/* Returns the symbol that a profiler calls @name, and that was loaded at @start; or NULL. */
+const FiresideSymbol *fireside_code_find_loaded (FiresideCode *self,
+                                                 const char *name,
+                                                 guint64 start);
+
+/* Returns whether a profiler could have called @symbol, or one of its aliases, @name. */
+gboolean fireside_code_is_called (FiresideCode *self,
+                                  const FiresideSymbol *symbol,
+                                  const char *name);
+
+/* Returns the sentence for a binary that is not the recorded one. Free it. */
+char *fireside_describe_changed_binary (const FiresideModuleInfo *info);
+
 /* Returns the demangled name, with the suffix of a clone or of a cold part. */
 const char *fireside_code_get_name (FiresideCode *self, const FiresideSymbol *symbol);
 

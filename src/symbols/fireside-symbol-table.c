@@ -216,3 +216,10 @@ fireside_symbol_table_find (const FiresideSymbolTable *self, guint64 address)
       return &symbols[i - 1];
   return NULL;
 }
+
+const FiresideSymbol *
+fireside_symbol_table_get_all (const FiresideSymbolTable *self, guint *n_symbols)
+{
+  *n_symbols = self->symbols->len;
+  return (const FiresideSymbol *) (gpointer) self->symbols->data;
+}

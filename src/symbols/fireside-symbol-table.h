@@ -48,4 +48,8 @@ void fireside_symbol_table_number_namesakes (FiresideSymbolTable *self, const GP
 /* Returns the symbol that holds @address, or NULL. */
 const FiresideSymbol *fireside_symbol_table_find (const FiresideSymbolTable *self, guint64 address);
 
+/* Returns all symbols, in order of address. */
+const FiresideSymbol *fireside_symbol_table_get_all (const FiresideSymbolTable *self,
+                                                     guint *n_symbols);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideSymbolTable, fireside_symbol_table_free)

@@ -94,6 +94,12 @@ OPERATIONS = [
         'top "$1"',
         [Peer("perf report", 'perf report -i "$1" --stdio --children -g none', 8)],
     ),
+    Operation(
+        "instructions",
+        "long-function",
+        'asm "$1" work',
+        [Peer("perf annotate", 'perf annotate -i "$1" --stdio work', 2)],
+    ),
     Operation("to table", "pprof", 'top "$1"', [Peer("pprof", 'go tool pprof -top "$1"', 10)]),
     Operation(
         "to call graph",
@@ -135,6 +141,7 @@ WINDOW_WORK = {
 }
 WINDOW_GOALS = {"frame": 8, "stall": 50, "result": 150}  # in milliseconds, at most
 COMPARISON_GOAL = 200  # in milliseconds, at most
+INSTRUCTIONS_GOAL = 50  # in milliseconds, at most
 
 WINDOW_HEADER = """\
 | Input | Work | Our code per frame | Longest stall | Result | Painted | Goals missed |
@@ -260,12 +267,23 @@ def work_window(path: Path, repeats: int) -> Iterator[list[str]]:
         yield [work, *cells, "; ".join(missed)]
 
 
+def time_program(command: list[str | Path], repeats: int) -> float:
+    """The median of the milliseconds that it prints."""
+    return statistics.median(float(subprocess.check_output(command)) for _ in range(repeats))
+
+
 def compare_runs(paths: list[Path], repeats: int) -> list[str]:
     """The window's row for a comparison of loaded runs, from the column "Work" on."""
-    command: list[str | Path] = ["bench-compare", *paths]
-    result = statistics.median(float(subprocess.check_output(command)) for _ in range(repeats))
+    result = time_program(["bench-compare", *paths], repeats)
     missed = f"**result ≤ {COMPARISON_GOAL} ms**" if result > COMPARISON_GOAL else ""
     return [f"compare with {paths[1].name}", "", "", f"{result:.1f} ms", "", missed]
+
+
+def list_instructions(path: Path, repeats: int) -> list[str]:
+    """The window's row for the instructions of a loaded run, from the column "Work" on."""
+    result = time_program(["bench-instructions", path, "work"], repeats)
+    missed = f"**result ≤ {INSTRUCTIONS_GOAL} ms**" if result > INSTRUCTIONS_GOAL else ""
+    return ["instructions", "", "", f"{result:.1f} ms", "", missed]
 
 
 def print_row(path: Path, cells: list[str]) -> None:
@@ -305,6 +323,8 @@ def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> Non
         for _, path in files:
             for row in work_window(path, repeats) if path.name in WINDOW_WORK else []:
                 print_row(path, row)
+        for path in (path for kind, path in files if kind == "long-function"):
+            print_row(path, list_instructions(path, repeats))
         compared = [path for kind, path in files if kind == "compared"]
         if len(compared) == 2:
             print_row(compared[0], compare_runs(compared, repeats))

@@ -278,7 +278,25 @@ def recorded_perf_data(scale: float) -> Iterator[bytes]:
         yield Path(folder, "perf.data").read_bytes()
 
 
+def long_function(scale: float) -> Iterator[bytes]:
+    """A program whose function "work" has 20,000 instructions. It stays in the cache."""
+    program = Path(__file__).resolve().parents[2] / "_build/bench/long-function"
+    program.parent.mkdir(parents=True, exist_ok=True)
+    steps = "".join(f"if (v & {1 << i % 9}) v = v * {2 * i + 3} + 1;\n" for i in range(2860))
+    source = (
+        f"volatile unsigned v = 1;\nvoid work(void) {{\n{steps}}}\n"
+        f"int main(void) {{ for (int i = 0; i < {round(30000 * scale)}; i++) work(); }}"
+    )
+    flags = "-g -O1 -fno-inline -fno-omit-frame-pointer -x c -".split()
+    subprocess.run(["gcc", *flags, "-o", program], input=source.encode(), check=True)
+    record = "perf record --quiet --no-buildid-cache -e cpu-clock -F 20000 -g -o perf.data".split()
+    with tempfile.TemporaryDirectory() as folder:
+        subprocess.run([*record, program], cwd=folder, check=True)
+        yield Path(folder, "perf.data").read_bytes()
+
+
 INPUTS = [
+    Input("long-function.data", "long-function", long_function, needs=("perf", "gcc")),
     Input("generated.cpuprofile", "cpuprofile", cpuprofile),
     # A million nodes, and a million samples with times.
     Input("million.cpuprofile", "timed", lambda scale: cpuprofile(scale * 1.47, 2)),

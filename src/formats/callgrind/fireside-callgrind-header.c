@@ -35,6 +35,7 @@ fireside_callgrind_header_init (FiresideCallgrindHeader *self,
   *self = (FiresideCallgrindHeader){
     .builder = builder,
     .n_positions = 1,
+    .address_position = FIRESIDE_NONE,
     .columns = g_array_new (FALSE, FALSE, sizeof (guint32)),
     .terms = g_array_new (FALSE, FALSE, sizeof (FiresideCallgrindTerm)),
     .stated_total = FIRESIDE_UNKNOWN,
@@ -181,12 +182,18 @@ read_events (FiresideCallgrindHeader *self, FiresideSpan names)
 static void
 read_positions (FiresideCallgrindHeader *self, FiresideSpan names)
 {
-  self->line_position = FIRESIDE_NONE;
+  self->line_position = self->address_position = FIRESIDE_NONE;
   for (self->n_positions = 0;
        names.length > 0 && self->n_positions < FIRESIDE_CALLGRIND_MAX_POSITIONS;
        self->n_positions++)
-    if (fireside_span_is (fireside_span_take_word (&names), "line"))
-      self->line_position = self->n_positions;
+    {
+      FiresideSpan name = fireside_span_take_word (&names);
+
+      if (fireside_span_is (name, "line"))
+        self->line_position = self->n_positions;
+      else if (fireside_span_is (name, "instr"))
+        self->address_position = self->n_positions;
+    }
 }
 
 static void

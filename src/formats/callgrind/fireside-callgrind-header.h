@@ -30,9 +30,10 @@ typedef struct
 {
   FiresideBuilder *builder;
   guint n_positions;
-  guint line_position; /* FIRESIDE_NONE if there are no lines */
-  GArray *columns;     /* the metric of each cost */
-  GArray *terms;       /* FiresideCallgrindTerm, for the events that are formulas */
+  guint line_position;    /* FIRESIDE_NONE if there are no lines */
+  guint address_position; /* FIRESIDE_NONE if there are no addresses */
+  GArray *columns;        /* the metric of each cost */
+  GArray *terms;          /* FiresideCallgrindTerm, for the events that are formulas */
   FiresideCallgrindCreator creator;
   gboolean has_command;
   gint64 version;

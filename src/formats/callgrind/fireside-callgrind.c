@@ -20,6 +20,7 @@
 #include "formats/callgrind/fireside-callgrind-functions.h"
 #include "formats/callgrind/fireside-callgrind-graph.h"
 #include "formats/callgrind/fireside-callgrind-header.h"
+#include "formats/callgrind/fireside-callgrind-sites.h"
 #include "formats/common/fireside-frame-name.h"
 #include "formats/fireside-format.h"
 
@@ -51,6 +52,7 @@ typedef struct
   FiresideBuilder *builder;
   FiresideCallgrindGraph *graph;
   FiresideCallgrindFunctions *functions;
+  FiresideCallgrindSites *sites;
   FiresideCallgrindHeader header;
   FiresideStringPool *names;
   GArray *memos;
@@ -59,7 +61,8 @@ typedef struct
   Place place;
   guint32 inlined_file;
   gboolean in_block;
-  guint32 function;  /* the function that the block is about */
+  guint32 function; /* the function that the block is about */
+  gboolean is_deeper;
   guint32 line_file; /* the file of the block's latest line */
   Place callee;
   gboolean in_call;
@@ -269,10 +272,11 @@ read_costs (Reader *self, const char *at, FiresideCost *costs)
   return TRUE;
 }
 
-static void
+static FiresideCallgrindCharge
 add_call (Reader *self, guint32 file, guint32 line, const FiresideCost *costs)
 {
   Place callee = self->callee;
+  FiresideCallgrindNode node;
 
   /* "cob=" and "cfi=" last for one call only. */
   self->callee.of[OBJECTS] = self->callee.of[FILES] = FIRESIDE_NONE;
@@ -280,8 +284,12 @@ add_call (Reader *self, guint32 file, guint32 line, const FiresideCost *costs)
     callee.of[OBJECTS] = self->place.of[OBJECTS];
   if (callee.of[FILES] == FIRESIDE_NONE)
     callee.of[FILES] = self->inlined_file;
-  fireside_callgrind_graph_add_call (self->graph, file, line, get_node (self, callee),
-                                     self->n_calls, costs);
+  node = get_node (self, callee);
+  fireside_callgrind_graph_add_call (self->graph, file, line, node, self->n_calls, costs);
+
+  if (self->is_deeper ? node.is_deeper : node.function == self->function && !node.is_deeper)
+    return FIRESIDE_CALLGRIND_NESTED_CALL;
+  return FIRESIDE_CALLGRIND_CALL;
 }
 
 static void
@@ -291,6 +299,7 @@ enter_block (Reader *self)
 
   fireside_callgrind_graph_enter (self->graph, node);
   self->function = node.function;
+  self->is_deeper = node.is_deeper;
   self->line_file = FIRESIDE_NONE;
   self->in_block = TRUE;
 }
@@ -301,6 +310,7 @@ read_cost_line (Reader *self, const char *at)
   FiresideCost *costs = (FiresideCost *) (gpointer) self->costs->data;
   gboolean in_call = self->in_call;
   guint32 file = get_location (self, self->inlined_file);
+  FiresideCallgrindCharge charge = FIRESIDE_CALLGRIND_SELF;
   guint32 line = 0;
 
   self->in_call = FALSE;
@@ -322,9 +332,16 @@ read_cost_line (Reader *self, const char *at)
   if (self->header.line_position != FIRESIDE_NONE)
     line = fireside_to_line ((gint64) self->positions[self->header.line_position]);
   if (in_call)
-    add_call (self, file, line, costs);
+    charge = add_call (self, file, line, costs);
   else
     fireside_callgrind_graph_add_cost (self->graph, file, line, costs);
+
+  if (self->header.address_position != FIRESIDE_NONE)
+    fireside_callgrind_sites_add (
+        self->sites,
+        &(FiresideCallgrindSite){ self->positions[self->header.address_position], self->function,
+                                  self->place.of[OBJECTS], self->inlined_file, line },
+        charge, self->costs);
   return TRUE;
 }
 
@@ -459,6 +476,8 @@ finish (Reader *self, FiresideInput *input)
     fireside_callgrind_functions_join_parts (self->functions);
   ids = fireside_callgrind_functions_finish (self->functions, self->builder);
   fireside_callgrind_graph_finish (self->graph, ids);
+  fireside_callgrind_sites_finish (self->sites, fireside_input_get_context (input), self->names,
+                                   ids);
   fireside_callgrind_header_finish (&self->header);
 
   if (self->breaks_off || self->in_call || lacks_closing_line (self))
@@ -507,11 +526,13 @@ read_callgrind (FiresideInput *input, GError **error)
   g_autoptr (FiresideCallgrindGraph) graph = fireside_callgrind_graph_new (builder);
   g_autoptr (FiresideStringPool) names = fireside_string_pool_new ();
   g_autoptr (FiresideCallgrindFunctions) functions = fireside_callgrind_functions_new (names);
+  g_autoptr (FiresideCallgrindSites) sites = fireside_callgrind_sites_new (builder);
   g_autoptr (GArray) memos = g_array_new (FALSE, FALSE, sizeof (Memo));
   g_autoptr (GArray) costs = g_array_new (FALSE, FALSE, sizeof (FiresideCost));
   Reader self = { .builder = builder,
                   .graph = graph,
                   .functions = functions,
+                  .sites = sites,
                   .names = names,
                   .memos = memos,
                   .place = nowhere,

@@ -22,6 +22,7 @@ typedef struct
   GArray *named; /* FiresideNamedFrame */
   FiresideModuleStatus status;
   guint n_unnamed;
+  guint32 named_id; /* in the builder, for the sites that the file names; or FIRESIDE_NONE */
 } Module;
 
 typedef struct
@@ -100,6 +101,7 @@ fireside_addresses_add_module (FiresideAddresses *self, const FiresideModuleInfo
         .module = fireside_module_new (&dated, self->context.symfs),
         .addresses = g_array_new (FALSE, FALSE, sizeof (guint64)),
         .sites = g_array_new (FALSE, FALSE, sizeof (guint32)),
+        .named_id = FIRESIDE_NONE,
         .named = g_array_new (FALSE, FALSE, sizeof (FiresideNamedFrame)),
       };
 
@@ -220,12 +222,13 @@ add_sites (FiresideAddresses *self, Module *module)
     {
       Site *site = &g_array_index (self->sites, Site, g_array_index (module->sites, guint32, i));
 
-      site->id =
-          id == FIRESIDE_NONE
-              ? FIRESIDE_NONE
-              : fireside_builder_add_site (
-                  self->builder, id, g_array_index (module->addresses, guint64, i),
-                  &g_array_index (self->frames, FiresideFrame, site->first_frame), site->n_frames);
+      site->id = id == FIRESIDE_NONE
+                     ? FIRESIDE_NONE
+                     : fireside_builder_add_site (
+                         self->builder,
+                         (FiresideSite){ g_array_index (module->addresses, guint64, i), id,
+                                         site->n_frames },
+                         &g_array_index (self->frames, FiresideFrame, site->first_frame));
     }
 }
 
@@ -347,4 +350,36 @@ fireside_addresses_push (gpointer addresses, guint32 stack, guint32 site)
   for (guint i = 0; i < n_frames; i++)
     stack = fireside_builder_push (self->builder, stack, frames[i].function, frames[i].location);
   return stack;
+}
+
+guint32
+fireside_add_named_module (FiresideBuilder *builder,
+                           const FiresideContext *context,
+                           FiresideModuleInfo info)
+{
+  info.recorded = context->modified;
+  info.is_from_here = TRUE;
+  if (fireside_guess_kind (fireside_span ("f"), info.path) == FIRESIDE_KIND_KERNEL)
+    info.type = FIRESIDE_MODULE_KERNEL;
+  if (info.path.length == 0)
+    info.path = fireside_span ("[unknown]");
+  return fireside_builder_add_module (builder, &info, context->symfs);
+}
+
+guint32
+fireside_addresses_add_named (FiresideAddresses *self,
+                              guint32 module,
+                              guint64 address,
+                              const FiresideFrame *frames,
+                              guint n_frames)
+{
+  Module *owner = &g_array_index (self->modules, Module, module);
+  const FiresideModuleInfo *info = fireside_module_get_info (owner->module);
+
+  if (info->path.length == 0)
+    return FIRESIDE_NONE;
+  if (owner->named_id == FIRESIDE_NONE)
+    owner->named_id = fireside_add_named_module (self->builder, &self->context, *info);
+  return fireside_builder_add_site (self->builder,
+                                    (FiresideSite){ address, owner->named_id, n_frames }, frames);
 }

@@ -43,4 +43,18 @@ guint32 fireside_addresses_get_site (FiresideAddresses *self, guint32 site);
 /* Pushes the frames of a resolved @site onto @stack. It can serve as a FiresidePushFunc. */
 guint32 fireside_addresses_push (gpointer addresses, guint32 stack, guint32 site);
 
+/* Adds a site that the file has named itself, and returns the builder's id for it, or FIRESIDE_NONE
+ * if it is in no module. @frames have the outermost first. */
+guint32 fireside_addresses_add_named (FiresideAddresses *self,
+                                      guint32 module,
+                                      guint64 address,
+                                      const FiresideFrame *frames,
+                                      guint n_frames);
+
+/* Adds a module whose functions the file names. Without a build id, a local binary that is older
+ * than the file is taken for it, since the names can be checked before any of it is shown. */
+guint32 fireside_add_named_module (FiresideBuilder *builder,
+                                   const FiresideContext *context,
+                                   FiresideModuleInfo info);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideAddresses, fireside_addresses_free)

@@ -2,6 +2,8 @@
 
 #include "formats/common/fireside-idle.h"
 
+#include "model/fireside-address-table.h"
+
 /* The metrics that share one array of samples, and the copies that leave out the idle ones. */
 typedef struct
 {
@@ -93,6 +95,9 @@ copy_busy_samples (Group *self, const guint8 *is_idle)
         weights[n] = fireside_metric_get_weight (
             fireside_builder_get_metric (self->builder, get_member (self, n)), i);
       fireside_builder_add_sample (self->builder, leader, sample, weights);
+      fireside_builder_trace_sample (
+          self->builder, leader,
+          fireside_builder_get_trace (self->builder, get_member (self, 0), i));
     }
 }
 

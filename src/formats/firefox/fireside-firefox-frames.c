@@ -8,12 +8,19 @@
 #include "formats/common/fireside-parent-links.h"
 #include "formats/firefox/fireside-samply-symbols.h"
 
+#define MAX_INLINED 64
+
 /* A frame has either a function and a location, or a site. */
 typedef struct
 {
   guint32 start; /* where its function is in the linker's starts */
   guint32 location;
   guint32 site;
+
+  /* A frame with a function may have an address too. */
+  gboolean has_address;
+  guint32 module;
+  guint64 address;
 } Frame;
 
 typedef struct
@@ -27,6 +34,7 @@ typedef struct
   /* The fields below belong to the scope whose stacks are being linked. */
   const FirefoxScope *scope;
   GArray *frames;
+  FiresideIdMap sites; /* the builder's, by a frame and the site that it is inlined at */
 } Linker;
 
 static gboolean
@@ -143,18 +151,31 @@ read_gecko_frame (Linker *self, const FirefoxScope *scope, guint32 row)
 }
 
 static Frame
-add_address (Linker *self, const FirefoxLibrary *library, guint64 address)
+place_frame (Linker *self, Frame frame, const FirefoxLibrary *library, guint64 address)
 {
   FiresideModuleInfo module = { get_path (library), fireside_span (library->code_id),
                                 FIRESIDE_MODULE_RELATIVE };
+
+  frame.has_address = TRUE;
+  frame.module = fireside_addresses_add_module (self->addresses, &module);
+  frame.address = address;
+  return frame;
+}
+
+static Frame
+add_address (Linker *self, const FirefoxLibrary *library, guint64 address)
+{
   const char *name =
       fireside_samply_symbols_find (self->symbols, library->debug_name, library->code_id, address);
+  Frame frame = { 0 };
 
   if (name != NULL)
-    return add_frame (self, (FiresideFunctionInfo){ fireside_span (name), module.path }, 0, 0);
-  return (Frame){ .site = fireside_addresses_add (
-                      self->addresses, fireside_addresses_add_module (self->addresses, &module),
-                      address) };
+    frame =
+        add_frame (self, (FiresideFunctionInfo){ fireside_span (name), get_path (library) }, 0, 0);
+  frame = place_frame (self, frame, library, address);
+  if (name == NULL)
+    frame.site = fireside_addresses_add (self->addresses, frame.module, address);
+  return frame;
 }
 
 /* From version 71 on, a frame without an address has only its resource's name for its library. It
@@ -171,6 +192,7 @@ find_module (const GArray *libraries, FiresideSpan resource)
 static Frame
 read_processed_frame (Linker *self, const FirefoxScope *scope, guint32 row)
 {
+  double recorded = fireside_firefox_get (scope, FIREFOX_FRAMES, FIREFOX_ADDRESS, row);
   const GArray *libraries = fireside_firefox_get_libraries (scope);
   guint32 function = fireside_firefox_get_index (scope, FIREFOX_FRAMES, FIREFOX_FUNCTION, row);
   guint32 resource =
@@ -184,6 +206,7 @@ read_processed_frame (Linker *self, const FirefoxScope *scope, guint32 row)
     .line = get_line (scope, FIREFOX_FUNCTIONS, FIREFOX_FIRST_LINE, function),
   };
   guint64 address;
+  Frame frame;
 
   if (function >= fireside_firefox_count (scope, FIREFOX_FUNCTIONS, FIREFOX_NAME))
     return (Frame){ add_start (self, fireside_add_missing_function (self->builder), 0), 0,
@@ -205,8 +228,14 @@ read_processed_frame (Linker *self, const FirefoxScope *scope, guint32 row)
     return add_address (self, &g_array_index (libraries, FirefoxLibrary, library), address);
   else
     info.module = get_path (&g_array_index (libraries, FirefoxLibrary, library));
-  return add_frame (self, info, get_line (scope, FIREFOX_FUNCTIONS, FIREFOX_FIRST_COLUMN, function),
-                    get_line (scope, FIREFOX_FRAMES, FIREFOX_LINE, row));
+
+  frame =
+      add_frame (self, info, get_line (scope, FIREFOX_FUNCTIONS, FIREFOX_FIRST_COLUMN, function),
+                 get_line (scope, FIREFOX_FRAMES, FIREFOX_LINE, row));
+  if (info.module.length > 0 && library < libraries->len && recorded >= 0 && recorded < 0x1p64)
+    return place_frame (self, frame, &g_array_index (libraries, FirefoxLibrary, library),
+                        (guint64) recorded);
+  return frame;
 }
 
 static GArray *
@@ -272,12 +301,90 @@ push_row (gpointer data, guint32 caller, guint32 row)
   return stack;
 }
 
-static guint32 *
+/* Inlined code follows its host as another function at the same address. Returns the site of
+ * @caller if that is how @frame follows it, or else FIRESIDE_NONE. */
+static guint32
+find_host (Linker *self, guint32 caller, const Frame *frame, guint32 function)
+{
+  const FiresideAddressTable *table = fireside_builder_get_addresses (self->builder);
+  guint32 id = caller != FIRESIDE_ROOT ? g_array_index (table->traces, FiresideTrace, caller).site
+                                       : FIRESIDE_NONE;
+  const FiresideSite *site =
+      id != FIRESIDE_NONE ? &g_array_index (table->sites, FiresideSite, id) : NULL;
+
+  return site != NULL && site->address == frame->address && site->n_frames < MAX_INLINED
+                 && g_array_index (table->frames, FiresideFrame, site->first_frame).function
+                        != function
+             ? id
+             : FIRESIDE_NONE;
+}
+
+static guint32
+get_named_site (Linker *self, guint32 caller, guint32 index)
+{
+  const FiresideAddressTable *table = fireside_builder_get_addresses (self->builder);
+  const Frame *frame = &g_array_index (self->frames, Frame, index);
+  guint32 function = g_array_index (self->starts, FiresideFunctionStart, frame->start).function;
+  guint32 host = find_host (self, caller, frame, function);
+  guint64 key = fireside_id_pair (host + 1, index);
+  guint32 site = fireside_id_map_get (&self->sites, key);
+  FiresideFrame frames[MAX_INLINED];
+  guint n_frames = 0;
+
+  if (site != FIRESIDE_NONE)
+    return site;
+
+  if (host != FIRESIDE_NONE)
+    {
+      const FiresideSite *outer = &g_array_index (table->sites, FiresideSite, host);
+
+      n_frames = outer->n_frames;
+      memcpy (frames, &g_array_index (table->frames, FiresideFrame, outer->first_frame),
+              n_frames * sizeof *frames);
+    }
+  frames[n_frames++] = (FiresideFrame){ function, frame->location };
+  site = fireside_addresses_add_named (self->addresses, frame->module, frame->address, frames,
+                                       n_frames);
+  if (site != FIRESIDE_NONE)
+    fireside_id_map_set (&self->sites, key, site);
+  return site;
+}
+
+static guint32
+trace_row (gpointer data, guint32 caller, guint32 row)
+{
+  Linker *self = data;
+  guint32 index = fireside_firefox_get_index (self->scope, FIREFOX_STACKS, FIREFOX_FRAME, row);
+  const Frame *frame =
+      index < self->frames->len ? &g_array_index (self->frames, Frame, index) : NULL;
+  guint32 site = FIRESIDE_NONE;
+
+  if (frame != NULL && frame->site != FIRESIDE_NONE)
+    site = fireside_addresses_get_site (self->addresses, frame->site);
+  else if (frame != NULL && frame->has_address)
+    site = get_named_site (self, caller, index);
+  return site != FIRESIDE_NONE || caller != FIRESIDE_ROOT
+             ? fireside_builder_add_trace (self->builder, caller, site)
+             : FIRESIDE_ROOT;
+}
+
+static void
+free_links (gpointer data)
+{
+  FirefoxLinks *links = data;
+
+  g_free (links->stacks);
+  g_free (links->traces);
+  g_free (links);
+}
+
+static FirefoxLinks *
 link_scope (Linker *self)
 {
   const GArray *rows = self->scope->columns[FIREFOX_STACKS][FIREFOX_FRAME];
   guint32 n_rows = rows != NULL ? rows->len : 0;
   g_autofree guint32 *parents = g_new (guint32, n_rows);
+  FirefoxLinks *links = g_new (FirefoxLinks, 1);
 
   for (guint32 row = 0; row < n_rows; row++)
     {
@@ -292,7 +399,11 @@ link_scope (Linker *self)
       else
         parents[row] = offset <= row ? row - offset : n_rows;
     }
-  return fireside_link_stacks (self->builder, parents, n_rows, push_row, self);
+
+  links->stacks = fireside_link_stacks (self->builder, parents, n_rows, push_row, self);
+  links->traces = fireside_link_stacks (self->builder, parents, n_rows, trace_row, self);
+  fireside_id_map_clear (&self->sites);
+  return links;
 }
 
 GPtrArray *
@@ -305,7 +416,7 @@ fireside_firefox_link_stacks (FiresideInput *input,
       fireside_addresses_new (input, builder, FIRESIDE_UNNAMED_BY_ADDRESS);
   g_autoptr (FiresideSamplySymbols) symbols = fireside_samply_symbols_new (input);
   g_autoptr (GPtrArray) frames = g_ptr_array_new_with_free_func ((GDestroyNotify) g_array_unref);
-  GPtrArray *stacks = g_ptr_array_new_with_free_func (g_free);
+  GPtrArray *stacks = g_ptr_array_new_with_free_func (free_links);
   g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (FiresideFunctionStart));
   Linker self = { builder, addresses, symbols, starts, idle_stacks };
 

@@ -20,6 +20,7 @@
 #include "formats/firefox/fireside-firefox-frames.h"
 #include "formats/firefox/fireside-json-slabs.h"
 #include "formats/fireside-format.h"
+#include "model/fireside-address-table.h"
 
 #define OLDEST_GECKO 3
 #define NEWEST_GECKO 37
@@ -35,7 +36,7 @@ typedef struct
   guint32 default_metric; /* the metric of the first samples, or FIRESIDE_NONE */
   const FirefoxScope *thread;
   guint32 thread_id;
-  const guint32 *stacks;
+  const FirefoxLinks *links;
 } Reader;
 
 static gboolean
@@ -160,6 +161,7 @@ add_rows (Reader *self,
   for (guint32 row = 0; row < n_rows; row++)
     {
       guint32 stack = fireside_firefox_get_index (thread, table, FIREFOX_STACK, row);
+      guint32 trace = stack < n_stacks ? self->links->traces[stack] : FIRESIDE_ROOT;
       FiresideCost weight = get_weight (self, metric, table, weights, row);
       double delta = fireside_firefox_get (thread, table, FIREFOX_TIME_DELTA, row);
 
@@ -168,13 +170,14 @@ add_rows (Reader *self,
         continue;
 
       stack = stack != FIRESIDE_NONE
-                  ? fireside_get_linked_stack (self->builder, self->stacks, n_stacks, stack)
+                  ? fireside_get_linked_stack (self->builder, self->links->stacks, n_stacks, stack)
                   : FIRESIDE_ROOT;
       fireside_builder_add_sample (
           self->builder, metric,
           (FiresideSample){ stack, self->thread_id,
                             fireside_cost_from_double (origin + time, MILLISECOND_DECIMALS) },
           &weight);
+      fireside_builder_trace_sample (self->builder, metric, trace);
     }
 }
 
@@ -293,9 +296,9 @@ read_document (FiresideInput *input, FiresideJsonReader *json, GError **error)
       if (self.thread->process == NULL || !has_rows (self.thread))
         continue;
 
-      self.stacks = self.thread->columns[FIREFOX_STACKS][FIREFOX_FRAME] != NULL
-                        ? stacks->pdata[i]
-                        : g_hash_table_lookup (stacks_of_scope, self.thread->process);
+      self.links = self.thread->columns[FIREFOX_STACKS][FIREFOX_FRAME] != NULL
+                       ? stacks->pdata[i]
+                       : g_hash_table_lookup (stacks_of_scope, self.thread->process);
       add_thread (&self);
     }
 

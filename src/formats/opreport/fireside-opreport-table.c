@@ -6,6 +6,7 @@
 
 #include "formats/opreport/fireside-opreport-calls.h"
 #include "formats/opreport/fireside-opreport-common.h"
+#include "formats/opreport/fireside-opreport-details.h"
 #include "formats/opreport/fireside-opreport-preamble.h"
 
 #define CALL_GRAPH_RULE_LENGTH 79
@@ -39,10 +40,10 @@ struct _FiresideOpreportTable
   FiresideOpreportHeading heading;
   GString *preamble;
   gboolean is_call_graph;
-  gboolean has_details;
   gboolean has_parts; /* some rows have percentages of another row */
 
   GArray *rows;
+  GArray *details;
   GArray *figures; /* the figures of each row in turn, and room for those of the next */
 
   /* The two arrays below exist while the table is being finished, and have an item for each
@@ -64,6 +65,7 @@ fireside_opreport_table_new (FiresideInput *input,
   self->heading = *heading;
   self->preamble = g_string_new (NULL);
   self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
+  self->details = g_array_new (FALSE, FALSE, sizeof (FiresideOpreportDetail));
   self->figures = g_array_new (FALSE, FALSE, sizeof (FiresideOpreportFigures));
 
   while (preamble.length > 0)
@@ -81,6 +83,7 @@ fireside_opreport_table_free (FiresideOpreportTable *self)
 {
   g_string_free (self->preamble, TRUE);
   g_array_unref (self->rows);
+  g_array_unref (self->details);
   g_array_unref (self->figures);
   g_free (self->classes);
   g_free (self->tallies);
@@ -133,6 +136,21 @@ add_function (FiresideOpreportTable *self, const FiresideOpreportNames *names)
                                   : fireside_opreport_add_function (self->builder, names->function);
 }
 
+/* Takes the figures that were just read as those of @address in the last row. */
+static void
+add_details (FiresideOpreportTable *self, FiresideSpan address)
+{
+  const Row *row = get_row (self, self->rows->len - 1);
+  FiresideOpreportDetail detail = { 0, row->function, row->program };
+
+  for (; detail.class < self->heading.n_classes; detail.class ++)
+    {
+      detail.samples = get_figures (self, self->rows->len)[detail.class].samples;
+      if (detail.samples > 0 && fireside_span_to_hex (address, &detail.address))
+        g_array_append_val (self->details, detail);
+    }
+}
+
 gboolean
 fireside_opreport_table_add_row (FiresideOpreportTable *self,
                                  FiresideSpan text,
@@ -150,7 +168,8 @@ fireside_opreport_table_add_row (FiresideOpreportTable *self,
   /* An address without a symbol repeats some of the samples of the symbol above it. */
   if (!fireside_opreport_split_names (heading, rest, &names))
     {
-      self->has_details |= heading->has_address;
+      if (heading->has_address && self->rows->len > 0)
+        add_details (self, fireside_span_take_word (&text));
       return heading->has_address;
     }
 
@@ -554,8 +573,6 @@ fireside_opreport_table_finish (FiresideOpreportTable *self)
 
   if (self->rows->len == 0)
     fireside_builder_add_note (self->builder, _ ("No row of samples follows the heading."));
-  if (self->has_details)
-    fireside_builder_add_aside (self->builder,
-                                _ ("Samples by address are not shown, only their sums by symbol."));
+  fireside_opreport_add_details (self->input, self->builder, self->details, self->classes);
   set_totals (self);
 }

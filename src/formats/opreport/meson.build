@@ -2,6 +2,7 @@ formats_sources += files(
   'fireside-opreport-bare.c',
   'fireside-opreport-calls.c',
   'fireside-opreport-common.c',
+  'fireside-opreport-details.c',
   'fireside-opreport-preamble.c',
   'fireside-opreport-syntax.c',
   'fireside-opreport-table.c',

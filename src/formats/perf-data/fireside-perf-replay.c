@@ -384,7 +384,7 @@ trace_site (gpointer data, guint32 trace, guint32 site)
 {
   FiresidePerfReplay *self = data;
 
-  return fireside_builder_append_trace (
+  return fireside_builder_add_trace (
       self->header->builder, trace,
       fireside_addresses_get_site (self->addresses, site & ~INNERMOST_ONLY));
 }

@@ -7,6 +7,7 @@
 #include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
 #include "formats/common/fireside-perf-event.h"
+#include "model/fireside-address-table.h"
 
 typedef enum
 {
@@ -184,6 +185,7 @@ void
 fireside_perf_events_add_sample (FiresidePerfEvents *self,
                                  const FiresidePerfHeader *header,
                                  guint32 stack,
+                                 guint32 trace,
                                  gboolean has_call_chain)
 {
   Event *event = get_event (self, header->event, header->period != FIRESIDE_UNKNOWN);
@@ -193,4 +195,5 @@ fireside_perf_events_add_sample (FiresidePerfEvents *self,
   event->traits |= HAS_SAMPLES | (has_call_chain ? HAS_CALL_CHAINS : 0);
   event->traits |= header->is_period_wrapped ? HAS_WRAPPED_PERIODS : 0;
   fireside_builder_add_sample (self->builder, event->metric, sample, weights);
+  fireside_builder_trace_sample (self->builder, event->metric, trace);
 }

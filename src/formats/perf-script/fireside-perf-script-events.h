@@ -26,6 +26,7 @@ void fireside_perf_events_free (FiresidePerfEvents *self);
 void fireside_perf_events_add_sample (FiresidePerfEvents *self,
                                       const FiresidePerfHeader *header,
                                       guint32 stack,
+                                      guint32 trace,
                                       gboolean has_call_chain);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresidePerfFindings, fireside_perf_findings_free)

@@ -351,3 +351,16 @@ fireside_perf_parse_source (FiresideSpan line,
   return fireside_split_file_line (line, file, number)
          || (fireside_span_has_suffix (line, "]") && !fireside_span_has_suffix (line, " ]"));
 }
+
+gboolean
+fireside_perf_parse_offset (FiresideSpan line, const FiresidePerfFrame *frame, guint64 *offset)
+{
+  FiresideSpan rest =
+      frame->symbol.length > 0
+          ? fireside_span_between (fireside_span_end (frame->symbol), fireside_span_end (line))
+          : FIRESIDE_NO_SPAN;
+
+  return fireside_span_strip_prefix (&rest, "+0x")
+         && fireside_span_to_hex (fireside_span_take_word (&rest), offset)
+         && *offset <= G_MAXUINT32;
+}

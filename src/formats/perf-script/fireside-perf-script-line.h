@@ -48,6 +48,11 @@ gboolean fireside_perf_parse_header (FiresideSpan line,
 void fireside_perf_parse_thread (FiresideSpan text, FiresideSpan *name, gint64 *pid, gint64 *tid);
 gboolean fireside_perf_parse_frame (FiresideSpan line, FiresidePerfFrame *frame);
 
+/* Reads the "+0x1f" after the symbol of @frame, which was parsed from @line. */
+gboolean fireside_perf_parse_offset (FiresideSpan line,
+                                     const FiresidePerfFrame *frame,
+                                     guint64 *offset);
+
 /* Parses the line that -F +srcline puts under a frame. @file is empty where perf found none. */
 gboolean fireside_perf_parse_source (FiresideSpan line,
                                      FiresideSpan *file,

@@ -14,6 +14,7 @@
 #include <glib/gi18n.h>
 
 #include "base/fireside-string-pool.h"
+#include "formats/common/fireside-addresses.h"
 #include "formats/common/fireside-frame-name.h"
 #include "formats/common/fireside-perf-event.h"
 #include "formats/fireside-format.h"
@@ -37,6 +38,7 @@ typedef struct
   const char *functions_module;
   guint32 first_function;
   guint32 n_functions;
+  guint32 trace; /* of samples that end here; FIRESIDE_NONE until it is needed */
 } Line;
 
 typedef struct
@@ -51,6 +53,7 @@ typedef struct
 {
   FiresidePerfLayout layout;
   FiresidePerfFindings *findings;
+  const FiresideContext *context;
 } Shared;
 
 typedef struct
@@ -58,6 +61,7 @@ typedef struct
   FiresideBuilder *builder;
   FiresidePerfLayout layout;
   FiresidePerfEvents *events;
+  const FiresideContext *context;
 
   FiresideStringPool *line_texts;
   GArray *lines;
@@ -89,6 +93,7 @@ parser_new (FiresideBuilder *const *runs, gconstpointer data)
 
   parser->builder = runs[0];
   parser->layout = shared->layout;
+  parser->context = shared->context;
   parser->events = fireside_perf_events_new (runs[0], shared->findings);
   parser->line_texts = fireside_string_pool_new ();
   parser->lines = g_array_new (FALSE, FALSE, sizeof (Line));
@@ -126,7 +131,9 @@ find_line (Parser *parser, FiresideSpan text)
 
   if (G_UNLIKELY (id == parser->lines->len))
     {
-      Line parsed = { .text = fireside_string_pool_get (parser->line_texts, id), .next = id };
+      Line parsed = { .text = fireside_string_pool_get (parser->line_texts, id),
+                      .next = id,
+                      .trace = FIRESIDE_NONE };
 
       parsed.is_frame = fireside_perf_parse_frame (parsed.text, &parsed.frame);
       g_array_append_val (parser->lines, parsed);
@@ -175,6 +182,7 @@ resolve_functions (Parser *parser, Line *line, FiresideSpan module)
   const char *arrow;
 
   line->functions_module = module.data;
+  line->trace = FIRESIDE_NONE;
   line->first_function = parser->line_functions->len;
 
   /* perf-map-agent joins inlined Java methods with arrows. Elsewhere it is C++'s operator. */
@@ -237,6 +245,62 @@ get_stack (Parser *parser)
   return stack;
 }
 
+static Line *
+get_line (Parser *parser, gsize frame)
+{
+  return &g_array_index (parser->lines, Line, parser->frames[frame].line);
+}
+
+/* Adds the site of the sample's innermost address. @stack ends in the functions there. */
+static guint32
+add_trace (Parser *parser, guint32 stack)
+{
+  const FiresideStack *stacks = fireside_builder_get_stacks (parser->builder)->stacks;
+  FiresideSite site = { get_line (parser, 0)->frame.address, .n_frames = 1 };
+  const FiresideFunction *function =
+      fireside_builder_get_function (parser->builder, stacks[stack].function);
+  FiresideModuleInfo module = { fireside_span (function->module) };
+  g_autofree FiresideFrame *frames = NULL;
+  const FiresidePerfFrame *host;
+  guint64 offset;
+
+  if (site.address == 0 || module.path.length == 0 || function->kind == FIRESIDE_KIND_JIT
+      || get_line (parser, 0)->n_functions != 1)
+    return FIRESIDE_ROOT;
+
+  while (site.n_frames < parser->n_frames && parser->frames[site.n_frames - 1].is_inlined
+         && get_line (parser, site.n_frames)->frame.address == site.address)
+    site.n_frames++;
+  frames = g_new (FiresideFrame, site.n_frames);
+  for (guint32 i = site.n_frames; i-- > 0; stack = stacks[stack].parent)
+    frames[i] = (FiresideFrame){ stacks[stack].function, stacks[stack].location };
+
+  /* Depending on its version and options, perf prints an offset in the file or an address in the
+   * process. The offset after the symbol holds for both. */
+  host = &get_line (parser, site.n_frames - 1)->frame;
+  if (fireside_perf_parse_offset (get_line (parser, site.n_frames - 1)->text, host, &offset))
+    {
+      module.type = FIRESIDE_MODULE_BY_SYMBOL;
+      site.offset = (guint32) offset;
+    }
+  site.module = fireside_add_named_module (parser->builder, parser->context, module);
+  return fireside_builder_add_leaf_trace (
+      parser->builder, fireside_builder_add_site (parser->builder, site, frames));
+}
+
+static void
+add_sample (Parser *parser)
+{
+  guint32 stack = get_stack (parser);
+  Line *leaf = parser->n_frames > 0 ? get_line (parser, 0) : NULL;
+
+  if (leaf != NULL && leaf->trace == FIRESIDE_NONE)
+    leaf->trace = stack != FIRESIDE_ROOT ? add_trace (parser, stack) : FIRESIDE_ROOT;
+  fireside_perf_events_add_sample (parser->events, &parser->header, stack,
+                                   leaf != NULL ? leaf->trace : FIRESIDE_ROOT,
+                                   has_call_chain (parser));
+}
+
 /* Returns whether @event is a tracepoint such as "sched:sched_switch", as opposed to an event with
  * modifiers such as "cycles:uppp". */
 static gboolean
@@ -280,8 +344,7 @@ finish_sample (Parser *parser)
     read_frame_in_header (parser);
 
   if (parser->has_header && (parser->n_frames > 0 || !needs_frames (parser)))
-    fireside_perf_events_add_sample (parser->events, &parser->header, get_stack (parser),
-                                     has_call_chain (parser));
+    add_sample (parser);
 
   parser->has_header = parser->has_frame_in_header = FALSE;
   parser->n_frames = 0;
@@ -442,7 +505,7 @@ read_perf_script (FiresideInput *input, GError **error)
   FiresideBuilder *builder = fireside_input_add_run (input);
   const FiresideHead *head = fireside_input_get_head (input);
   g_autoptr (FiresidePerfFindings) findings = fireside_perf_findings_new ();
-  Shared shared = { .findings = findings };
+  Shared shared = { .findings = findings, .context = fireside_input_get_context (input) };
 
   if (fireside_perf_find_anchor (head, &shared.layout.anchor) == FIRESIDE_PERF_NO_SAMPLE)
     return fireside_input_fail (input, error, _ ("No line is a sample of perf script"));

@@ -29,6 +29,7 @@ typedef struct
   guint32 first_frame; /* innermost first */
   guint32 n_frames;
   guint32 site; /* the address to be named, if there are no lines */
+  guint32 trace;
 } Location;
 
 struct _FiresidePprofTables
@@ -41,6 +42,8 @@ struct _FiresidePprofTables
   Table location_messages;
   GArray *locations;
   GArray *frames;
+  GArray *site_frames;   /* FiresideFrame, of one location */
+  FiresideIdMap modules; /* by the id of a mapping */
   FiresidePprofNames *names;
   FiresidePprofName *function_names; /* one per function; all zero until it is needed */
 };
@@ -116,6 +119,28 @@ read_line (FiresidePprofTables *self, FiresideSpan message, FiresideSpan module)
   };
 }
 
+static guint32
+trace_site (FiresidePprofTables *self, guint32 site)
+{
+  return site != FIRESIDE_NONE ? fireside_builder_add_leaf_trace (self->builder, site)
+                               : FIRESIDE_ROOT;
+}
+
+static guint32
+add_named_site (FiresidePprofTables *self,
+                const Location *location,
+                guint32 module,
+                guint64 address)
+{
+  g_array_set_size (self->site_frames, location->n_frames);
+  for (guint32 i = 0; i < location->n_frames; i++)
+    g_array_index (self->site_frames, FiresideFrame, location->n_frames - 1 - i) =
+        g_array_index (self->frames, Frame, location->first_frame + i).frame;
+  return fireside_addresses_add_named (self->addresses, module, address,
+                                       (const FiresideFrame *) (gpointer) self->site_frames->data,
+                                       location->n_frames);
+}
+
 static Location
 read_location (FiresidePprofTables *self, FiresideSpan bytes)
 {
@@ -124,6 +149,8 @@ read_location (FiresidePprofTables *self, FiresideSpan bytes)
   FiresideCursor message = fireside_cursor (bytes);
   FiresideModuleInfo module = { 0 };
   FiresideProtoField field;
+  guint64 address;
+  guint32 id;
 
   fireside_protobuf_read_numbers (bytes, values, N_LOCATION_FIELDS);
   look_up (&self->mappings, values[LOCATION_MAPPING_ID], mapping, N_MAPPING_FIELDS);
@@ -139,10 +166,16 @@ read_location (FiresidePprofTables *self, FiresideSpan bytes)
         location.n_frames++;
       }
 
+  id = fireside_id_map_get (&self->modules, mapping[MAPPING_ID]);
+  if (id == FIRESIDE_NONE)
+    fireside_id_map_set (&self->modules, mapping[MAPPING_ID],
+                         id = fireside_addresses_add_module (self->addresses, &module));
+
+  address = values[LOCATION_ADDRESS] - mapping[MAPPING_MEMORY_START] + mapping[MAPPING_FILE_OFFSET];
   if (location.n_frames == 0)
-    location.site = fireside_addresses_add (
-        self->addresses, fireside_addresses_add_module (self->addresses, &module),
-        values[LOCATION_ADDRESS] - mapping[MAPPING_MEMORY_START] + mapping[MAPPING_FILE_OFFSET]);
+    location.site = fireside_addresses_add (self->addresses, id, address);
+  else if (values[LOCATION_ADDRESS] != 0)
+    location.trace = trace_site (self, add_named_site (self, &location, id, address));
   return location;
 }
 
@@ -153,6 +186,8 @@ add_site_frames (FiresidePprofTables *self, Location *location)
       fireside_addresses_get_frames (self->addresses, location->site, &location->n_frames);
 
   location->first_frame = self->frames->len;
+  location->trace =
+      trace_site (self, fireside_addresses_get_site (self->addresses, location->site));
   for (guint i = location->n_frames; i-- > 0;)
     {
       FiresideSpan name =
@@ -180,6 +215,7 @@ fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, Fires
   self->location_messages.messages = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
   self->locations = g_array_new (FALSE, FALSE, sizeof (Location));
   self->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
+  self->site_frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
 
   while (fireside_protobuf_next (&message, &field))
     if (field.number == PROFILE_STRING_TABLE)
@@ -229,6 +265,8 @@ fireside_pprof_tables_free (FiresidePprofTables *self)
   g_array_unref (self->strings);
   g_array_unref (self->locations);
   g_array_unref (self->frames);
+  g_array_unref (self->site_frames);
+  fireside_id_map_clear (&self->modules);
   fireside_pprof_names_free (self->names);
   g_free (self->function_names);
   g_free (self);
@@ -242,12 +280,13 @@ put_frame (GArray *frames, guint *length, FiresideFrame frame)
   g_array_index (frames, FiresideFrame, (*length)++) = frame;
 }
 
-void
+guint32
 fireside_pprof_tables_append_frames (FiresidePprofTables *self, const GArray *ids, GArray *frames)
 {
   guint length = frames->len;
   guint limit = length + FIRESIDE_MAX_DEPTH; /* past which the builder refuses the stack */
   gboolean may_cut = FALSE, is_cut = FALSE;
+  guint32 trace = FIRESIDE_ROOT;
 
   for (guint i = ids->len; i-- > 0 && !is_cut && length <= limit;)
     {
@@ -261,16 +300,19 @@ fireside_pprof_tables_append_frames (FiresidePprofTables *self, const GArray *id
         put_frame (frames, &length,
                    (FiresideFrame){ fireside_add_missing_function (self->builder) });
 
-      for (guint32 n = location.n_frames; n-- > 0 && !is_cut;)
+      for (guint32 n = location.n_frames; n-- > 0;)
         {
           const Frame *frame = &g_array_index (self->frames, Frame, location.first_frame + n);
 
           /* Dropped frames at the root of a stack do not cut it. */
           is_cut = frame->is_dropped && may_cut;
           may_cut |= !frame->is_dropped;
-          if (!is_cut)
-            put_frame (frames, &length, frame->frame);
+          if (is_cut)
+            break;
+          put_frame (frames, &length, frame->frame);
+          trace = location.trace;
         }
     }
   g_array_set_size (frames, length);
+  return trace;
 }

@@ -19,9 +19,10 @@ void fireside_pprof_tables_free (FiresidePprofTables *self);
 FiresideSpan fireside_pprof_tables_get_string (FiresidePprofTables *self, guint64 index);
 
 /* Appends a FiresideFrame to @frames, root first, for each frame of the locations @ids, which are
- * leaf first. Frames that the profile asks to drop are left out. */
-void fireside_pprof_tables_append_frames (FiresidePprofTables *self,
-                                          const GArray *ids,
-                                          GArray *frames);
+ * leaf first. Frames that the profile asks to drop are left out. Returns the trace of the last
+ * location. */
+guint32 fireside_pprof_tables_append_frames (FiresidePprofTables *self,
+                                             const GArray *ids,
+                                             GArray *frames);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresidePprofTables, fireside_pprof_tables_free)

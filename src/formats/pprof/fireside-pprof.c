@@ -20,6 +20,7 @@
 #include "formats/pprof/fireside-pprof-parts.h"
 #include "formats/pprof/fireside-pprof-tables.h"
 #include "formats/pprof/fireside-protobuf.h"
+#include "model/fireside-address-table.h"
 
 /* How many sound fields must precede a cut for the bytes to be taken for a profile. */
 #define MIN_FIELDS_BEFORE_CUT 4
@@ -38,6 +39,7 @@ typedef struct
   GArray *values;
   guint ends[FIRESIDE_MAX_PATHS]; /* where each waiting sample's frames end */
   guint32 threads[FIRESIDE_MAX_PATHS];
+  guint32 traces[FIRESIDE_MAX_PATHS];
   guint n_waiting;
 
   /* The fields in this group describe the sample being read. */
@@ -207,7 +209,8 @@ read_sample (Reader *self, FiresideSpan bytes)
     if (__builtin_mul_overflow (costs[i], g_array_index (self->factors, gint64, i), &costs[i]))
       costs[i] = FIRESIDE_COST_LIMIT;
 
-  fireside_pprof_tables_append_frames (self->tables, self->ids, self->frames);
+  self->traces[self->n_waiting] =
+      fireside_pprof_tables_append_frames (self->tables, self->ids, self->frames);
   self->ends[self->n_waiting] = self->frames->len;
   self->threads[self->n_waiting] = get_thread (self);
   if (self->is_of_base)
@@ -237,6 +240,7 @@ add_samples (Reader *self)
       fireside_builder_add_sample (
           self->builder, 0, sample,
           &g_array_index (self->values, FiresideCost, (gsize) i * self->factors->len));
+      fireside_builder_trace_sample (self->builder, 0, self->traces[i]);
     }
 
   g_array_set_size (self->frames, 0);

@@ -30,7 +30,8 @@ typedef struct
   FiresideSysprofFrame key;
   gint64 time; /* when it was first seen */
   guint32 function;
-  guint32 site; /* if it has no function */
+  guint32 site;       /* if it has no function */
+  guint32 named_site; /* the builder's, if it has a function; or FIRESIDE_NONE */
 } Frame;
 
 struct _FiresideSysprofNames
@@ -275,13 +276,20 @@ name_frame (FiresideSysprofNames *self, Frame *frame)
       info.variant = symbol->variant;
     }
 
-  frame->site = FIRESIDE_NONE;
+  frame->site = frame->named_site = FIRESIDE_NONE;
   info.kind = token != NULL ? FIRESIDE_KIND_JIT : fireside_guess_kind (info.name, info.module);
+  if (map != NULL)
+    address = address - map->start + map->offset - frame->key.is_return;
   if (info.name.length == 0 && map != NULL)
-    frame->site = fireside_addresses_add (
-        self->addresses, map->module, address - map->start + map->offset - frame->key.is_return);
-  else
-    frame->function = fireside_builder_add_function (self->builder, &info);
+    {
+      frame->site = fireside_addresses_add (self->addresses, map->module, address);
+      return;
+    }
+
+  frame->function = fireside_builder_add_function (self->builder, &info);
+  if (map != NULL && token == NULL)
+    frame->named_site = fireside_addresses_add_named (self->addresses, map->module, address,
+                                                      &(FiresideFrame){ frame->function }, 1);
 }
 
 static void
@@ -332,4 +340,16 @@ fireside_sysprof_names_push (gpointer names, guint32 stack, guint32 frame)
   if (named->site != FIRESIDE_NONE)
     return fireside_addresses_push (self->addresses, stack, named->site);
   return fireside_builder_push (self->builder, stack, named->function, 0);
+}
+
+guint32
+fireside_sysprof_names_trace (gpointer names, guint32 trace, guint32 frame)
+{
+  FiresideSysprofNames *self = names;
+  const Frame *named = &g_array_index (self->frames, Frame, frame);
+
+  return fireside_builder_add_trace (
+      self->builder, trace,
+      named->site != FIRESIDE_NONE ? fireside_addresses_get_site (self->addresses, named->site)
+                                   : named->named_site);
 }

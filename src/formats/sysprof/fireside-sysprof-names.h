@@ -40,4 +40,7 @@ void fireside_sysprof_names_resolve (FiresideSysprofNames *self, gboolean big_en
 /* Pushes the functions of a resolved @frame onto @stack. It can serve as a FiresidePushFunc. */
 guint32 fireside_sysprof_names_push (gpointer names, guint32 stack, guint32 frame);
 
+/* Does the same for the address of @frame and a @trace. */
+guint32 fireside_sysprof_names_trace (gpointer names, guint32 trace, guint32 frame);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideSysprofNames, fireside_sysprof_names_free)

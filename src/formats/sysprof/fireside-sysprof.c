@@ -186,6 +186,8 @@ add_samples (Reader *self)
 {
   g_autofree guint32 *stacks =
       fireside_link_draft (&self->draft, fireside_sysprof_names_push, self->names);
+  g_autofree guint32 *traces =
+      fireside_link_draft (&self->draft, fireside_sysprof_names_trace, self->names);
   guint32 metrics[] = { FIRESIDE_NONE, FIRESIDE_NONE };
 
   for (guint i = 0; i < self->samples->len; i++)
@@ -207,6 +209,7 @@ add_samples (Reader *self)
       fireside_builder_add_sample (self->builder, *metric,
                                    (FiresideSample){ stacks[sample->stack], thread, sample->time },
                                    &(FiresideCost){ MAX (sample->bytes, 1) });
+      fireside_builder_trace_sample (self->builder, *metric, traces[sample->stack]);
     }
 
   if (metrics[0] != FIRESIDE_NONE)

@@ -1,0 +1,81 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "formats/callgrind/fireside-callgrind-sites.h"
+
+#include "formats/common/fireside-addresses.h"
+
+struct _FiresideCallgrindSites
+{
+  FiresideBuilder *builder;
+  GArray *sites;
+};
+
+FiresideCallgrindSites *
+fireside_callgrind_sites_new (FiresideBuilder *builder)
+{
+  FiresideCallgrindSites *self = g_new0 (FiresideCallgrindSites, 1);
+
+  self->builder = builder;
+  self->sites = g_array_new (FALSE, FALSE, sizeof (FiresideCallgrindSite));
+  return self;
+}
+
+void
+fireside_callgrind_sites_free (FiresideCallgrindSites *self)
+{
+  g_array_unref (self->sites);
+  g_free (self);
+}
+
+void
+fireside_callgrind_sites_add (FiresideCallgrindSites *self,
+                              const FiresideCallgrindSite *site,
+                              FiresideCallgrindCharge charge,
+                              const GArray *costs)
+{
+  for (guint32 metric = 0; metric < costs->len; metric++)
+    {
+      FiresideCost amount = g_array_index (costs, FiresideCost, metric);
+      FiresideSiteCost cost = { self->sites->len, FIRESIDE_NONE };
+
+      if (charge == FIRESIDE_CALLGRIND_SELF)
+        cost.self = amount;
+      else
+        cost.calls = charge == FIRESIDE_CALLGRIND_CALL ? amount : FIRESIDE_UNKNOWN;
+      if (amount != 0)
+        fireside_builder_add_site_cost (self->builder, metric, &cost);
+    }
+  g_array_append_vals (self->sites, site, 1);
+}
+
+static FiresideSpan
+get_name (const FiresideStringPool *names, guint32 name)
+{
+  return name != FIRESIDE_NONE ? fireside_string_pool_get (names, name) : FIRESIDE_NO_SPAN;
+}
+
+void
+fireside_callgrind_sites_finish (FiresideCallgrindSites *self,
+                                 const FiresideContext *context,
+                                 const FiresideStringPool *names,
+                                 const guint32 *ids)
+{
+  FiresideFrame frame = { 0 };
+  guint32 module = 0;
+
+  for (guint i = 0; i < self->sites->len; i++)
+    {
+      const FiresideCallgrindSite *site = &g_array_index (self->sites, FiresideCallgrindSite, i);
+
+      if (i == 0 || site->object != site[-1].object)
+        module = fireside_add_named_module (
+            self->builder, context,
+            (FiresideModuleInfo){ get_name (names, site->object), .type = FIRESIDE_MODULE_LINKED });
+      if (i == 0 || site->file != site[-1].file || site->line != site[-1].line)
+        frame.location = site->line > 0 ? fireside_builder_add_location (
+                             self->builder, get_name (names, site->file), site->line)
+                                        : 0;
+      frame.function = ids[site->function];
+      fireside_builder_add_site (self->builder, (FiresideSite){ site->address, module, 1 }, &frame);
+    }
+}
