@@ -165,7 +165,7 @@ test_details (gconstpointer mangling)
   assert_figure (test_get_run_total (analysis), 100);
   assert_function (analysis, "pack", 75, NAN);
   g_assert_cmpuint (test_count_functions (analysis), ==, 2);
-  g_assert_cmpuint (test_count_notes (runs->pdata[0]), ==, 1);
+  g_assert_cmpuint (test_count_notes (runs->pdata[0]), ==, 0);
 }
 
 static void
