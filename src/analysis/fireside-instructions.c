@@ -8,22 +8,15 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/fireside-binaries.h"
 #include "analysis/fireside-jumps.h"
 #include "analysis/fireside-site-costs.h"
 #include "base/fireside-id-map.h"
-#include "symbols/fireside-code.h"
 
 /* A small function may be inlined in thousands of places. */
 #define MAX_DISASSEMBLED_PARTS 8
 
 #define ROW(self, index) (&g_array_index ((self)->result->instructions, FiresideInstruction, index))
-
-typedef struct
-{
-  gboolean is_open;
-  FiresideCode *code; /* or NULL, and then there is an error */
-  GError *error;
-} Module;
 
 typedef struct
 {
@@ -51,9 +44,8 @@ typedef struct
   guint32 entry;
   GPtrArray *originals;
 
-  Module *modules;
-  guint32 *rows;      /* by site */
-  GHashTable *loaded; /* symbols, by a function and where it was loaded */
+  FiresideBinaries *binaries;
+  guint32 *rows; /* by site */
 } Lister;
 
 static const FiresideFrame *
@@ -102,44 +94,6 @@ static const FiresideRecordedModule *
 get_recorded (Lister *self, guint32 module)
 {
   return &g_array_index (self->table->modules, FiresideRecordedModule, module);
-}
-
-static FiresideCode *
-get_code (Lister *self, guint32 id)
-{
-  Module *module = &self->modules[id];
-
-  if (!module->is_open)
-    module->code = fireside_code_open (&get_recorded (self, id)->info,
-                                       get_recorded (self, id)->symfs, &module->error);
-  module->is_open = TRUE;
-  return module->code;
-}
-
-/* Returns the symbol that holds a site, or NULL. With a symbol, @address is virtual. */
-static const FiresideSymbol *
-locate (Lister *self, const FiresideSite *site, guint64 *address)
-{
-  FiresideCode *code = get_code (self, site->module);
-  guint32 host = get_frames (self->table, site)->function;
-  guint64 start = site->address - site->offset;
-  guint64 key = fireside_id_pair (host, site->module << 12 ^ (guint32) start);
-  const FiresideSymbol *symbol;
-
-  *address = site->address;
-  if (code == NULL)
-    return NULL;
-  if (get_recorded (self, site->module)->info.type != FIRESIDE_MODULE_BY_SYMBOL)
-    return fireside_code_locate (code, address);
-
-  if (!g_hash_table_contains (self->loaded, &key))
-    g_hash_table_insert (
-        self->loaded, g_memdup2 (&key, sizeof key),
-        (gpointer) fireside_code_find_loaded (code, self->functions[host].name, start));
-  symbol = g_hash_table_lookup (self->loaded, &key);
-  if (symbol != NULL)
-    *address = symbol->start + site->offset;
-  return symbol;
 }
 
 static const char *
@@ -200,7 +154,7 @@ find_parts (Lister *self, FiresideSiteCosts *costs)
 
       if (find_own_frame (self->table, id, self->entries, self->entry) == NULL)
         continue;
-      part.symbol = locate (self, site, &place.address);
+      part.symbol = fireside_binaries_locate (self->binaries, site, &place.address);
 
       known = part.symbol != NULL ? &by_symbol : &by_host;
       key =
@@ -312,7 +266,8 @@ add_sources (Lister *self, const Part *part, const FiresideCodePart *listed)
 
   for (guint i = 0; i < n_rows; i++)
     addresses[i] = ROW (self, listed->first + i)->address;
-  frames = fireside_code_name (get_code (self, part->module), addresses, n_rows);
+  frames =
+      fireside_code_name (fireside_binaries_get (self->binaries, part->module), addresses, n_rows);
 
   for (guint i = 0; i < frames->len; i++)
     {
@@ -340,7 +295,8 @@ place_sites (Lister *self, const Part *part, const FiresideCodePart *listed)
       const FiresideSite *site = &g_array_index (self->table->sites, FiresideSite, id);
       guint64 address;
 
-      if (site->module != part->module || locate (self, site, &address) != part->symbol)
+      if (site->module != part->module
+          || fireside_binaries_locate (self->binaries, site, &address) != part->symbol)
         continue;
       self->rows[id] = find_row (self, listed, address);
       describe_site (self, id, ROW (self, self->rows[id]));
@@ -360,7 +316,9 @@ list_operations (Lister *self, const Part *part, GArray *operations, FiresideCod
       g_array_append_val (self->result->instructions, row);
     }
   listed->end = self->result->instructions->len;
-  listed->name = keep (self, fireside_code_get_name (get_code (self, part->module), part->symbol));
+  listed->name =
+      keep (self, fireside_code_get_name (fireside_binaries_get (self->binaries, part->module),
+                                          part->symbol));
 
   for (guint i = 0; i < operations->len; i++)
     {
@@ -413,19 +371,20 @@ fits_profile (Lister *self, const Part *part, GArray *operations)
   return fits_operations (part, operations, info->type == FIRESIDE_MODULE_LINKED)
          && (host->kind == FIRESIDE_KIND_UNKNOWN || g_str_has_prefix (host->name, "(below ")
              || g_str_has_prefix (host->name, "0x")
-             || fireside_code_is_called (get_code (self, part->module), part->symbol, host->name));
+             || fireside_code_is_called (fireside_binaries_get (self->binaries, part->module),
+                                         part->symbol, host->name));
 }
 
 /* Returns the operations of @part, or else gives the reason and returns NULL. */
 static GArray *
 disassemble (Lister *self, const Part *part)
 {
-  FiresideCode *code = get_code (self, part->module);
+  FiresideCode *code = fireside_binaries_get (self->binaries, part->module);
   g_autoptr (GError) error = NULL;
   GArray *operations = NULL;
 
   if (code == NULL)
-    give_reason (self, self->modules[part->module].error->message);
+    give_reason (self, fireside_binaries_get_reason (self->binaries, part->module));
   else if (part->symbol == NULL)
     give_reason (
         self,
@@ -490,10 +449,7 @@ sum_up (FiresideInstructions *self)
 static void
 list_all (Lister *self, FiresideSiteCosts *costs)
 {
-  g_autofree Module *modules = self->modules = g_new0 (Module, self->table->modules->len);
   g_autofree guint32 *rows = self->rows = g_new (guint32, self->table->sites->len);
-  g_autoptr (GHashTable) loaded = self->loaded =
-      g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, NULL);
   g_autoptr (GArray) parts = find_parts (self, costs);
 
   for (guint32 site = 0; site < self->table->sites->len; site++)
@@ -505,12 +461,6 @@ list_all (Lister *self, FiresideSiteCosts *costs)
   self->result->is_unfiltered = fireside_site_costs_is_unfiltered (costs);
   self->result->n_lanes = fireside_lay_out_jumps (self->result->instructions);
   sum_up (self->result);
-
-  for (guint i = 0; i < self->table->modules->len; i++)
-    {
-      g_clear_pointer (&modules[i].code, fireside_code_free);
-      g_clear_error (&modules[i].error);
-    }
 }
 
 FiresideInstructions *
@@ -534,6 +484,7 @@ fireside_instructions_new (FiresideAnalysis *analysis,
     {
       g_autoptr (FiresideSiteCosts) costs = fireside_site_costs_new (analysis, run);
       g_autoptr (GPtrArray) originals = fireside_catalog_list_originals (catalog, entry, run);
+      g_autoptr (FiresideBinaries) binaries = fireside_binaries_new (own->profile);
       Lister lister = {
         self,
         cancellable,
@@ -543,6 +494,7 @@ fireside_instructions_new (FiresideAnalysis *analysis,
         fireside_catalog_get_entries_of_run (catalog, run),
         entry,
         originals,
+        binaries,
       };
 
       list_all (&lister, costs);

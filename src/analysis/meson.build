@@ -21,6 +21,7 @@ analysis_lib = static_library(
   'compare/fireside-outcome.c',
   'compare/fireside-run-set.c',
   'fireside-analysis.c',
+  'fireside-binaries.c',
   'fireside-instructions.c',
   'fireside-jumps.c',
   'fireside-line-costs.c',

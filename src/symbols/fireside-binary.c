@@ -12,6 +12,7 @@
 struct _FiresideBinary
 {
   FiresideElfFile file;
+  struct timespec modified; /* when it was opened */
   FiresideElfFile debug;
   FiresideElfFile debug_data;
   FiresideElfFile supplement; /* the DWARF that dwz has moved out of several debug files */
@@ -134,6 +135,24 @@ search (FiresideBinary *self, const FiresideModuleInfo *info, gboolean *differs)
          && (has_id ? has_build_id (self->file.elf, info->build_id) : info->is_from_here);
 }
 
+static struct timespec
+get_modified (FiresideBinary *self)
+{
+  struct stat status;
+
+  return self->file.image == NULL && fstat (self->file.descriptor, &status) == 0
+             ? status.st_ctim
+             : (struct timespec){ 0 };
+}
+
+gboolean
+fireside_binary_is_unchanged (FiresideBinary *self)
+{
+  struct timespec now = get_modified (self);
+
+  return now.tv_sec == self->modified.tv_sec && now.tv_nsec == self->modified.tv_nsec;
+}
+
 FiresideBinary *
 fireside_binary_find (const FiresideModuleInfo *info, const char *symfs, gboolean *differs)
 {
@@ -149,6 +168,7 @@ fireside_binary_find (const FiresideModuleInfo *info, const char *symfs, gboolea
   if (!search (self, info, differs))
     return NULL;
 
+  self->modified = get_modified (self);
   for (int i = 0; gelf_getphdr (self->file.elf, i, &segment) != NULL; i++)
     if (segment.p_type == PT_LOAD)
       g_array_append_val (self->segments, segment);

@@ -19,6 +19,9 @@ FiresideBinary *fireside_binary_find (const FiresideModuleInfo *info,
                                       gboolean *differs);
 void fireside_binary_free (FiresideBinary *self);
 
+/* Returns whether the file is still as it was when it was found. */
+gboolean fireside_binary_is_unchanged (FiresideBinary *self);
+
 Elf *fireside_binary_get_elf (FiresideBinary *self);
 
 /* Returns the binary's separate debug file, or else the binary itself. */

@@ -80,6 +80,14 @@ fireside_code_free (FiresideCode *self)
   g_free (self);
 }
 
+gboolean
+fireside_code_reset (FiresideCode *self)
+{
+  fireside_namer_free (self->namer);
+  self->namer = fireside_namer_new ();
+  return fireside_binary_is_unchanged (self->binary);
+}
+
 const FiresideSymbol *
 fireside_code_locate (FiresideCode *self, guint64 *address)
 {

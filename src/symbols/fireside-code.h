@@ -16,6 +16,10 @@ FiresideCode *fireside_code_open (const FiresideModuleInfo *info,
                                   GError **error);
 void fireside_code_free (FiresideCode *self);
 
+/* Prepares it for another use, and frees the frames that it has named. Returns FALSE if the file
+ * has changed since it was opened. */
+gboolean fireside_code_reset (FiresideCode *self);
+
 /* Makes a recorded @address virtual, and returns the symbol that holds it, or NULL. */
 const FiresideSymbol *fireside_code_locate (FiresideCode *self, guint64 *address);
 

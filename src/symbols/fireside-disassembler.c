@@ -105,22 +105,24 @@ parse (GBytes *output, GStringChunk *texts)
   return operations;
 }
 
-/* objdump reads only regular files, so the code is handed over as a file in memory. */
+/* objdump reads only regular files, so the code is handed over as a file in memory. Its output goes
+ * to another, which spares the hundreds of turns that the two processes would take at a pipe. */
 static GBytes *
 run_objdump (GBytes *code, guint64 address, const char *architecture, GCancellable *cancellable)
 {
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
-      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GSubprocessLauncher) launcher =
+      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_autofree char *origin = g_strdup_printf ("--adjust-vma=0x%" G_GINT64_MODIFIER "x", address);
   g_autoptr (GSubprocess) child = NULL;
-  g_autoptr (GBytes) output = NULL;
-  int file = memfd_create ("code", MFD_CLOEXEC);
+  g_autoptr (GMappedFile) text = NULL;
+  int input = memfd_create ("code", MFD_CLOEXEC);
+  int output = memfd_create ("text", MFD_CLOEXEC);
+  gsize size = g_bytes_get_size (code);
 
-  if (file < 0)
-    return NULL;
-  g_subprocess_launcher_take_stdin_fd (launcher, file);
-  if (write (file, g_bytes_get_data (code, NULL), g_bytes_get_size (code))
-      != (gssize) g_bytes_get_size (code))
+  g_subprocess_launcher_take_stdin_fd (launcher, input);
+  g_subprocess_launcher_take_stdout_fd (launcher, output);
+  if (input < 0 || output < 0
+      || write (input, g_bytes_get_data (code, NULL), size) != (gssize) size)
     return NULL;
 
   g_subprocess_launcher_setenv (launcher, "LC_ALL", "C", TRUE);
@@ -130,11 +132,11 @@ run_objdump (GBytes *code, guint64 address, const char *architecture, GCancellab
   if (child == NULL)
     return NULL;
 
-  if (!g_subprocess_communicate (child, NULL, cancellable, &output, NULL, NULL))
+  if (g_subprocess_wait_check (child, cancellable, NULL))
+    text = g_mapped_file_new_from_fd (output, FALSE, NULL);
+  else
     g_subprocess_force_exit (child);
-  else if (g_subprocess_get_successful (child))
-    return g_steal_pointer (&output);
-  return NULL;
+  return text != NULL ? g_mapped_file_get_bytes (text) : NULL;
 }
 
 GArray *
