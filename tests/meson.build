@@ -99,6 +99,8 @@ scripts = [
   'files',
   'graph',
   'identity',
+  'inlining',
+  'measures',
   'passed_round',
   'perf_data',
   'perf_records',

@@ -50,6 +50,18 @@ FiresideCallTree *fireside_analysis_get_tree (FiresideAnalysis *self);
 FiresideFunctionTable *fireside_analysis_make_table (FiresideAnalysis *self,
                                                      FiresideGrouping grouping);
 
+/* Makes the table that the query gives in any @metric of the only run, and sets @run to that
+ * metric's totals. Returns NULL if the metric's evidence does not allow the query. */
+FiresideFunctionTable *fireside_analysis_make_table_in (FiresideAnalysis *self,
+                                                        const FiresideMetric *metric,
+                                                        FiresideGrouping grouping,
+                                                        FiresideRun *run);
+
+/* Whether the frames of a node, in any tree of this analysis, are inlined. */
+FiresideInlining fireside_analysis_get_inlining (FiresideAnalysis *self,
+                                                 const FiresideCallTree *tree,
+                                                 guint32 node);
+
 /* The next three functions fail, and say why, where the evidence supports no such thing. */
 
 FiresideCallTree *fireside_analysis_make_flame_tree (FiresideAnalysis *self,

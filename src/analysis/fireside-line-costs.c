@@ -163,6 +163,12 @@ add_stacks (Tally *self)
 
   for (guint32 frame = set->n_frames; frame-- > 1;)
     {
+      /* What is inlined and hidden becomes the own cost of the line that calls it. */
+      if (set->entries[frame] == FIRESIDE_NONE)
+        {
+          set->costs[set->parents[frame]] += set->costs[frame];
+          set->costs[frame] = 0;
+        }
       set->costs[frame] *= shaped->costs[frame];
       totals[frame] += set->costs[frame];
       totals[set->parents[frame]] += totals[frame];

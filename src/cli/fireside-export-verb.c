@@ -4,6 +4,7 @@
 
 #include "analysis/graph/fireside-call-graph.h"
 #include "cli/fireside-command.h"
+#include "cli/fireside-table-options.h"
 #include "export/fireside-export.h"
 
 /* The words of the options, each of which may be NULL. */
@@ -193,7 +194,9 @@ fireside_run_export (FiresideCommand *command, GError **error)
     { "search", 0, 0, G_OPTION_ARG_FILENAME, &words.search,
       N_ ("Highlight what matches; in a table, list only that"), N_ ("REGEX") },
     { "sort", 0, 0, G_OPTION_ARG_FILENAME, &words.sort,
-      N_ ("Which cost to sort by"), "self|total" },
+      N_ ("Which cost to sort by"), "self|total|COLUMN" },
+    { "column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &command->state->columns,
+      N_ ("Add a metric as a column; may be repeated"), "[total:]METRIC|ipc|per-call|all" },
     { "group", 0, 0, G_OPTION_ARG_FILENAME, &words.group,
       N_ ("What a row is"), "function|module|file" },
     { "limit", 0, 0, G_OPTION_ARG_INT, &limit,
@@ -213,8 +216,8 @@ fireside_run_export (FiresideCommand *command, GError **error)
       || !fireside_check_range ("--scale", export->scale, 1, FIRESIDE_MAX_PICTURE_SCALE, error)
       || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error)
       || !fireside_check_range ("--nodes", n_nodes, 0, FIRESIDE_MAX_GRAPH_NODES, error)
-      || !fireside_parse_table_options (words.sort, words.group, &command->state->sort,
-                                        &command->state->grouping, error)
+      || !fireside_parse_table_options (fireside_get_cost_word (words.sort), words.group,
+                                        &command->state->sort, &command->state->grouping, error)
       || !check_choice ("--view", words.view, views, error))
     return FALSE;
 
@@ -230,11 +233,17 @@ fireside_run_export (FiresideCommand *command, GError **error)
       return FALSE;
 
   state = export->state;
+  if (!fireside_resolve_columns (export->analysis, state->grouping, &state->columns, words.sort,
+                                 &state->sort, error))
+    return FALSE;
+
   state->n_graph_nodes = (guint) n_nodes;
   fireside_command_locate_sources (command, words.source_folders, state);
   state->source_file = g_steal_pointer (&words.file);
   state->search = g_steal_pointer (&words.search);
-  state->has_sort = words.sort != NULL && (state->query->switches & FIRESIDE_SPREAD) == 0;
+  state->has_sort = words.sort != NULL
+                    && (state->sort.key == FIRESIDE_SORT_COLUMN
+                        || (state->query->switches & FIRESIDE_SPREAD) == 0);
   state->switches |=
       FIRESIDE_REGEX | (state->switches & FIRESIDE_CHANGES_ONLY ? FIRESIDE_HIDE_NOISE : 0);
   export->max_rows = limit != G_MAXINT ? limit : -1;

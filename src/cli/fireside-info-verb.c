@@ -63,7 +63,8 @@ add_metrics (FiresideTextTable *table, const FiresideRun *run)
   for (guint i = 0; i < n_metrics; i++)
     {
       g_autofree char *total = fireside_describe_metric_total (&metrics[i], FIRESIDE_NUMBERS_LOCAL);
-      g_autofree char *line = g_strdup_printf ("%s: %s (%s)", metrics[i].name, total,
+      g_autofree char *label = fireside_metric_get_label (&metrics[i]);
+      g_autofree char *line = g_strdup_printf ("%s: %s (%s)", label, total,
                                                fireside_evidence_to_string (metrics[i].evidence));
 
       add_line (table, _ ("Metrics"), i, line);

@@ -140,6 +140,14 @@ fireside_json_add_figures (FiresideJson *self,
   fireside_json_add_cost (self, "total", figures->total, metric);
   if (figures->total_max != figures->total)
     fireside_json_add_cost (self, "total_max", figures->total_max, metric);
+  fireside_json_add_inlining (self, figures->inlining);
+}
+
+void
+fireside_json_add_inlining (FiresideJson *self, FiresideInlining inlining)
+{
+  if (inlining & FIRESIDE_INLINED)
+    fireside_json_add_string (self, "inlined", fireside_inlining_to_string (inlining));
 }
 
 static void
@@ -154,6 +162,10 @@ add_metrics (FiresideJson *self, FiresideProfile *profile)
       fireside_json_open_object (self, NULL);
       fireside_json_add_string (self, "name", metrics[i].name);
       fireside_json_add_string (self, "unit", fireside_unit_to_string (metrics[i].unit));
+      if (metrics[i].title != NULL)
+        fireside_json_add_string (self, "title", metrics[i].title);
+      if (metrics[i].is_derived)
+        fireside_json_add_boolean (self, "derived", TRUE);
       fireside_json_close_object (self);
     }
   fireside_json_close_array (self);

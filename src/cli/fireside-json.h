@@ -39,3 +39,6 @@ void fireside_json_add_heading (FiresideJson *self,
                                 GPtrArray *runs,
                                 const FiresideRun *run,
                                 const char *const *notes);
+
+/* Adds "inlined", unless no frame is. */
+void fireside_json_add_inlining (FiresideJson *self, FiresideInlining inlining);

@@ -4,6 +4,7 @@
 
 #include "cli/fireside-command.h"
 #include "cli/fireside-json.h"
+#include "cli/fireside-table-options.h"
 #include "render/text/fireside-findings.h"
 
 static void
@@ -83,7 +84,9 @@ fireside_run_top (FiresideCommand *command, GError **error)
 {
   g_autofree char *sort_word = NULL;
   g_autofree char *group_word = NULL;
+  g_auto (GStrv) columns = NULL;
   g_autoptr (GPtrArray) runs = NULL;
+  g_autoptr (FiresideMeasures) measures = NULL;
   g_autoptr (FiresideAnalysis) analysis = NULL;
   g_autoptr (FiresideFunctionTable) table = NULL;
   g_autoptr (GArray) entries = NULL;
@@ -91,7 +94,10 @@ fireside_run_top (FiresideCommand *command, GError **error)
   FiresideSort sort;
   int limit = 20;
   const GOptionEntry options[] = {
-    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_word, N_ ("Which cost to sort by"), "self|total" },
+    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_word, N_ ("Which cost to sort by"),
+      "self|total|COLUMN" },
+    { "column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &columns,
+      N_ ("Add a metric as a column; may be repeated"), "[total:]METRIC|ipc|per-call|all" },
     { "limit", 0, 0, G_OPTION_ARG_INT, &limit, N_ ("How many rows; 20 by default, 0 for all"),
       "N" },
     { "group", 0, 0, G_OPTION_ARG_FILENAME, &group_word, N_ ("What a row is"),
@@ -101,23 +107,28 @@ fireside_run_top (FiresideCommand *command, GError **error)
 
   if (!fireside_command_parse (command, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 1,
                                G_MAXUINT, error)
-      || !fireside_parse_table_options (sort_word, group_word, &sort, &grouping, error)
+      || !fireside_parse_table_options (fireside_get_cost_word (sort_word), group_word, &sort,
+                                        &grouping, error)
       || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error))
     return FALSE;
 
   if (sort.key == FIRESIDE_SORT_TOTAL)
     command->query->switches |= FIRESIDE_SPREAD_OF_TOTAL;
   analysis = fireside_command_analyse (command, &runs, error);
-  if (analysis == NULL)
+  if (analysis == NULL
+      || !fireside_resolve_columns (analysis, grouping, &columns, sort_word, &sort, error))
     return FALSE;
 
-  table = fireside_analysis_make_table (analysis, grouping);
-  entries = fireside_list_functions (table,
-                                     sort_word != NULL
-                                             && !fireside_function_table_is_about_spreads (table)
-                                         ? sort
-                                         : fireside_sort_by_default (table),
-                                     NULL);
+  measures = fireside_measures_new (analysis);
+  table = fireside_measures_make_table (measures, grouping, (const char *const *) columns);
+  entries =
+      fireside_list_functions (table,
+                               sort_word != NULL
+                                       && (sort.key == FIRESIDE_SORT_COLUMN
+                                           || !fireside_function_table_is_about_spreads (table))
+                                   ? sort
+                                   : fireside_sort_by_default (table),
+                               NULL);
   fireside_limit_functions (entries, table, (guint) limit);
 
   if (command->json)

@@ -31,6 +31,7 @@ print_json (GPtrArray *runs, FiresideAnalysis *analysis, FiresideCallTree *tree,
                               metric);
       fireside_json_add_cost (json, "total", fireside_call_tree_get_total (tree, row->node, 0),
                               metric);
+      fireside_json_add_inlining (json, fireside_analysis_get_inlining (analysis, tree, row->node));
       if (fireside_analysis_walks_arcs (analysis))
         {
           fireside_json_add_integer (json, "calls",

@@ -203,6 +203,25 @@ fireside_document_set_n_graph_nodes (FiresideDocument *self, guint count)
   fireside_document_refresh (self);
 }
 
+void
+fireside_document_toggle_column (FiresideDocument *self, const char *column)
+{
+  g_autoptr (GStrvBuilder) columns = g_strv_builder_new ();
+  g_auto (GStrv) before = g_steal_pointer (&self->state->columns);
+
+  for (guint i = 0; before != NULL && before[i] != NULL; i++)
+    if (!g_str_equal (before[i], column))
+      g_strv_builder_add (columns, before[i]);
+
+  if (before == NULL || !g_strv_contains ((const char *const *) before, column))
+    g_strv_builder_add (columns, column);
+  else if (self->state->sort.key == FIRESIDE_SORT_COLUMN)
+    self->state->has_sort = FALSE; /* the columns after it move up */
+
+  self->state->columns = g_strv_builder_end (columns);
+  fireside_document_refresh (self);
+}
+
 static void
 set_text (FiresideDocument *self, char **field, const char *text)
 {

@@ -71,6 +71,9 @@ void fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping gr
 void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
 void fireside_document_set_n_graph_nodes (FiresideDocument *self, guint count);
 void fireside_document_set_chart_thread (FiresideDocument *self, const char *selector);
+
+/* Adds a column to the table, or takes it away; see fireside-measures.h. */
+void fireside_document_toggle_column (FiresideDocument *self, const char *column);
 void fireside_document_set_source_file (FiresideDocument *self, const char *file);
 void fireside_document_set_source_places (FiresideDocument *self,
                                           const char *const *folders,

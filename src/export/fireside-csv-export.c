@@ -103,6 +103,9 @@ append_csv_title (GString *line, const Csv *csv, const FiresideField *field)
     case FIRESIDE_FIELD_CALLS:
       append_text (line, calls);
       break;
+    case FIRESIDE_FIELD_INLINING:
+      append_text (line, "inlined");
+      break;
     case FIRESIDE_FIELD_MODULE:
     case FIRESIDE_FIELD_FILE:
       append_text (line, field->kind == FIRESIDE_FIELD_MODULE ? "module" : "file");
@@ -181,6 +184,10 @@ append_csv_cell (GString *line, const Csv *csv, guint32 row, const FiresideField
       append_text (line, fireside_spreads_get_most_in (fireside_function_table_get_spreads (
                                                            fireside_sheet_get_table (csv->sheet)),
                                                        row));
+      break;
+    case FIRESIDE_FIELD_INLINING:
+      append_text (line,
+                   fireside_inlining_to_string (fireside_sheet_get_inlining (csv->sheet, row)));
       break;
     case FIRESIDE_FIELD_CALLS:
       append_number (line, fireside_format_exactly (

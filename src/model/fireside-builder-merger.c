@@ -96,6 +96,11 @@ import_names (FiresideBuilderMerger *self, FiresideProfile *source)
       guint32 id = fireside_builder_add_location (self->target, fireside_span (location->file),
                                                   location->line);
 
+      if (location->is_inlined)
+        id = fireside_builder_inline_location (
+            self->target, id,
+            location->holder != 0 ? TRANSLATE (self->functions, location->holder - 1)
+                                  : FIRESIDE_NONE);
       g_array_append_val (self->locations, id);
     }
 

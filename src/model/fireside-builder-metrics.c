@@ -82,6 +82,16 @@ fireside_builder_rename_metric (FiresideBuilder *self, guint32 metric, const cha
 }
 
 void
+fireside_builder_describe_metric (FiresideBuilder *self,
+                                  guint32 metric,
+                                  FiresideSpan title,
+                                  gboolean is_derived)
+{
+  get_metric (self, metric)->title = fireside_builder_intern (self, title);
+  get_metric (self, metric)->is_derived = is_derived;
+}
+
+void
 fireside_builder_set_evidence (FiresideBuilder *self, guint32 metric, FiresideEvidence evidence)
 {
   get_metric (self, metric)->evidence = evidence;

@@ -15,7 +15,8 @@ struct _FiresideBuilder
   FiresideIndex module_index;
   FiresideIndex site_index;
   FiresideIdMap trace_ids;
-  GHashTable *remarks; /* the notes and facts so far */
+  FiresideIdMap inlined_locations; /* by the plain location and the holder */
+  GHashTable *remarks;             /* the notes and facts so far */
   GError *error;
 };
 

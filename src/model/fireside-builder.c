@@ -39,6 +39,7 @@ fireside_builder_free (FiresideBuilder *self)
   fireside_index_clear (&self->module_index);
   fireside_index_clear (&self->site_index);
   fireside_id_map_clear (&self->trace_ids);
+  fireside_id_map_clear (&self->inlined_locations);
   g_free (self);
 }
 
@@ -246,6 +247,24 @@ fireside_builder_add_location (FiresideBuilder *self, FiresideSpan file, guint32
   fireside_index_insert (&self->location_index, &probe, locations->len);
   g_array_append_val (locations, location);
   return locations->len - 1;
+}
+
+guint32
+fireside_builder_inline_location (FiresideBuilder *self, guint32 location, guint32 holder)
+{
+  GArray *locations = self->profile->locations;
+  guint64 key = fireside_id_pair (holder + 1, location);
+  guint32 id = fireside_id_map_get (&self->inlined_locations, key);
+  FiresideLocation inlined;
+
+  if (id != FIRESIDE_NONE)
+    return id;
+
+  inlined = g_array_index (locations, FiresideLocation, location);
+  inlined.is_inlined = self->profile->has_inlining = TRUE;
+  inlined.holder = holder + 1;
+  fireside_id_map_set (&self->inlined_locations, key, locations->len);
+  return g_array_append_val (locations, inlined)->len - 1;
 }
 
 guint32

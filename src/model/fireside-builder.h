@@ -91,6 +91,10 @@ guint32 fireside_builder_add_thread (FiresideBuilder *self,
                                      gint64 pid,
                                      gint64 tid);
 
+/* Returns the location that is like @location, which may be 0, but is that of an inlined frame.
+ * @holder is FIRESIDE_NONE, unless the frame is pushed without the function that holds it. */
+guint32 fireside_builder_inline_location (FiresideBuilder *self, guint32 location, guint32 holder);
+
 /* Returns the function with that id. The pointer is valid until the next function is added. */
 const FiresideFunction *fireside_builder_get_function (FiresideBuilder *self, guint32 function);
 
@@ -125,6 +129,12 @@ const FiresideMetric *fireside_builder_get_metric (FiresideBuilder *self, guint3
 guint fireside_builder_get_n_metrics (FiresideBuilder *self);
 void fireside_builder_set_default_metric (FiresideBuilder *self, guint32 metric);
 void fireside_builder_rename_metric (FiresideBuilder *self, guint32 metric, const char *name);
+
+/* Gives a metric its longer name, which may be empty. */
+void fireside_builder_describe_metric (FiresideBuilder *self,
+                                       guint32 metric,
+                                       FiresideSpan title,
+                                       gboolean is_derived);
 
 /* Changes the evidence of a metric without stacks, once the reader knows whether there are arcs. */
 void fireside_builder_set_evidence (FiresideBuilder *self,

@@ -77,12 +77,19 @@ static guint32
 copy_location (Copier *self, guint32 id)
 {
   const FiresideLocation *location = &g_array_index (self->source->locations, FiresideLocation, id);
+  guint32 copy;
 
-  if (self->locations[id] == 0)
-    self->locations[id] = fireside_builder_add_location (
-                              self->builder, fireside_span (location->file), location->line)
-                          + 1;
-  return self->locations[id] - 1;
+  if (self->locations[id] != 0)
+    return self->locations[id] - 1;
+
+  copy =
+      fireside_builder_add_location (self->builder, fireside_span (location->file), location->line);
+  if (location->is_inlined)
+    copy = fireside_builder_inline_location (
+        self->builder, copy,
+        location->holder != 0 ? copy_function (self, location->holder - 1) : FIRESIDE_NONE);
+  self->locations[id] = copy + 1;
+  return copy;
 }
 
 static FiresideFrame
@@ -353,6 +360,8 @@ define_metrics (FiresideBuilder *self, FiresideProfile *source)
 
       fireside_builder_add_metric (self, metric->name, metric->unit, metric->decimals,
                                    metric->evidence);
+      fireside_builder_describe_metric (self, id, fireside_span (metric->title),
+                                        metric->is_derived);
       fireside_builder_share_samples (self, id, find_leader (source, id));
       fireside_builder_set_total (self, id, 0, FIRESIDE_TOTAL_EXACT);
       fireside_builder_set_period (self, id, fireside_span (metric->period.event),

@@ -164,6 +164,64 @@ fireside_name_fold (const char *name)
   return fireside_name_limit (skip_return_type (folded->str));
 }
 
+/* Returns whether the bracket at @at opens the type arguments of C++ or Rust, or those of Go, as in
+ * "main.Map[go.shape.int]". */
+static gboolean
+opens_type_arguments (const char *name, const char *at)
+{
+  if (*at == '<')
+    return opens_list (name, at) || follows (name, at, "::");
+  return *at == '[' && at > name && g_ascii_isalnum (at[-1])
+         && (g_str_has_prefix (at, "[go.shape.") || g_str_has_prefix (at, "[...]")
+             || (at[1] != ']' && strcspn (name, ".") < (gsize) (at - name)
+                 && strcspn (name, " :") > (gsize) (at - name)));
+}
+
+char *
+fireside_name_get_template (const char *name)
+{
+  g_autoptr (GString) common = NULL;
+  gboolean is_instance = FALSE, has_arguments = FALSE, is_named = FALSE;
+  gsize start = 0; /* of the name, after the return type that may differ between instances */
+  int depth = 0;
+
+  if (strpbrk (name, "<[") == NULL)
+    return NULL;
+
+  common = g_string_new (NULL);
+  for (const char *at = name; *at != '\0';)
+    {
+      gsize length = measure_operator (name, at);
+
+      if (length > 0)
+        {
+          is_named |= *at == 'o';
+          g_string_append_len (common, at, (gssize) length);
+          at += length;
+        }
+      else if (opens_type_arguments (name, at))
+        {
+          is_instance = TRUE;
+          g_string_append (common, *at == '<' ? "<" ELLIPSIS ">" : "[...]");
+          at = skip_brackets (name, at);
+        }
+      else if (*at == '(' && opens_list (name, at))
+        {
+          is_named = has_arguments = TRUE;
+          g_string_append (common, at[1] == ')' ? "()" : "(" ELLIPSIS ")");
+          at = skip_brackets (name, at);
+        }
+      else
+        {
+          depth += (strchr ("<({", *at) != NULL) - (strchr (">)}", *at) != NULL);
+          if (*at == ' ' && depth == 0 && !is_named)
+            start = common->len + 1;
+          g_string_append_c (common, *at++);
+        }
+    }
+  return is_instance ? g_strdup (common->str + (has_arguments ? start : 0)) : NULL;
+}
+
 char *
 fireside_name_shorten (const char *text)
 {

@@ -18,6 +18,11 @@ char *fireside_name_limit (const char *name);
  * to "<…>" and "(…)". */
 char *fireside_name_fold (const char *name);
 
+/* Returns the name that all instances of a template or a generic function share, such as
+ * "max<…>(…)" for "int max<int>(int, int)"; or NULL if @name is no instance. It is not made
+ * printable. */
+char *fireside_name_get_template (const char *name);
+
 /* Works like fireside_name_fold(), and also removes the folders of any paths in @text. */
 char *fireside_name_shorten (const char *text);
 

@@ -35,6 +35,7 @@ struct _FiresideProfile
   gint64 process; /* of which it is one thread; or 0 */
   gboolean lacks_binaries;
   gboolean is_cut_off;
+  gboolean has_inlining;
   gint64 first_time;
   gint64 last_time;
 };

@@ -2,6 +2,8 @@
 
 #include "model/fireside-profile-private.h"
 
+#include <glib/gi18n.h>
+
 G_DEFINE_FINAL_TYPE (FiresideProfile, fireside_profile, G_TYPE_OBJECT)
 
 static void
@@ -105,6 +107,7 @@ fireside_profile_new_derived (FiresideProfile *whole)
   self->format = whole->format;
   self->title = whole->title;
   self->is_cut_off = whole->is_cut_off;
+  self->has_inlining = whole->has_inlining;
   self->default_metric = whole->default_metric;
   self->sum_kind = whole->sum_kind;
   self->process = whole->process;
@@ -198,6 +201,12 @@ fireside_profile_get_facts (FiresideProfile *self, guint *n_facts)
   return get_items (self->facts, n_facts);
 }
 
+gboolean
+fireside_profile_has_inlining (FiresideProfile *self)
+{
+  return self->has_inlining;
+}
+
 FiresideSumKind
 fireside_profile_get_sum_kind (FiresideProfile *self)
 {
@@ -214,6 +223,15 @@ gboolean
 fireside_profile_is_sibling (FiresideProfile *self, FiresideProfile *other)
 {
   return self->process != 0 && self->process == other->process;
+}
+
+char *
+fireside_metric_get_label (const FiresideMetric *metric)
+{
+  g_autofree char *label = g_strjoin (": ", metric->name, metric->title, NULL);
+
+  return metric->is_derived ? g_strdup_printf (_ ("%s (derived)"), label)
+                            : g_steal_pointer (&label);
 }
 
 FiresidePortion

@@ -77,11 +77,17 @@ typedef struct
   FiresideKind kind;
 } FiresideFunction;
 
-/* A line of source code. Location 0 is the unknown one. */
+/* Where a frame is running: a line of source code, and whether the compiler inlined the frame into
+ * its caller. Location 0 is the unknown one. Only an inlined location can also lack its file. */
 typedef struct
 {
   const char *file;
   guint32 line;
+  gboolean is_inlined;
+
+  /* An inlined frame of a sample without callers has no frame above it. This is then the function
+   * that holds its code, plus one; else 0. */
+  guint32 holder;
 } FiresideLocation;
 
 typedef struct
@@ -192,6 +198,8 @@ typedef struct
 typedef struct
 {
   const char *name;
+  const char *title;   /* a longer name, or NULL */
+  gboolean is_derived; /* by a formula from other metrics */
   FiresideUnit unit;
   guint decimals;
   FiresideEvidence evidence;
@@ -234,6 +242,7 @@ typedef enum
   FIRESIDE_COLUMN_SECONDS,
   FIRESIDE_COLUMN_PERCENT,
   FIRESIDE_COLUMN_TEXT,
+  FIRESIDE_COLUMN_MEASURE, /* one that the user added to a table; no profile has these */
 } FiresideColumnType;
 
 typedef struct
@@ -249,6 +258,10 @@ typedef struct
   const char *title; /* translated */
   FiresideColumnType type;
   GArray *cells; /* a FiresideCell per function */
+
+  /* These are for a measure. */
+  FiresideUnit unit;
+  double whole; /* what its shares are of, or NaN for a ratio */
 } FiresideColumn;
 
 /* A line of the report's header, such as the command that was recorded. */
@@ -280,6 +293,9 @@ const FiresideFact *fireside_profile_get_facts (FiresideProfile *self, guint *n_
  * core that it ran on. This returns a new array that has, for each of them, the first that is the
  * same thread. */
 guint32 *fireside_unite_threads (FiresideProfile *profile);
+
+/* Whether any frame is known to be inlined. */
+gboolean fireside_profile_has_inlining (FiresideProfile *self);
 
 FiresideSumKind fireside_profile_get_sum_kind (FiresideProfile *self);
 const FiresideMember *fireside_profile_get_members (FiresideProfile *self, guint *n_members);
@@ -318,6 +334,9 @@ fireside_metric_get_weight (const FiresideMetric *metric, guint sample)
 {
   return metric->weights != NULL ? g_array_index (metric->weights, FiresideCost, sample) : 1;
 }
+
+/* Returns the name with what explains it, as in "L1m: L1 misses (derived)". */
+char *fireside_metric_get_label (const FiresideMetric *metric);
 
 /* Returns the portion of @member, or all of the metric for FIRESIDE_NONE. */
 FiresidePortion fireside_metric_get_portion (const FiresideMetric *metric, guint32 member);

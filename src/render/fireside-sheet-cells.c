@@ -6,6 +6,8 @@
 
 #include "model/fireside-name.h"
 #include "render/fireside-sheet-private.h"
+#include "render/text/fireside-costs.h"
+#include "render/text/fireside-describe.h"
 #include "render/text/fireside-verdict.h"
 
 static FiresideValue
@@ -190,9 +192,32 @@ make_path (const char *path)
 }
 
 static FiresideValue
+make_inlining (FiresideSheet *self, guint32 row)
+{
+  const char *label = fireside_get_inlining_label (fireside_sheet_get_inlining (self, row));
+
+  return make_text (g_strdup (label != NULL ? label : ""), TRUE);
+}
+
+static FiresideValue
 make_count (double count, FiresideNumbers style)
 {
   return make_text (fireside_format_number (count, 0, 0, style), isnan (count));
+}
+
+static FiresideValue
+make_measure (const FiresideColumn *column, double figure, FiresideNumbers style)
+{
+  FiresideValue value =
+      make_text (fireside_format_measure (figure, column->whole, column->unit, style),
+                 isnan (figure) || figure == 0);
+
+  if (column->unit != FIRESIDE_UNIT_PERCENT && isfinite (figure / column->whole))
+    {
+      value.share = fireside_format_share (figure / column->whole, style);
+      value.bar = value.bar_max = MIN (fabs (figure / column->whole), 1);
+    }
+  return value;
 }
 
 static FiresideValue
@@ -201,9 +226,12 @@ make_own (FiresideSheet *self, guint32 row, guint column, FiresideNumbers style)
   FiresideCell cell = fireside_function_table_get_cell (self->table, row, column);
   const FiresideMetric *metric = self->runs->metric;
   guint n_columns;
+  const FiresideColumn *columns = fireside_function_table_get_columns (self->table, &n_columns);
 
-  switch (fireside_function_table_get_columns (self->table, &n_columns)[column].type)
+  switch (columns[column].type)
     {
+    case FIRESIDE_COLUMN_MEASURE:
+      return make_measure (&columns[column], cell.number, style);
     case FIRESIDE_COLUMN_COUNT:
       return make_count (cell.number, style);
     case FIRESIDE_COLUMN_NUMBER:
@@ -312,6 +340,8 @@ make_value (FiresideSheet *self, guint32 row, guint field, FiresideNumbers style
       return make_count (count_calls (self, row, column), style);
     case FIRESIDE_FIELD_INTERVAL:
       return make_interval (self, row, column[-2].kind == FIRESIDE_FIELD_TOTAL_CHANGE, style);
+    case FIRESIDE_FIELD_INLINING:
+      return make_inlining (self, row);
     case FIRESIDE_FIELD_MODULE:
       return make_path (fireside_sheet_get_module (self, row));
     case FIRESIDE_FIELD_FILE:

@@ -150,6 +150,20 @@ add_group (FiresideSheet *self, FiresideGrouping grouping)
     add_field (self, FIRESIDE_FIELD_FILE, 0, _ ("File"), FIRESIDE_SORT_FILE);
 }
 
+/* The column is the last, but the last to give way too. */
+static void
+add_inlining (FiresideSheet *self, FiresideFunctionTable *table)
+{
+  FiresideField *field;
+
+  if (!fireside_function_table_has_inlining (table))
+    return;
+
+  field = add_field (self, FIRESIDE_FIELD_INLINING, 0, _ ("Inlining"), FIRESIDE_SORT_NAME);
+  field->is_sortable = FALSE;
+  field->slack = SLACK_OF_EXTRAS;
+}
+
 static void
 add_spreads (FiresideSheet *self)
 {
@@ -230,6 +244,11 @@ make_table (FiresideAnalysis *analysis, FiresideFunctionTable *table, gboolean b
           || (self->spreads != NULL && self->spreads->of_total)))
     add_costs (self, FIRESIDE_FIELD_TOTAL, _ ("Total"));
 
+  for (guint i = 0; i < n_columns; i++)
+    if (columns[i].type == FIRESIDE_COLUMN_MEASURE)
+      add_field (self, FIRESIDE_FIELD_OWN, i, columns[i].title, FIRESIDE_SORT_COLUMN)->has_share =
+          !isnan (columns[i].whole) && columns[i].unit != FIRESIDE_UNIT_PERCENT;
+
   if (grouping == FIRESIDE_BY_FUNCTION)
     {
       add_group (self, FIRESIDE_BY_MODULE);
@@ -237,8 +256,10 @@ make_table (FiresideAnalysis *analysis, FiresideFunctionTable *table, gboolean b
     }
 
   for (guint i = 0; i < n_columns; i++)
-    add_field (self, FIRESIDE_FIELD_OWN, i, columns[i].title, FIRESIDE_SORT_COLUMN)->is_numeric =
-        columns[i].type != FIRESIDE_COLUMN_TEXT;
+    if (columns[i].type != FIRESIDE_COLUMN_MEASURE)
+      add_field (self, FIRESIDE_FIELD_OWN, i, columns[i].title, FIRESIDE_SORT_COLUMN)->is_numeric =
+          columns[i].type != FIRESIDE_COLUMN_TEXT;
+  add_inlining (self, table);
   return self;
 }
 
@@ -268,6 +289,7 @@ make_tree (FiresideAnalysis *analysis, FiresideCallTree *tree, gboolean by_run)
     add_run_fields (self, FIRESIDE_FIELD_CALLS, _ ("Calls"), FIRESIDE_SORT_COLUMN);
   if (!is_flat)
     add_group (self, FIRESIDE_BY_MODULE);
+  add_inlining (self, fireside_analysis_get_table (analysis));
   return self;
 }
 
@@ -331,6 +353,13 @@ fireside_sheet_has_same_fields (FiresideSheet *self, FiresideSheet *other)
                 && g_str_equal (a->title, b->title) && g_strcmp0 (a->run_name, b->run_name) == 0;
     }
   return is_same;
+}
+
+FiresideInlining
+fireside_sheet_get_inlining (FiresideSheet *self, guint32 row)
+{
+  return self->tree != NULL ? fireside_analysis_get_inlining (self->analysis, self->tree, row)
+                            : fireside_function_table_get_inlining (self->table, row);
 }
 
 guint32

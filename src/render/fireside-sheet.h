@@ -27,6 +27,7 @@ typedef enum
   FIRESIDE_FIELD_MOST_IN,
   FIRESIDE_FIELD_SPARKS,
   FIRESIDE_FIELD_CALLS,
+  FIRESIDE_FIELD_INLINING,
   FIRESIDE_FIELD_MODULE,
   FIRESIDE_FIELD_FILE,
   FIRESIDE_FIELD_OWN, /* one of the format's columns */
@@ -66,6 +67,7 @@ const FiresideField *fireside_sheet_get_fields (FiresideSheet *self, guint *n_fi
 /* Whether the columns of one can show the other. */
 gboolean fireside_sheet_has_same_fields (FiresideSheet *self, FiresideSheet *other);
 
+FiresideInlining fireside_sheet_get_inlining (FiresideSheet *self, guint32 row);
 guint32 fireside_sheet_get_entry (FiresideSheet *self, guint32 row);
 const FiresideFunction *fireside_sheet_get_function (FiresideSheet *self, guint32 row);
 const char *fireside_sheet_get_module (FiresideSheet *self, guint32 row); /* or its package */

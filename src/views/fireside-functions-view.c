@@ -11,20 +11,26 @@ static gpointer
 build_sheet (FiresidePresentation *presentation, GCancellable *cancellable, GError **error)
 {
   FiresideAnalysis *analysis = fireside_presentation_get_analysis (presentation);
-  g_autoptr (FiresideFunctionTable) table = fireside_analysis_make_table (
-      analysis, fireside_presentation_get_state (presentation)->grouping);
+  const FiresideViewState *state = fireside_presentation_get_state (presentation);
+  g_autoptr (FiresideFunctionTable) table = fireside_measures_make_table (
+      fireside_presentation_build (presentation, &fireside_measures_part, cancellable, NULL),
+      state->grouping, (const char *const *) state->columns);
 
   return fireside_sheet_new_for_table (analysis, table);
 }
 
 static gboolean
-has_same_grouping (const FiresideViewState *state, const FiresideViewState *other)
+has_same_table (const FiresideViewState *state, const FiresideViewState *other)
 {
-  return state->grouping == other->grouping;
+  if (state->columns == NULL || other->columns == NULL)
+    return state->columns == other->columns && state->grouping == other->grouping;
+  return state->grouping == other->grouping
+         && g_strv_equal ((const char *const *) state->columns,
+                          (const char *const *) other->columns);
 }
 
 const FiresidePart fireside_table_sheet_part = { build_sheet, g_object_unref,
-                                                 .suits_state = has_same_grouping };
+                                                 .suits_state = has_same_table };
 
 static gboolean
 is_same_order (FiresideSort a, FiresideSort b)
@@ -64,7 +70,7 @@ build_order (FiresidePresentation *presentation, GCancellable *cancellable, GErr
 static gboolean
 has_same_order (const FiresideViewState *state, const FiresideViewState *other)
 {
-  return has_same_grouping (state, other) && state->has_sort == other->has_sort
+  return has_same_table (state, other) && state->has_sort == other->has_sort
          && is_same_order (state->sort, other->sort);
 }
 

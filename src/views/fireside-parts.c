@@ -5,7 +5,11 @@
 #include "analysis/query/fireside-search.h"
 #include "analysis/time/fireside-threads.h"
 #include "model/fireside-name.h"
+#include "render/text/fireside-costs.h"
 #include "render/text/fireside-describe.h"
+
+/* Each takes a table of its own, and a file may name thousands. */
+#define MAX_METRICS_OF_SELECTION 32
 
 static gpointer
 build_ranking (FiresidePresentation *presentation, GCancellable *cancellable, GError **error)
@@ -17,6 +21,15 @@ build_ranking (FiresidePresentation *presentation, GCancellable *cancellable, GE
 }
 
 const FiresidePart fireside_ranking_part = { build_ranking, (GDestroyNotify) g_array_unref };
+
+static gpointer
+build_measures (FiresidePresentation *presentation, GCancellable *cancellable, GError **error)
+{
+  return fireside_measures_new (fireside_presentation_get_analysis (presentation));
+}
+
+const FiresidePart fireside_measures_part = { build_measures,
+                                              (GDestroyNotify) fireside_measures_free };
 
 static gboolean
 has_same_samples (FiresideAnalysis *analysis, FiresideAnalysis *other)
@@ -164,6 +177,63 @@ list_strand_costs (FiresideAnalysis *analysis, FiresideFunctionTable *table, gui
   return costs;
 }
 
+static void
+clear_measure_row (gpointer data)
+{
+  FiresideMeasureRow *row = data;
+
+  g_free (row->label);
+  for (guint i = 0; i < G_N_ELEMENTS (row->figures); i++)
+    {
+      g_free (row->figures[i]);
+      g_free (row->shares[i]);
+    }
+}
+
+/* A count of the samples behind another metric says nothing new, and would take as long again. */
+static gboolean
+is_worth_listing (const FiresideMeasure *measures, guint n_measures, guint index)
+{
+  if (measures[index].metric == NULL)
+    return TRUE;
+  for (guint i = 0; i < n_measures; i++)
+    if (i != index && measures[i].metric != NULL && measures[i].metric->sample_metric == index)
+      return FALSE;
+  return index < MAX_METRICS_OF_SELECTION;
+}
+
+static GArray *
+list_measure_rows (FiresideMeasures *all, FiresideGrouping grouping, guint32 entry)
+{
+  GArray *rows = g_array_new (FALSE, FALSE, sizeof (FiresideMeasureRow));
+  guint n_measures;
+  const FiresideMeasure *measures = fireside_measures_list (all, &n_measures);
+
+  g_array_set_clear_func (rows, clear_measure_row);
+  for (guint i = 0; i < n_measures; i++)
+    {
+      FiresideMeasureRow row = { 0 };
+      double whole;
+
+      if (!is_worth_listing (measures, n_measures, i))
+        continue;
+
+      whole = fireside_measures_get_whole (all, &measures[i], grouping);
+      row.label = fireside_name_limit (measures[i].label);
+      for (gboolean of_total = FALSE; of_total <= TRUE; of_total++)
+        {
+          double figure = fireside_measures_get (all, &measures[i], grouping, entry, of_total);
+
+          row.figures[of_total] =
+              fireside_format_measure (figure, whole, measures[i].unit, FIRESIDE_NUMBERS_LOCAL);
+          if (isfinite (figure / whole) && measures[i].unit != FIRESIDE_UNIT_PERCENT)
+            row.shares[of_total] = fireside_format_share (figure / whole, FIRESIDE_NUMBERS_LOCAL);
+        }
+      g_array_append_val (rows, row);
+    }
+  return g_array_set_size (rows, rows->len > 1 ? rows->len : 0);
+}
+
 static gpointer
 build_selection (FiresidePresentation *presentation, GCancellable *cancellable, GError **error)
 {
@@ -180,6 +250,9 @@ build_selection (FiresidePresentation *presentation, GCancellable *cancellable, 
 
   facts = g_new0 (FiresideSelectionFacts, 1);
   facts->table = fireside_analysis_make_table (analysis, get_grouping_of (catalog, entry));
+  facts->measures = list_measure_rows (
+      fireside_presentation_build (presentation, &fireside_measures_part, cancellable, NULL),
+      get_grouping_of (catalog, entry), entry);
   if (entry < fireside_catalog_get_n_functions (catalog))
     facts->calls = fireside_analysis_make_calls (analysis, entry, NULL);
   if (fireside_function_table_get_spreads (facts->table) != NULL)
@@ -199,6 +272,7 @@ free_selection (gpointer data)
   FiresideSelectionFacts *facts = data;
 
   fireside_function_table_unref (facts->table);
+  g_array_unref (facts->measures);
   g_clear_pointer (&facts->strand_costs, g_array_unref);
   g_clear_pointer (&facts->calls, fireside_calls_free);
   fireside_named_stack_unref (facts->widest);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/fireside-line-costs.h"
+#include "analysis/fireside-measures.h"
 #include "analysis/time/fireside-chart.h"
 #include "render/picture/fireside-callout.h"
 #include "views/fireside-presentation.h"
@@ -11,6 +12,9 @@
 
 /* A GArray of the entries of all functions, in the default order of their table. */
 extern const FiresidePart fireside_ranking_part;
+
+/* A FiresideMeasures. */
+extern const FiresidePart fireside_measures_part;
 
 /* A GArray of FiresideFacet. */
 extern const FiresidePart fireside_facets_part;
@@ -39,8 +43,17 @@ extern const FiresidePart fireside_callouts_part;
 /* A FiresideSelectionFacts, where there is a selection. */
 extern const FiresidePart fireside_selection_part;
 
+/* The selection's figures in one measure, as printable texts. */
 typedef struct
 {
+  char *label;
+  char *figures[2]; /* the self cost and the total */
+  char *shares[2];  /* likewise, or NULL */
+} FiresideMeasureRow;
+
+typedef struct
+{
+  GArray *measures;             /* FiresideMeasureRow; empty if the table says it all */
   FiresideFunctionTable *table; /* one that has a row for the selection */
   FiresideCalls *calls;         /* NULL where they are unknown */
   FiresideNamedStack *widest;   /* its widest frame in the flame graph, or NULL */

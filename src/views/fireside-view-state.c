@@ -110,6 +110,7 @@ fireside_view_state_copy (const FiresideViewState *self)
   copy->pins = g_ptr_array_ref (self->pins);
   copy->search = g_strdup (self->search);
   copy->thread = g_strdup (self->thread);
+  copy->columns = g_strdupv (self->columns);
   copy->source_file = g_strdup (self->source_file);
   copy->source_folders = g_strdupv (self->source_folders);
   copy->profile_file = self->profile_file != NULL ? g_object_ref (self->profile_file) : NULL;
@@ -124,6 +125,7 @@ fireside_view_state_free (FiresideViewState *self)
   g_ptr_array_unref (self->pins);
   g_free (self->search);
   g_free (self->thread);
+  g_strfreev (self->columns);
   g_free (self->source_file);
   g_strfreev (self->source_folders);
   g_clear_object (&self->profile_file);

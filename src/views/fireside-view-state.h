@@ -49,6 +49,7 @@ typedef struct
   FiresideGrouping grouping;
   gboolean has_sort; /* if not, the table's default */
   FiresideSort sort;
+  GStrv columns; /* added to the table, as in fireside-measures.h; or NULL */
 
   guint n_graph_nodes; /* of the call graph; 0 for as many as fit a page */
 

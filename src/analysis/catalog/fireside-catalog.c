@@ -180,6 +180,7 @@ describe_options (const FiresideCatalogOptions *options, guint n_runs)
 {
   GString *text = g_string_new (options->merges_clones && n_runs == 1 ? "merged" : "");
 
+  g_string_append (text, options->merges_templates ? "templates" : "");
   for (guint run = 0; options->sides != NULL && run < n_runs; run++)
     g_string_append_printf (text, "%u", options->sides[run]);
   for (guint i = 0; options->pairs != NULL && options->pairs[i] != NULL; i++)
@@ -191,7 +192,7 @@ static gboolean
 match_functions (FiresideCatalog *self, const FiresideCatalogOptions *options, GError **error)
 {
   FiresideMatching matching = { self->names, self->entries, self->entries_of_runs,
-                                self->former_names };
+                                self->former_names, .merges_templates = options->merges_templates };
 
   fireside_match_functions (self->profiles, &matching);
   self->n_moved = matching.n_moved;
@@ -216,7 +217,7 @@ fireside_catalog_new (GPtrArray *profiles, const FiresideCatalogOptions *options
     g_ptr_array_add (self->profiles, g_object_ref (profiles->pdata[run]));
 
   self->names = fireside_string_pool_new ();
-  self->is_matched = profiles->len > 1 || options->merges_clones;
+  self->is_matched = profiles->len > 1 || options->merges_clones || options->merges_templates;
   if (!self->is_matched)
     add_functions (self, profiles->pdata[0]);
   else if (!match_functions (self, options, error))

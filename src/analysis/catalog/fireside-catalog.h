@@ -25,6 +25,7 @@ typedef struct
   gboolean merges_clones;    /* functions are matched even within a single run */
   const FiresideSide *sides; /* one for each profile, between which renames are found; or NULL */
   const char *const *pairs;  /* see fireside-pairing.h; or NULL */
+  gboolean merges_templates; /* as merges_clones, and the instances of a template match too */
 } FiresideCatalogOptions;
 
 /* Makes the catalog of @profiles, an array of FiresideProfile, and matches functions across them.

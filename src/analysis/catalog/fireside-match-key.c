@@ -3,7 +3,7 @@
 #include "analysis/catalog/fireside-match-key.h"
 
 #include "base/fireside-span.h"
-#include "model/fireside-path.h"
+#include "model/fireside-name.h"
 
 #define DIGITS "0123456789"
 #define HEX_DIGITS "0123456789abcdef"
@@ -214,6 +214,18 @@ fireside_get_function_key (const FiresideFunction *function, GString *key)
                          && (length = measure_unstable (name, at)) > 0;)
         at += length;
     }
+}
+
+char *
+fireside_generalize_function (FiresideFunction *function)
+{
+  char *name =
+      function->kind == FIRESIDE_KIND_NATIVE ? fireside_name_get_template (function->name) : NULL;
+
+  if (name != NULL)
+    *function =
+        (FiresideFunction){ name, function->module, function->file, .line = function->line };
+  return name;
 }
 
 /* Returns whether the digits between @before and @next number a closure. */

@@ -10,6 +10,10 @@
 
 void fireside_get_function_key (const FiresideFunction *function, GString *key);
 
+/* If @function is an instance of a template, makes it describe the template, and returns its new
+ * name for the caller to free. Otherwise returns NULL. */
+char *fireside_generalize_function (FiresideFunction *function);
+
 /* Takes the numbers that a compiler gives to closures out of a function's @key, as in
  * "main.f.func2" and "f()::{lambda()#2}", since they shift when another is added. Returns one
  * number that orders the closures of a function, or 0 if there were none. */

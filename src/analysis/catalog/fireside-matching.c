@@ -87,6 +87,7 @@ struct _FiresideMatcher
   FiresideFileMatcher *files;
   GString *scratch;
   Traits traits;
+  gboolean merges_templates;
 
   GArray *families;
   FiresideIndex family_index;
@@ -265,7 +266,13 @@ make_units (FiresideMatcher *self, FiresideProfile *profile)
   if (self->traits.file)
     fireside_file_matcher_add_run (self->files, profile);
   for (guint i = 0; i < n_functions; i++)
-    units[i] = find_unit (self, &index, &functions[i]);
+    {
+      FiresideFunction function = functions[i];
+      G_GNUC_UNUSED g_autofree char *name =
+          self->merges_templates ? fireside_generalize_function (&function) : NULL;
+
+      units[i] = find_unit (self, &index, &function);
+    }
 
   for (guint32 unit = 0; unit < self->units->len; unit++)
     merge_unplaced_unit (self, FAMILY (self, UNIT (self, unit)->family));
@@ -581,6 +588,7 @@ fireside_match_functions (GPtrArray *profiles, FiresideMatching *matching)
       matcher_new (find_common_traits ((FiresideProfile *const *) profiles->pdata, profiles->len),
                    matching->names);
 
+  self->merges_templates = matching->merges_templates;
   for (guint run = 0; run < profiles->len; run++)
     {
       guint n_functions;
@@ -592,9 +600,12 @@ fireside_match_functions (GPtrArray *profiles, FiresideMatching *matching)
       for (guint i = 0; i < n_functions; i++)
         {
           const char *name = fireside_string_pool_get (self->names, UNIT (self, ids[i])->name).data;
+          FiresideFunction function = functions[i];
+          G_GNUC_UNUSED g_autofree char *template =
+              self->merges_templates ? fireside_generalize_function (&function) : NULL;
 
           ids[i] = UNIT (self, ids[i])->namesake.partner;
-          take_description (matching, ids[i], name, &functions[i]);
+          take_description (matching, ids[i], name, &function);
         }
       g_ptr_array_add (matching->entries_of_runs, ids);
     }

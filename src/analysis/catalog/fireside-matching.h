@@ -18,6 +18,7 @@ typedef struct
   GPtrArray *entries_of_runs; /* for each run, the entry of each of its functions */
   GHashTable *former_names;   /* by entry, the different name that an earlier run had for it */
   guint n_moved;              /* how many entries were matched although their module differs */
+  gboolean merges_templates;  /* set by the caller: all instances of a template are one function */
 } FiresideMatching;
 
 /* Fills in an empty matching by names, places and signatures. */

@@ -65,6 +65,42 @@ fireside_are_same_event (const FiresideMetric *a, const FiresideMetric *b)
          && get_likeness (a, b) != FIRESIDE_UNLIKE;
 }
 
+/* Returns which of the user's code, the kernel and the hypervisor an event was limited to. */
+static guint
+get_scope (const char *name)
+{
+  const char *modifiers = strrchr (name, strchr (name, '/') != NULL ? '/' : ':');
+  guint scope = 0;
+
+  for (guint i = 0; modifiers != NULL && i < strlen ("ukh"); i++)
+    scope |= (guint) (strchr (modifiers, "ukh"[i]) != NULL) << i;
+  return scope;
+}
+
+static gboolean
+counts_event (const FiresideMetric *metric, const char *event)
+{
+  return metric->unit == FIRESIDE_UNIT_COUNT && !fireside_metric_counts_samples (metric)
+         && fireside_span_is (get_event (metric->name), event);
+}
+
+gboolean
+fireside_find_instructions_and_cycles (FiresideProfile *profile,
+                                       const FiresideMetric **instructions,
+                                       const FiresideMetric **cycles)
+{
+  guint n_metrics;
+  const FiresideMetric *metrics = fireside_profile_get_metrics (profile, &n_metrics);
+
+  for (*instructions = metrics; *instructions < metrics + n_metrics; (*instructions)++)
+    for (*cycles = metrics;
+         counts_event (*instructions, "instructions") && *cycles < metrics + n_metrics; (*cycles)++)
+      if (counts_event (*cycles, "cycles")
+          && get_scope ((*cycles)->name) == get_scope ((*instructions)->name))
+        return TRUE;
+  return FALSE;
+}
+
 double
 fireside_get_rate_factor (const FiresideMetric *metric, const FiresideMetric *reference)
 {

@@ -27,3 +27,8 @@ gboolean fireside_choose_metrics (
 /* Returns how many samples of @reference one sample of @metric is worth; 1 unless both count
  * samples and their rates differ. */
 double fireside_get_rate_factor (const FiresideMetric *metric, const FiresideMetric *reference);
+
+/* Finds the metrics of these two events, where both were counted in the same code. */
+gboolean fireside_find_instructions_and_cycles (FiresideProfile *profile,
+                                                const FiresideMetric **instructions,
+                                                const FiresideMetric **cycles);

@@ -23,6 +23,8 @@ typedef enum
   FIRESIDE_SPREAD = 1 << 12,
   FIRESIDE_SPREAD_OF_TOTAL = 1 << 13,
   FIRESIDE_AROUND = 1 << 14,
+  FIRESIDE_NO_INLINE = 1 << 24,
+  FIRESIDE_MERGE_TEMPLATES = 1 << 25,
 } FiresideSwitches;
 
 /* What a switch changes, which says how much has to be worked out again. */

@@ -12,6 +12,11 @@ FiresideFunctionTable *fireside_function_table_new (FiresideCatalog *catalog,
                                                     guint n_runs,
                                                     FiresideGrouping grouping);
 
+/* Returns a table that shares the figures of @base, which is complete, and has further @columns. It
+ * keeps a reference to that array of FiresideColumn. */
+FiresideFunctionTable *fireside_function_table_extend (FiresideFunctionTable *base,
+                                                       GArray *columns);
+
 /* From a top-down tree of stacks. */
 void fireside_function_table_add_tree (FiresideFunctionTable *self,
                                        guint run,

@@ -4,6 +4,9 @@
 
 struct _FiresideFunctionTable
 {
+  FiresideFunctionTable *base; /* the table that owns all but the added columns; or NULL */
+  GArray *added_columns;
+
   FiresideCatalog *catalog;
   FiresideGrouping grouping;
   guint n_runs;
@@ -18,6 +21,7 @@ struct _FiresideFunctionTable
   guint n_columns;
   gboolean has_self;
   gboolean has_total;
+  gboolean has_inlining;
 };
 
 /* The totals of one entry's rows, as they are gathered thread by thread. */
@@ -56,6 +60,23 @@ fireside_function_table_new (FiresideCatalog *catalog,
 }
 
 FiresideFunctionTable *
+fireside_function_table_extend (FiresideFunctionTable *base, GArray *columns)
+{
+  FiresideFunctionTable *self = g_atomic_rc_box_dup (sizeof *base, base);
+  FiresideColumn *all = g_new (FiresideColumn, base->n_columns + columns->len);
+
+  for (guint i = 0; i < base->n_columns; i++)
+    all[i] = base->columns[i];
+  for (guint i = 0; i < columns->len; i++)
+    all[self->n_columns++] = g_array_index (columns, FiresideColumn, i);
+
+  self->base = fireside_function_table_ref (base);
+  self->added_columns = g_array_ref (columns);
+  self->columns = all;
+  return self;
+}
+
+FiresideFunctionTable *
 fireside_function_table_ref (FiresideFunctionTable *self)
 {
   return g_atomic_rc_box_acquire (self);
@@ -65,6 +86,14 @@ static void
 clear (gpointer data)
 {
   FiresideFunctionTable *self = data;
+
+  if (self->base != NULL)
+    {
+      fireside_function_table_unref (self->base);
+      g_array_unref (self->added_columns);
+      g_free ((gpointer) self->columns);
+      return;
+    }
 
   fireside_catalog_unref (self->catalog);
   g_free (self->figures);
@@ -139,6 +168,11 @@ fireside_function_table_add_tree (FiresideFunctionTable *self,
         }
 
       figures->is_present |= self_cost != 0 || total != 0 || self->n_runs == 1;
+      if (self->grouping == FIRESIDE_BY_FUNCTION)
+        {
+          figures->inlining |= tree->nodes[node].inlining;
+          self->has_inlining |= (tree->nodes[node].inlining & FIRESIDE_INLINED) != 0;
+        }
       figures->self += self_cost;
       figures->total += is_above (&path, entry, parent->tag + 1) ? 0 : total;
       figures->total_max = figures->total;
@@ -485,6 +519,22 @@ fireside_function_table_is_bounded_leaf (FiresideFunctionTable *self, guint32 en
   const Proof *proof = find_proof (self, entry, run);
 
   return proof != NULL && proof->is_leaf;
+}
+
+FiresideInlining
+fireside_function_table_get_inlining (FiresideFunctionTable *self, guint32 entry)
+{
+  FiresideInlining inlining = 0;
+
+  for (guint run = 0; run < self->n_runs; run++)
+    inlining |= get_figures (self, entry, run)->inlining;
+  return inlining;
+}
+
+gboolean
+fireside_function_table_has_inlining (FiresideFunctionTable *self)
+{
+  return self->has_inlining;
 }
 
 gboolean

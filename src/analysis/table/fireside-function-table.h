@@ -18,7 +18,8 @@ typedef struct
   FiresideCost self;
   FiresideCost total;     /* counts recursion once; the lower bound of a range */
   FiresideCost total_max; /* differs from total only in a range */
-  gint64 samples : 63;    /* behind the self cost, where the run counts samples */
+  gint64 samples : 61;    /* behind the self cost, where the run counts samples */
+  guint64 inlining : 2;   /* a FiresideInlining */
   guint64 is_present : 1;
 } FiresideFigures;
 
@@ -51,6 +52,10 @@ const FiresideSpreads *fireside_function_table_get_spreads (FiresideFunctionTabl
 
 /* Whether the query asked for them, so that they are what the table is about. */
 gboolean fireside_function_table_is_about_spreads (FiresideFunctionTable *self);
+
+/* How a function's frames came about, in all runs together. */
+FiresideInlining fireside_function_table_get_inlining (FiresideFunctionTable *self, guint32 entry);
+gboolean fireside_function_table_has_inlining (FiresideFunctionTable *self);
 
 /* Whether any run has the entry. */
 gboolean fireside_function_table_has (FiresideFunctionTable *self, guint32 entry);

@@ -27,6 +27,23 @@ typedef enum
   FIRESIDE_N_SIZINGS,
 } FiresideSizing;
 
+/* How the frames that a node or a row adds up came about. It is 0 where that is not known. */
+typedef enum
+{
+  FIRESIDE_CALLED = 1 << 0,
+  FIRESIDE_INLINED = 1 << 1,
+  FIRESIDE_PARTLY_INLINED = FIRESIDE_CALLED | FIRESIDE_INLINED,
+} FiresideInlining;
+
+/* Returns the word for JSON and CSV, or NULL unless some frames are inlined. */
+static inline const char *
+fireside_inlining_to_string (FiresideInlining inlining)
+{
+  if (inlining == FIRESIDE_PARTLY_INLINED)
+    return "partly";
+  return inlining == FIRESIDE_INLINED ? "always" : NULL;
+}
+
 typedef struct
 {
   guint32 parent;
@@ -34,6 +51,7 @@ typedef struct
   guint32 first_child;
   guint32 n_children; /* FIRESIDE_NONE while there are some, but they are not worked out */
   guint32 tag;        /* for the use of whatever made the tree */
+  FiresideInlining inlining;
 } FiresideNode;
 
 typedef enum

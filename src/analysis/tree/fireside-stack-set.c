@@ -25,6 +25,7 @@ fireside_stack_set_free (FiresideStackSet *self)
   g_free (self->entries);
   g_free (self->costs);
   g_free (self->samples);
+  g_free (self->inlined);
   g_free (self);
 }
 
@@ -51,6 +52,17 @@ fireside_stack_set_append (FiresideStackSet *self, const FiresideStackSet *other
   self->costs = g_renew (FiresideCost, self->costs, self->n_frames + 1);
   memcpy (self->entries + start, other->entries, other->n_frames * sizeof (guint32));
   memcpy (self->costs + start, other->costs, other->n_frames * sizeof (FiresideCost));
+
+  if (self->inlined != NULL || other->inlined != NULL)
+    {
+      g_autofree guint8 *own = g_steal_pointer (&self->inlined);
+
+      self->inlined = g_new0 (guint8, self->n_frames + 1);
+      if (own != NULL)
+        memcpy (self->inlined, own, start);
+      if (other->inlined != NULL)
+        memcpy (self->inlined + start, other->inlined, other->n_frames);
+    }
 
   self->parents[start] = self->parents[self->n_frames] = FIRESIDE_ROOT;
   for (guint32 frame = 1; frame < other->n_frames; frame++)
@@ -94,8 +106,37 @@ fireside_sample_filter_clear (FiresideSampleFilter *self)
   g_clear_pointer (&self->threads, g_free);
 }
 
+static void
+mark_inlined (FiresideStackSet *self, FiresideProfile *profile)
+{
+  const FiresideStack *stacks = fireside_profile_get_stacks (profile, NULL);
+  const FiresideLocation *locations = fireside_profile_get_locations (profile, NULL);
+
+  self->inlined = g_new0 (guint8, self->n_frames + 1);
+  for (guint32 frame = 1; frame < self->n_frames; frame++)
+    self->inlined[frame] = (guint8) locations[stacks[frame].location].is_inlined;
+}
+
+/* An inlined frame at the root of a cut stack stays, because its holder is unknown. */
+static void
+fold_inlined (FiresideStackSet *self, FiresideProfile *profile, const guint32 *entries)
+{
+  const FiresideStack *stacks = fireside_profile_get_stacks (profile, NULL);
+  const FiresideLocation *locations = fireside_profile_get_locations (profile, NULL);
+
+  for (guint32 frame = 1; frame < self->n_frames; frame++)
+    {
+      const FiresideLocation *location = &locations[stacks[frame].location];
+
+      if (location->holder != 0)
+        self->entries[frame] = entries[location->holder - 1];
+      else if (location->is_inlined && stacks[frame].parent != FIRESIDE_ROOT)
+        self->entries[frame] = FIRESIDE_NONE;
+    }
+}
+
 static FiresideStackSet *
-copy_stacks (const FiresideRun *run, const guint32 *entries)
+copy_stacks (const FiresideRun *run, const guint32 *entries, const FiresideQuery *query)
 {
   guint n_stacks;
   const FiresideStack *stacks = fireside_profile_get_stacks (run->profile, &n_stacks);
@@ -106,13 +147,20 @@ copy_stacks (const FiresideRun *run, const guint32 *entries)
       self->parents[i] = stacks[i].parent;
       self->entries[i] = entries[stacks[i].function];
     }
+
+  if (fireside_profile_has_inlining (run->profile) && query->switches & FIRESIDE_NO_INLINE)
+    fold_inlined (self, run->profile, entries);
+  else if (fireside_profile_has_inlining (run->profile))
+    mark_inlined (self, run->profile);
   return self;
 }
 
 FiresideStackSet *
-fireside_stack_set_new_from_stacks (const FiresideRun *run, const guint32 *entries)
+fireside_stack_set_new_from_stacks (const FiresideRun *run,
+                                    const guint32 *entries,
+                                    const FiresideQuery *query)
 {
-  FiresideStackSet *self = copy_stacks (run, entries);
+  FiresideStackSet *self = copy_stacks (run, entries, query);
 
   for (guint32 frame = 0; frame < self->n_frames; frame++)
     self->costs[frame] = 1;
@@ -126,7 +174,7 @@ fireside_stack_set_new_from_samples (const FiresideRun *run,
 {
   const FiresideMetric *counts = fireside_run_get_counts (run);
   g_auto (FiresideSampleFilter) filter = fireside_sample_filter_make (run->profile, query);
-  FiresideStackSet *self = copy_stacks (run, entries);
+  FiresideStackSet *self = copy_stacks (run, entries, query);
 
   if (counts != NULL)
     self->samples = g_new0 (gint64, self->n_frames + 1);

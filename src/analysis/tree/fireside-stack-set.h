@@ -16,6 +16,7 @@ typedef struct
   guint32 *entries; /* FIRESIDE_NONE for a frame that has been folded into its parent */
   FiresideCost *costs;
   gint64 *samples; /* NULL unless the samples are counted */
+  guint8 *inlined; /* a flag per frame; NULL if none is */
 } FiresideStackSet;
 
 /* Makes a set of @n_frames frames without cost, whose parents and entries are still to be filled
@@ -26,7 +27,8 @@ void fireside_stack_set_free (FiresideStackSet *self);
 /* Makes a set of the stacks of @run, each with a cost of 1. @entries maps the run's functions to
  * the catalog's entries. */
 FiresideStackSet *fireside_stack_set_new_from_stacks (const FiresideRun *run,
-                                                      const guint32 *entries);
+                                                      const guint32 *entries,
+                                                      const FiresideQuery *query);
 
 /* Returns the nodes of a tree in depth-first order, so that each is followed by its descendants.
  * Parents must have smaller numbers than their children. @sizes, if given, is filled with the size

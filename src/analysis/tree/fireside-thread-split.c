@@ -41,6 +41,7 @@ typedef struct
 {
   guint32 parent;
   guint32 entry;
+  gboolean is_inlined;
 } Frame;
 
 /* Copies stacks into a tree, one thread after another. */
@@ -69,7 +70,11 @@ copy_stack (Splitter *self, guint32 frame)
 
   for (copy = self->copies[frame]; depth-- > 0; self->copies[self->path[depth]] = copy)
     if (self->shaped->entries[self->path[depth]] != FIRESIDE_NONE)
-      copy = add_frame (self, copy, self->shaped->entries[self->path[depth]]);
+      {
+        copy = add_frame (self, copy, self->shaped->entries[self->path[depth]]);
+        g_array_index (self->frames, Frame, copy).is_inlined =
+            self->shaped->inlined != NULL && self->shaped->inlined[self->path[depth]];
+      }
   return copy;
 }
 
@@ -105,10 +110,13 @@ fireside_split_by_thread (FiresideCatalog *catalog,
 
   stacks = fireside_stack_set_new (frames->len);
   stacks->samples = counts != NULL ? g_new0 (gint64, frames->len + 1) : NULL;
+  stacks->inlined = shaped->inlined != NULL ? g_new0 (guint8, frames->len + 1) : NULL;
   for (guint32 frame = 0; frame < frames->len; frame++)
     {
       stacks->parents[frame] = g_array_index (frames, Frame, frame).parent;
       stacks->entries[frame] = g_array_index (frames, Frame, frame).entry;
+      if (stacks->inlined != NULL)
+        stacks->inlined[frame] = (guint8) g_array_index (frames, Frame, frame).is_inlined;
     }
 
   for (guint i = 0; i < order->len; i++)

@@ -8,12 +8,29 @@
 
 #include "analysis/tree/fireside-call-tree-private.h"
 
+/* Returns a FiresideInlining for each frame, or NULL if none is inlined. A frame that was folded
+ * says nothing about the node that it is in. */
+static guint8 *
+list_inlinings (FiresideStackSet *set, FiresideCatalog *catalog)
+{
+  guint8 *inlinings = g_steal_pointer (&set->inlined);
+  guint n_functions = fireside_catalog_get_n_functions (catalog);
+
+  for (guint32 frame = 0; inlinings != NULL && frame < set->n_frames; frame++)
+    if (set->entries[frame] < n_functions)
+      inlinings[frame] = inlinings[frame] ? FIRESIDE_INLINED : FIRESIDE_CALLED;
+    else
+      inlinings[frame] = 0;
+  return inlinings;
+}
+
 static void
 add_stacks (FiresideCallTree *self, GPtrArray *sets)
 {
   g_autofree guint32 *ends = g_new0 (guint32, self->n_runs);
   g_autoptr (FiresideStackSet) all = g_ptr_array_steal_index (sets, 0);
   g_autofree guint32 *nodes = NULL;
+  g_autofree guint8 *inlinings = NULL;
 
   g_clear_pointer (&all->samples, g_free);
   ends[0] = all->n_frames;
@@ -25,11 +42,16 @@ add_stacks (FiresideCallTree *self, GPtrArray *sets)
       ends[run] = all->n_frames;
     }
 
+  inlinings = list_inlinings (all, self->catalog);
   nodes = fireside_call_tree_merge (self, all);
   for (guint32 run = 0, frame = 0; run < self->n_runs; run++)
     for (; frame < ends[run]; frame++)
       if (all->costs[frame] != 0)
         self->self_costs[(gsize) nodes[frame] * self->n_runs + run] += all->costs[frame];
+
+  for (guint32 frame = 1; inlinings != NULL && frame < all->n_frames; frame++)
+    if (nodes[frame] != FIRESIDE_NONE)
+      self->nodes[nodes[frame]].inlining |= inlinings[frame];
 }
 
 /* Works out totals and widths, and sorts each node's children by width. Children have greater ids

@@ -289,7 +289,7 @@ compare (Survey *self,
     }
 
   g_clear_pointer (&query->names, g_strfreev);
-  query->switches &= FIRESIDE_MERGE_CLONES;
+  query->switches &= FIRESIDE_MERGE_CLONES | FIRESIDE_MERGE_TEMPLATES | FIRESIDE_NO_INLINE;
   query->n_base = step->sides[FIRESIDE_SIDE_BASE]->len;
   query->n_new = step->sides[FIRESIDE_SIDE_NEW]->len;
   step->analysis = fireside_analysis_new (profiles, query, NULL, cancellable, error);

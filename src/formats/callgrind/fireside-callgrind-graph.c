@@ -224,7 +224,8 @@ fireside_callgrind_graph_add_cost (FiresideCallgrindGraph *self,
   self->file = file;
   self->line = line;
   for (guint i = 0; i < self->n_events; i++)
-    add (&self->events[i].line_cost, costs[i]);
+    if (costs[i] != 0)
+      add (&self->events[i].line_cost, costs[i]);
 }
 
 void

@@ -90,24 +90,62 @@ scale_by_long_name (FiresideSpan long_name)
 
 /* Valgrind counts these events on its simulated machine, so they are exact. Other tools put times
  * and samples in this format. */
-static const char *const simulated_events[] = { "Ir",   "Dr",   "Dw",   "I1mr", "D1mr",
-                                                "D1mw", "ILmr", "DLmr", "DLmw", "Bc",
-                                                "Bcm",  "Bi",   "Bim",  "Ge",   NULL };
+static const struct
+{
+  const char *name;
+  const char *title;
+} simulated_events[] = {
+  { "Ir", N_ ("Instructions") },
+  { "Dr", N_ ("Data reads") },
+  { "Dw", N_ ("Data writes") },
+  { "I1mr", N_ ("L1 instruction misses") },
+  { "D1mr", N_ ("L1 read misses") },
+  { "D1mw", N_ ("L1 write misses") },
+  { "ILmr", N_ ("Last-level instruction misses") },
+  { "DLmr", N_ ("Last-level read misses") },
+  { "DLmw", N_ ("Last-level write misses") },
+  { "Bc", N_ ("Conditional branches") },
+  { "Bcm", N_ ("Mispredicted conditional branches") },
+  { "Bi", N_ ("Indirect branches") },
+  { "Bim", N_ ("Mispredicted indirect branches") },
+  { "Ge", N_ ("Global bus events") },
+};
+
+/* These are KCachegrind's derived events. Its estimate of cycles leaves out the terms that were not
+ * recorded; here it needs at least the simulation of the caches. */
+static const struct
+{
+  const char *name;
+  const char *title;
+  const char *terms;
+  const char *optional_terms[2];
+} derived_events[] = {
+  { "L1m", N_ ("L1 misses"), "I1mr + D1mr + D1mw" },
+  { "LLm", N_ ("Last-level misses"), "ILmr + DLmr + DLmw" },
+  { "Bm", N_ ("Mispredicted branches"), "Bcm + Bim" },
+  { "CEst", N_ ("Estimated cycles"), "Ir + 10 L1m + 100 LLm", { "10 Bm", "20 Ge" } },
+};
 
 static guint32
 add_event (FiresideCallgrindHeader *self, FiresideSpan event)
 {
   g_autofree char *name = fireside_span_dup (event);
+  FiresideSpan title = fireside_span (g_hash_table_lookup (self->long_names, name));
   FiresideScale scale = scale_by_name (self, event);
   guint32 metric;
 
   if (scale.unit == FIRESIDE_UNIT_COUNT)
-    scale = scale_by_long_name (fireside_span (g_hash_table_lookup (self->long_names, name)));
+    scale = scale_by_long_name (title);
   metric = fireside_builder_add_metric (self->builder, name,
                                         scale.factor == 1 ? scale.unit : FIRESIDE_UNIT_COUNT,
                                         scale.decimals, FIRESIDE_EVIDENCE_ARCS);
-  if (g_strv_contains (simulated_events, name))
-    fireside_builder_mark_exact (self->builder, metric);
+  for (guint i = 0; i < G_N_ELEMENTS (simulated_events); i++)
+    if (g_str_equal (simulated_events[i].name, name))
+      {
+        fireside_builder_mark_exact (self->builder, metric);
+        title = title.length > 0 ? title : fireside_span (_ (simulated_events[i].title));
+      }
+  fireside_builder_describe_metric (self->builder, metric, title, FALSE);
   return metric;
 }
 
@@ -120,42 +158,119 @@ find_event (FiresideCallgrindHeader *self, FiresideSpan name)
   return FIRESIDE_NONE;
 }
 
-/* Adds the metric of a formula such as "Cycles = Ir + 10 Bcm + 100 * DLmr : A long name". A formula
- * that names an unknown event is left out. */
+/* Parses "Ir", "10 Bcm" or "100 * DLmr". The source is FIRESIDE_NONE if the event is unknown. */
+static FiresideCallgrindTerm
+parse_term (FiresideCallgrindHeader *self, FiresideSpan text)
+{
+  FiresideCallgrindTerm term = { .factor = 1 };
+  const char *end = (text = fireside_span_trim (text)).data;
+
+  while (end < fireside_span_end (text) && g_ascii_isdigit (*end))
+    end++;
+  fireside_span_to_integer (fireside_span_between (text.data, end), &term.factor);
+  text = fireside_span_trim (fireside_span_between (end, fireside_span_end (text)));
+  fireside_span_strip_prefix (&text, "*");
+  term.source = find_event (self, fireside_span_trim (text));
+  return term;
+}
+
+/* Appends @term to @terms, spelt out in recorded events if its own is derived. */
+static gboolean
+expand_term (FiresideCallgrindHeader *self, FiresideCallgrindTerm term, GArray *terms)
+{
+  if (term.source == FIRESIDE_NONE)
+    return FALSE;
+  if (!fireside_builder_get_metric (self->builder, term.source)->is_derived)
+    g_array_append_val (terms, term);
+
+  for (guint i = 0; i < self->terms->len; i++)
+    {
+      FiresideCallgrindTerm part = g_array_index (self->terms, FiresideCallgrindTerm, i);
+
+      if (part.target != term.source)
+        continue;
+      if (__builtin_mul_overflow (part.factor, term.factor, &part.factor))
+        return FALSE;
+      g_array_append_val (terms, part);
+    }
+  return self->terms->len + terms->len <= MAX_TERMS;
+}
+
+static int
+compare_sources (gconstpointer a, gconstpointer b)
+{
+  const FiresideCallgrindTerm *left = a;
+  const FiresideCallgrindTerm *right = b;
+
+  return (left->source > right->source) - (left->source < right->source);
+}
+
+/* Adds the metric of a @sum such as "Ir + 10 Bcm + 100 * DLmr", unless that names an unknown
+ * event. */
+static void
+derive_event (FiresideCallgrindHeader *self,
+              FiresideSpan name,
+              FiresideSpan sum,
+              FiresideSpan title)
+{
+  g_autoptr (GArray) terms = g_array_new (FALSE, FALSE, sizeof (FiresideCallgrindTerm));
+  gboolean is_exact = TRUE;
+  FiresideSpan text;
+  guint32 target;
+
+  if (sum.length == 0 || find_event (self, name) != FIRESIDE_NONE)
+    return;
+  for (FiresideSpan rest = sum; fireside_span_next (&rest, '+', &text);)
+    if (!expand_term (self, parse_term (self, text), terms))
+      return;
+
+  target = add_event (self, name);
+  for (guint i = 0; i < terms->len; i++)
+    {
+      FiresideCallgrindTerm *term = &g_array_index (terms, FiresideCallgrindTerm, i);
+
+      term->target = target;
+      is_exact &= fireside_builder_get_metric (self->builder, term->source)->is_exact;
+    }
+  g_array_sort (g_array_append_vals (self->terms, terms->data, terms->len), compare_sources);
+
+  if (is_exact)
+    fireside_builder_mark_exact (self->builder, target);
+  fireside_builder_describe_metric (self->builder, target, title, TRUE);
+  fireside_builder_add_fact (self->builder,
+                             fireside_builder_get_metric (self->builder, target)->name, sum);
+}
+
+/* Reads "Cycles = Ir + 10 Bcm : A long name". */
 static void
 add_formula (FiresideCallgrindHeader *self, const char *formula)
 {
-  FiresideSpan rest = fireside_span (formula), name, sum, text;
-  guint first = self->terms->len;
-  guint32 target;
+  FiresideSpan title = fireside_span (formula), name, sum;
 
-  if (!fireside_span_next (&rest, ':', &sum) || !fireside_span_next (&sum, '=', &name)
-      || sum.length == 0 || find_event (self, fireside_span_trim (name)) != FIRESIDE_NONE)
-    return;
+  if (fireside_span_next (&title, ':', &sum) && fireside_span_next (&sum, '=', &name))
+    derive_event (self, fireside_span_trim (name), fireside_span_trim (sum),
+                  fireside_span_trim (title));
+}
 
-  while (fireside_span_next (&sum, '+', &text))
+/* A file's own definition of one of these names wins. */
+static void
+add_derived_events (FiresideCallgrindHeader *self)
+{
+  for (guint i = 0; i < G_N_ELEMENTS (derived_events); i++)
     {
-      FiresideCallgrindTerm term = { .factor = 1 };
-      const char *end = (text = fireside_span_trim (text)).data;
+      g_autoptr (GString) sum = g_string_new (derived_events[i].terms);
 
-      while (end < fireside_span_end (text) && g_ascii_isdigit (*end))
-        end++;
-      fireside_span_to_integer (fireside_span_between (text.data, end), &term.factor);
-      text = fireside_span_trim (fireside_span_between (end, fireside_span_end (text)));
-      fireside_span_strip_prefix (&text, "*");
-
-      term.source = find_event (self, fireside_span_trim (text));
-      if (term.source == FIRESIDE_NONE || self->terms->len == MAX_TERMS)
+      for (guint n = 0; n < G_N_ELEMENTS (derived_events[i].optional_terms); n++)
         {
-          g_array_set_size (self->terms, first);
-          return;
-        }
-      g_array_append_val (self->terms, term);
-    }
+          const char *term = derived_events[i].optional_terms[n];
 
-  target = add_event (self, fireside_span_trim (name));
-  for (guint i = first; i < self->terms->len; i++)
-    g_array_index (self->terms, FiresideCallgrindTerm, i).target = target;
+          if (term != NULL && parse_term (self, fireside_span (term)).source != FIRESIDE_NONE)
+            g_string_append_printf (sum, " + %s", term);
+        }
+      if (!g_hash_table_contains (self->long_names, derived_events[i].name))
+        derive_event (self, fireside_span (derived_events[i].name), fireside_span_of (sum),
+                      fireside_span (_ (derived_events[i].title)));
+    }
 }
 
 static void
@@ -176,6 +291,7 @@ read_events (FiresideCallgrindHeader *self, FiresideSpan names)
   while (names.length > 0 && fireside_builder_check (self->builder, NULL))
     g_array_append_vals (self->columns,
                          &(guint32){ add_event (self, fireside_span_take_word (&names)) }, 1);
+  add_derived_events (self);
   self->has_ended = FALSE;
 }
 
@@ -289,9 +405,5 @@ fireside_callgrind_header_finish (FiresideCallgrindHeader *self)
           || (self->creator == FIRESIDE_CREATOR_XTREE && g_str_equal (metric->name, "DB")))
         fireside_builder_set_default_metric (self->builder, i);
       has_default = TRUE;
-
-      fireside_builder_add_fact (
-          self->builder, metric->name,
-          fireside_span (g_hash_table_lookup (self->long_names, metric->name)));
     }
 }

@@ -33,7 +33,7 @@ typedef struct
   guint line_position;    /* FIRESIDE_NONE if there are no lines */
   guint address_position; /* FIRESIDE_NONE if there are no addresses */
   GArray *columns;        /* the metric of each cost */
-  GArray *terms;          /* FiresideCallgrindTerm, for the events that are formulas */
+  GArray *terms;          /* FiresideCallgrindTerm, of the derived events, ordered by source */
   FiresideCallgrindCreator creator;
   gboolean has_command;
   gint64 version;
@@ -56,5 +56,5 @@ void fireside_callgrind_header_clear (FiresideCallgrindHeader *self);
 /* Returns FALSE if @line is not a header line. */
 gboolean fireside_callgrind_header_read (FiresideCallgrindHeader *self, FiresideSpan line);
 
-/* Once the builder has all costs, chooses the default metric and explains the events in facts. */
+/* Once the builder has all costs, chooses the default metric. */
 void fireside_callgrind_header_finish (FiresideCallgrindHeader *self);

@@ -245,10 +245,12 @@ static gboolean
 read_costs (Reader *self, const char *at, FiresideCost *costs)
 {
   const GArray *terms = self->header.terms;
+  guint32 last_metric = 0;
 
   for (guint i = 0; i < self->header.columns->len && *(at = skip_spaces (at)) != '\0'; i++)
     {
       gboolean is_negative = *at == '-';
+      guint32 metric = g_array_index (self->header.columns, guint32, i);
       guint64 number;
 
       at = read_number (at + is_negative, &number);
@@ -256,8 +258,8 @@ read_costs (Reader *self, const char *at, FiresideCost *costs)
         return FALSE;
 
       number = MIN (number, (guint64) FIRESIDE_COST_LIMIT);
-      costs[g_array_index (self->header.columns, guint32, i)] =
-          is_negative ? -(gint64) number : (gint64) number;
+      costs[metric] = is_negative ? -(gint64) number : (gint64) number;
+      last_metric = MAX (last_metric, metric);
     }
 
   for (guint i = 0; i < terms->len; i++)
@@ -265,6 +267,9 @@ read_costs (Reader *self, const char *at, FiresideCost *costs)
       const FiresideCallgrindTerm *term = &g_array_index (terms, FiresideCallgrindTerm, i);
       FiresideCost part;
 
+      /* Most lines end after a few costs, which leaves most terms without work. */
+      if (term->source > last_metric)
+        break;
       if (__builtin_mul_overflow (costs[term->source], term->factor, &part)
           || __builtin_add_overflow (costs[term->target], part, &costs[term->target]))
         costs[term->target] = FIRESIDE_COST_LIMIT;

@@ -152,6 +152,9 @@ add_frame (FiresideAddresses *self, Module *module, guint32 address, FiresideFra
 
   if (site->n_frames++ == 0)
     site->first_frame = self->frames->len;
+  else
+    frame.location =
+        fireside_builder_inline_location (self->builder, frame.location, FIRESIDE_NONE);
   g_array_append_val (self->frames, frame);
 }
 

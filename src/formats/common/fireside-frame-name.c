@@ -292,7 +292,7 @@ fireside_describe_frame (FiresideSpan frame)
 FiresideFrame
 fireside_add_frame (FiresideBuilder *builder, FiresideSpan frame)
 {
-  guint32 line;
+  guint32 line, location;
   FiresideFunctionInfo info = split_frame (frame, &line);
 
   /* BCC puts "-" between the user and the kernel half. "--" starts another thread's stack. */
@@ -301,6 +301,8 @@ fireside_add_frame (FiresideBuilder *builder, FiresideSpan frame)
   if (fireside_span_is (info.name, "--"))
     info.kind = FIRESIDE_KIND_GROUP;
 
-  return (FiresideFrame){ fireside_builder_add_function (builder, &info),
-                          line > 0 ? fireside_builder_add_location (builder, info.file, line) : 0 };
+  location = line > 0 ? fireside_builder_add_location (builder, info.file, line) : 0;
+  if (info.kind == FIRESIDE_KIND_JIT && fireside_span_has_suffix (frame, "_[i]"))
+    location = fireside_builder_inline_location (builder, location, FIRESIDE_NONE);
+  return (FiresideFrame){ fireside_builder_add_function (builder, &info), location };
 }

@@ -252,6 +252,9 @@ read_frames (Linker *self, const FirefoxScope *scope)
       Frame frame = n_processed > 0 ? read_processed_frame (self, scope, row)
                                     : read_gecko_frame (self, scope, row);
 
+      if (fireside_firefox_get (scope, FIREFOX_FRAMES, FIREFOX_INLINE_DEPTH, row) > 0)
+        frame.location =
+            fireside_builder_inline_location (self->builder, frame.location, FIRESIDE_NONE);
       g_array_append_val (frames, frame);
     }
   return frames;

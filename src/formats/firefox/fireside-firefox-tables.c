@@ -11,14 +11,15 @@ static const char *const table_keys[FIREFOX_N_TABLES] = {
 };
 
 static const char *const column_keys[FIREFOX_N_COLUMNS] = {
-  "stack",          "time",         "timeDeltas", "weight",        "duration",
-  "threadCPUDelta", "frame",        "prefix",     "prefixOffset",  "location",
-  "func",           "line",         "address",    "lib",           "name",
-  "resource",       "isJS",         "lineNumber", "fileName",      "source",
-  "filename",       "columnNumber", "category",   "memoryAddress", "flags",
+  "stack",    "time",        "timeDeltas",   "weight",       "duration", "threadCPUDelta",
+  "frame",    "prefix",      "prefixOffset", "location",     "func",     "line",
+  "address",  "lib",         "name",         "resource",     "isJS",     "lineNumber",
+  "fileName", "source",      "filename",     "columnNumber", "category", "memoryAddress",
+  "flags",    "inlineDepth",
 };
 
 #define FUNCTION_IS_JS (1 << 0)
+#define FRAME_IS_INLINED (1 << 0)
 
 /* Frames from version 71 on, and functions from version 75 on, have a column of flags. It tells
  * which cells hold a value, and the others hold 0 where they used to be null or -1. */
@@ -149,6 +150,16 @@ has_flag (const GArray *flags, guint row, guint flag)
   return bits > 0 && bits <= G_MAXUINT32 && ((guint32) bits & flag) != 0;
 }
 
+static GArray *
+extract_flag (const GArray *flags, guint flag)
+{
+  GArray *column = g_array_sized_new (FALSE, FALSE, sizeof (double), flags->len);
+
+  for (guint row = 0; row < flags->len; row++)
+    g_array_append_vals (column, &(double){ has_flag (flags, row, flag) }, 1);
+  return column;
+}
+
 /* Brings a table with flags into the shape that it had before them. */
 static void
 apply_flags (GArray **columns, FirefoxTable table)
@@ -164,13 +175,10 @@ apply_flags (GArray **columns, FirefoxTable table)
           g_array_index (cells, double, row) = NAN;
     }
 
-  if (table != FIREFOX_FUNCTIONS || columns[FIREFOX_IS_JS] != NULL)
-    return;
-
-  columns[FIREFOX_IS_JS] = g_array_sized_new (FALSE, FALSE, sizeof (double), flags->len);
-  for (guint row = 0; row < flags->len; row++)
-    g_array_append_vals (columns[FIREFOX_IS_JS], &(double){ has_flag (flags, row, FUNCTION_IS_JS) },
-                         1);
+  if (table == FIREFOX_FUNCTIONS && columns[FIREFOX_IS_JS] == NULL)
+    columns[FIREFOX_IS_JS] = extract_flag (flags, FUNCTION_IS_JS);
+  if (table == FIREFOX_FRAMES && columns[FIREFOX_INLINE_DEPTH] == NULL)
+    columns[FIREFOX_INLINE_DEPTH] = extract_flag (flags, FRAME_IS_INLINED);
 }
 
 static void

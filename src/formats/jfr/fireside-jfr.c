@@ -93,6 +93,7 @@ typedef enum
   ROLE_STACK,
   ROLE_METHOD,
   ROLE_THREAD,
+  ROLE_FRAME_TYPE,
 } Role;
 
 typedef struct
@@ -180,6 +181,23 @@ read_method (Reader *self, FiresideJfrValue frame, FiresideJfrValue method)
   return (Method){ fireside_builder_add_function (self->builder, &info), file };
 }
 
+static gboolean
+is_inlined (Reader *self, FiresideJfrValue frame)
+{
+  guint32 type = fireside_jfr_get (self->chunk, frame, "type", NULL).constant;
+  guint64 key = fireside_id_pair (ROLE_FRAME_TYPE, type);
+  guint32 answer = type != FIRESIDE_NONE ? fireside_id_map_get (&self->made, key) : FALSE;
+
+  if (answer == FIRESIDE_NONE)
+    {
+      g_autofree char *description = fireside_jfr_get_text (self->chunk, frame, "type");
+
+      answer = g_str_equal (description, "Inlined");
+      fireside_id_map_set (&self->made, key, answer);
+    }
+  return answer != FALSE;
+}
+
 static FiresideFrame
 read_frame (Reader *self, FiresideJfrValue frame)
 {
@@ -227,6 +245,9 @@ read_stack (Reader *self, FiresideJfrValue trace)
     {
       FiresideFrame read = read_frame (self, frame);
 
+      if (is_inlined (self, frame))
+        read.location =
+            fireside_builder_inline_location (self->builder, read.location, FIRESIDE_NONE);
       g_array_append_val (self->frames, read);
     }
 

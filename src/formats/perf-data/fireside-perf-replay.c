@@ -370,13 +370,17 @@ push_site (gpointer data, guint32 stack, guint32 site)
   FiresidePerfReplay *self = data;
   const FiresideFrame *frames;
   guint n_frames;
+  guint32 location;
 
   if (!(site & INNERMOST_ONLY))
     return fireside_addresses_push (self->addresses, stack, site);
 
   frames = fireside_addresses_get_frames (self->addresses, site & ~INNERMOST_ONLY, &n_frames);
+  location = frames[n_frames - 1].location;
+  if (n_frames > 1)
+    location = fireside_builder_inline_location (self->header->builder, location, frames->function);
   return fireside_builder_push (self->header->builder, stack, frames[n_frames - 1].function,
-                                frames[n_frames - 1].location);
+                                location);
 }
 
 static guint32

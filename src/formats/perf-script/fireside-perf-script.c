@@ -227,10 +227,13 @@ get_stack (Parser *parser)
     {
       const Frame *frame = &parser->frames[i];
       Line *line = &g_array_index (parser->lines, Line, frame->line);
+      gboolean is_inlined =
+          frame->is_inlined && line->frame.address == address && stack != FIRESIDE_ROOT;
 
-      /* An inlined frame names no module. It is in the module of the frame with the same
-       * address. */
-      if (!frame->is_inlined || line->frame.address != address)
+      /* An inlined frame names no module. It is in the module of the frame with the same address.
+       * Without such a frame it is not inlined: perf also says so of a function whose symbol has
+       * another name. */
+      if (!is_inlined)
         module = line->frame.module;
       address = line->frame.address;
 
@@ -240,7 +243,9 @@ get_stack (Parser *parser)
       for (guint32 n = has_chain ? 0 : line->n_functions - 1; n < line->n_functions; n++)
         stack = fireside_stack_tree_push (
             tree, stack, g_array_index (parser->line_functions, guint32, line->first_function + n),
-            frame->location);
+            is_inlined || (has_chain && n > 0)
+                ? fireside_builder_inline_location (parser->builder, frame->location, FIRESIDE_NONE)
+                : frame->location);
     }
   return stack;
 }

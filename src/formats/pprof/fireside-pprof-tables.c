@@ -166,6 +166,15 @@ read_location (FiresidePprofTables *self, FiresideSpan bytes)
         location.n_frames++;
       }
 
+  /* The last line is of the function that all others are inlined into. */
+  for (guint32 i = 0; i + 1 < location.n_frames; i++)
+    {
+      FiresideFrame *frame = &g_array_index (self->frames, Frame, location.first_frame + i).frame;
+
+      frame->location =
+          fireside_builder_inline_location (self->builder, frame->location, FIRESIDE_NONE);
+    }
+
   id = fireside_id_map_get (&self->modules, mapping[MAPPING_ID]);
   if (id == FIRESIDE_NONE)
     fireside_id_map_set (&self->modules, mapping[MAPPING_ID],

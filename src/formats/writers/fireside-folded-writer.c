@@ -188,6 +188,10 @@ add_line (GString *text, FiresideSampleList *sample_list, Labels *labels, guint 
       FiresideSpan label = get_label (labels, sample_list->tree.stacks[frames[i]].function);
 
       g_string_append_len (text, label.data, (gssize) label.length);
+
+      /* "_[i]" takes the place of "_[j]". It would make native code pass for JIT code. */
+      if (sample_list->tree.stacks[frames[i]].location != 0)
+        text->str[text->len - strlen ("j]")] = 'i';
       if (i > 0 || needs_closing (label, depth) || (sample == 0 && !has_callers (sample_list)))
         g_string_append_c (text, ';');
     }
@@ -222,7 +226,8 @@ add_notes (GPtrArray *notes, const FiresideSampleListColumn *column, const Label
 GBytes *
 fireside_write_folded (FiresideAnalysis *analysis, GPtrArray *notes, GError **error)
 {
-  g_autoptr (FiresideSampleList) sample_list = fireside_sample_list_new (analysis, 0, notes, error);
+  g_autoptr (FiresideSampleList) sample_list =
+      fireside_sample_list_new (analysis, FIRESIDE_KEEP_JIT_INLINING, notes, error);
   Labels labels;
   GString *text;
 

@@ -21,7 +21,7 @@ typedef struct
   GString *profile;
   FiresideStringPool *strings;
 
-  /* These pools number pairs of ids; see find_id(). */
+  /* These pools number lists of ids; see find_id(). */
   FiresideStringPool *mappings;
   FiresideStringPool *functions;
   FiresideStringPool *locations;
@@ -121,30 +121,70 @@ ensure_function (Writer *self, guint32 entry, const char *file)
   return id;
 }
 
-static guint32
-ensure_location (Writer *self, const FiresideStack *frame)
+static const FiresideLocation *
+get_place (Writer *self, const FiresideStack *frame)
 {
-  const FiresideFunction *function =
-      fireside_catalog_get (self->sample_list->catalog, frame->function);
-  const FiresideLocation *place =
-      &fireside_profile_get_locations (self->sample_list->run->profile, NULL)[frame->location];
+  return &fireside_profile_get_locations (self->sample_list->run->profile, NULL)[frame->location];
+}
+
+static const FiresideFunction *
+get_function (Writer *self, const FiresideStack *frame)
+{
+  return fireside_catalog_get (self->sample_list->catalog, frame->function);
+}
+
+/* Returns how many of @frames, which are leaf first, make one location: those that are inlined, and
+ * the one that holds them. A location has only one module. */
+static guint
+count_lines (Writer *self, const guint32 *frames, guint n_frames)
+{
+  const FiresideStack *stacks = self->sample_list->tree.stacks;
+  guint count = 1;
+
+  while (count < n_frames && get_place (self, &stacks[frames[count - 1]])->is_inlined
+         && g_strcmp0 (get_function (self, &stacks[frames[count]])->module,
+                       get_function (self, &stacks[*frames])->module)
+                == 0)
+    count++;
+  return count;
+}
+
+static guint32
+ensure_location (Writer *self, const guint32 *frames, guint n_lines)
+{
+  const FiresideStack *stacks = self->sample_list->tree.stacks;
+  g_autoptr (GString) key = g_string_new (NULL);
   g_autoptr (GString) location = NULL;
   g_autoptr (GString) line = NULL;
+  guint32 n_known = fireside_string_pool_get_count (self->locations);
   guint32 id;
 
-  if (find_id (self->locations, frame->function, frame->location, &id))
+  for (guint i = 0; i < n_lines; i++)
+    {
+      put_varint (key, stacks[frames[i]].function);
+      put_varint (key, stacks[frames[i]].location);
+    }
+  id = fireside_string_pool_add (self->locations, fireside_span_of (key)) + 1;
+  if (id <= n_known)
     return id;
 
   line = g_string_new (NULL);
-  put_number (
-      line, LINE_FUNCTION_ID,
-      ensure_function (self, frame->function, place->file != NULL ? place->file : function->file));
-  put_number (line, LINE_LINE, place->line);
-
   location = g_string_new (NULL);
   put_number (location, LOCATION_ID, id);
-  put_number (location, LOCATION_MAPPING_ID, ensure_mapping (self, function->module));
-  put_part (location, LOCATION_LINE, line);
+  put_number (location, LOCATION_MAPPING_ID,
+              ensure_mapping (self, get_function (self, &stacks[*frames])->module));
+  for (guint i = 0; i < n_lines; i++)
+    {
+      const FiresideStack *frame = &stacks[frames[i]];
+      const FiresideLocation *place = get_place (self, frame);
+
+      put_number (
+          line, LINE_FUNCTION_ID,
+          ensure_function (self, frame->function,
+                           place->file != NULL ? place->file : get_function (self, frame)->file));
+      put_number (line, LINE_LINE, place->line);
+      put_part (location, LOCATION_LINE, line);
+    }
   put_part (self->profile, PROFILE_LOCATION, location);
   return id;
 }
@@ -203,12 +243,13 @@ put_samples (Writer *self)
       guint depth;
       const guint32 *frames = fireside_sample_list_trace (sample_list, sample, &depth);
 
-      for (guint i = 0; i < depth; i++)
+      for (guint i = 0, n_lines; i < depth; i += n_lines)
         {
           guint32 *location = &self->location_of_frame[frames[i]];
 
+          n_lines = count_lines (self, frames + i, depth - i);
           if (*location == 0)
-            *location = ensure_location (self, &sample_list->tree.stacks[frames[i]]);
+            *location = ensure_location (self, frames + i, n_lines);
           put_varint (part, *location);
         }
       put_part (message, SAMPLE_LOCATION_ID, part);

@@ -101,13 +101,20 @@ merge_frames (Collector *collector, const FiresideStackSet *frames)
 
   for (guint32 frame = 1; frame < frames->n_frames; frame++)
     {
-      gboolean has_line = (collector->keep & FIRESIDE_KEEP_LINES) && frame < n_originals;
+      guint32 location = 0;
+
+      if (collector->keep & FIRESIDE_KEEP_LINES && frame < n_originals)
+        location = originals[frame].location;
+      else if (collector->keep & FIRESIDE_KEEP_JIT_INLINING && frames->inlined != NULL
+               && frames->inlined[frame] && frames->entries[frame] != FIRESIDE_NONE)
+        location =
+            fireside_catalog_get (collector->sample_list->catalog, frames->entries[frame])->kind
+            == FIRESIDE_KIND_JIT;
 
       stacks[frame] = stacks[frames->parents[frame]];
       if (frames->entries[frame] != FIRESIDE_NONE)
         stacks[frame] = fireside_stack_tree_push (&collector->sample_list->tree, stacks[frame],
-                                                  frames->entries[frame],
-                                                  has_line ? originals[frame].location : 0);
+                                                  frames->entries[frame], location);
     }
 
   for (guint32 frame = 0; frame < frames->n_frames; frame++)

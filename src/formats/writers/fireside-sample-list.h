@@ -15,7 +15,8 @@ typedef enum
   FIRESIDE_KEEP_THREADS = 1 << 0,
   FIRESIDE_KEEP_TIMES = 1 << 1,
   FIRESIDE_KEEP_LINES = 1 << 2,
-  FIRESIDE_KEEP_METRICS = 1 << 3, /* all metrics that share the chosen one's samples */
+  FIRESIDE_KEEP_METRICS = 1 << 3,      /* all metrics that share the chosen one's samples */
+  FIRESIDE_KEEP_JIT_INLINING = 1 << 4, /* an inlined frame of JIT code has the location 1 */
 } FiresideKeep;
 
 typedef struct

@@ -78,11 +78,21 @@ paint_label (const FiresideFlamePainter *self,
   g_autofree char *label = fireside_get_node_label (self->style.tree, box->node);
   g_autofree char *name = fireside_typeface_fit_name (picture->typeface, font, label, room);
   g_autofree char *figure = NULL;
+  const char *inlining;
 
   room -=
       fireside_picture_add_text (picture, frame.x + PADDING, middle, name, font, color) + SHARE_GAP;
   if (room < FIRESIDE_MIN_LABEL_WIDTH || box->kind == FIRESIDE_BOX_MERGED)
     return;
+
+  inlining = fireside_get_inlining_label (
+      fireside_analysis_get_inlining (self->style.analysis, self->style.tree, box->node));
+  if (inlining != NULL
+      && fireside_typeface_measure (picture->typeface, FIRESIDE_FONT_BODY, inlining) <= room)
+    room -= fireside_picture_add_text (
+                picture, frame.x + frame.width - PADDING - room - SHARE_GAP / 2.0, middle, inlining,
+                FIRESIDE_FONT_BODY, fireside_color_with_alpha (color, 0xa0))
+            + SHARE_GAP / 2.0;
 
   figure = fireside_flame_get_figure (&self->style, box->node, picture->numbers);
   if (figure != NULL

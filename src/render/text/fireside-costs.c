@@ -80,3 +80,13 @@ fireside_describe_total (const FiresideRun *run, FiresideNumbers style)
     return g_strdup_printf (_ ("about %s"), amount);
   return g_steal_pointer (&amount);
 }
+
+char *
+fireside_format_measure (double figure, double whole, FiresideUnit unit, FiresideNumbers style)
+{
+  if (!isnan (whole))
+    return fireside_format_amount_of (figure, whole, unit, style);
+  if (unit != FIRESIDE_UNIT_COUNT)
+    return fireside_format_amount (figure, unit, style);
+  return fireside_format_number (figure, figure < 100 ? 2 : 0, figure < 100 ? 2 : 0, style);
+}

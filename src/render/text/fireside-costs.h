@@ -10,6 +10,12 @@
 /* Returns "176 ms (22.1%)", or only the share where the unit is percent already. */
 char *fireside_describe_cost (const FiresideRun *run, FiresideCost cost, FiresideNumbers style);
 
+/* Formats a cost as part of @whole, or a ratio where @whole is NaN. Either is in base units. */
+char *fireside_format_measure (double figure,
+                               double whole,
+                               FiresideUnit unit,
+                               FiresideNumbers style);
+
 /* Describes a cost that is only known to lie between two bounds. */
 char *fireside_describe_range (const FiresideRun *run,
                                FiresideCost least,

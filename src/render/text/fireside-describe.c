@@ -88,6 +88,8 @@ fireside_describe_node (FiresideAnalysis *analysis,
   const char *label =
       evidence == FIRESIDE_EVIDENCE_STACKS || node == FIRESIDE_ROOT ? _ ("Total") : _ ("Self");
   gsize first = (gsize) node * tree->n_runs;
+  const char *inlining =
+      fireside_get_inlining_label (fireside_analysis_get_inlining (analysis, tree, node));
   GString *text = g_string_new (NULL);
 
   if (tree->n_runs == 1)
@@ -110,6 +112,8 @@ fireside_describe_node (FiresideAnalysis *analysis,
       if (has_self)
         append_node_change (text, analysis, _ ("Self"), tree->self_costs + first, style);
     }
+  if (inlining != NULL)
+    g_string_append_printf (text, SEPARATOR "%s", inlining);
   return g_string_free (text, FALSE);
 }
 
@@ -344,6 +348,14 @@ fireside_get_frame_label (FiresideCatalog *catalog, guint32 entry)
 
   module = fireside_get_place_label (function->module);
   return *module == '[' ? g_steal_pointer (&module) : g_strconcat ("[", module, "]", NULL);
+}
+
+const char *
+fireside_get_inlining_label (FiresideInlining inlining)
+{
+  if (inlining == FIRESIDE_PARTLY_INLINED)
+    return _ ("partly inlined");
+  return inlining == FIRESIDE_INLINED ? _ ("inlined") : NULL;
 }
 
 char *

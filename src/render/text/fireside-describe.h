@@ -57,6 +57,9 @@ const char *fireside_get_flame_caveat (FiresideAnalysis *analysis);
 /* The short label of an entry, or "all" for FIRESIDE_NONE. Code without a name is called by its
  * module, as "[libc.so.6]", since a frame has no room for both. */
 char *fireside_get_frame_label (FiresideCatalog *catalog, guint32 entry);
+
+/* "inlined", "partly inlined" or NULL. The text is static. */
+const char *fireside_get_inlining_label (FiresideInlining inlining);
 char *fireside_get_node_label (const FiresideCallTree *tree, guint32 node);
 
 /* The node's whole name, without folders, as far as the tooltip of an SVG can bear it. */

@@ -9,6 +9,7 @@
 #include "model/fireside-name.h"
 #include "render/text/fireside-describe.h"
 #include "render/text/fireside-verdict.h"
+#include "ui/bars/fireside-column-menu.h"
 #include "ui/bars/fireside-runs-popover.h"
 #include "ui/bars/fireside-threads-popover.h"
 #include "ui/bars/fireside-transform-menu.h"
@@ -206,9 +207,11 @@ update_modes (FiresideQueryBar *self, FiresideAnalysis *analysis)
 }
 
 static char *
-shorten_metric (const char *name)
+shorten_metric (const FiresideMetric *metric)
 {
-  g_autofree char *short_name = fireside_name_shorten (name);
+  g_autofree char *name = fireside_metric_get_label (metric);
+  g_autofree char *short_name =
+      metric->title != NULL ? fireside_name_limit (name) : fireside_name_shorten (name);
 
   return fireside_name_abridge (short_name, MAX_METRIC_LENGTH);
 }
@@ -222,7 +225,7 @@ update_metrics (FiresideQueryBar *self)
       fireside_profile_get_metrics (get_run (self)->profile, &n_metrics);
 
   for (guint i = 0; i < n_metrics; i++)
-    g_ptr_array_add (labels, shorten_metric (metrics[i].name));
+    g_ptr_array_add (labels, shorten_metric (&metrics[i]));
   fill_chooser (self, self->metric_chooser, _ ("Metric"), labels,
                 (guint) (get_run (self)->metric - metrics));
 }
@@ -313,6 +316,8 @@ update_options (FiresideQueryBar *self, const FiresideView *view)
       if (each->label != NULL && fireside_view_has_control (view, each->id))
         g_menu_append (self->options_menu, _ (each->label), action);
     }
+  if (sheet != NULL)
+    fireside_column_menu_append (self->options_menu, GTK_WIDGET (self), self->document);
   if (sheet != NULL)
     add_sort_section (self->options_menu, sheet);
 }

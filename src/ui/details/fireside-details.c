@@ -10,12 +10,13 @@
 #include "render/text/fireside-headline.h"
 #include "render/text/fireside-verdict.h"
 #include "ui/details/fireside-details-section.h"
+#include "ui/details/fireside-measure-grid.h"
 #include "ui/details/fireside-strand-chart.h"
 #include "views/fireside-code-views.h"
 
 /* The call tree has the rest. */
 #define MAX_ROWS 15
-#define N_SECTIONS 4
+#define N_SECTIONS 5
 #define N_HOTTEST 6
 #define MIN_UNNAMED_SHARE 0.03
 
@@ -158,11 +159,12 @@ show_facts (FiresideDetailsSection *section, FiresideProfile *profile)
   fireside_profile_get_functions (profile, &n_functions);
   fireside_profile_get_threads (profile, &n_threads);
 
-  for (guint i = 0; i < MIN (n_metrics, MAX_ROWS); i++)
+  for (guint i = 0; i < MIN (n_metrics, 2 * MAX_ROWS); i++)
     {
       g_autofree char *total = fireside_describe_metric_total (&metrics[i], FIRESIDE_NUMBERS_LOCAL);
+      g_autofree char *label = fireside_metric_get_label (&metrics[i]);
 
-      fireside_details_section_add_fact (section, metrics[i].name, total);
+      fireside_details_section_add_fact (section, label, total);
     }
   add_count (section, _ ("Functions"), n_functions);
   add_count (section, _ ("Threads"), n_threads);
@@ -373,7 +375,11 @@ show_function (FiresideDetails *self)
         fireside_strand_chart_new (
             fireside_function_table_get_spreads (facts->table), self->entry, facts->strand_costs,
             fireside_analysis_get_runs (self->analysis, NULL)->metric->unit));
-  show_originals (self, self->sections[3], count_runs (self));
+  show_originals (self, self->sections[4], count_runs (self));
+  fireside_details_section_reset (self->sections[3], _ ("All Metrics"));
+  if (facts->measures->len > 0)
+    fireside_details_section_add_widget (self->sections[3],
+                                         fireside_measure_grid_new (facts->measures));
 
   if (facts->calls != NULL)
     {
