@@ -94,6 +94,7 @@ typedef enum
   ROLE_METHOD,
   ROLE_THREAD,
   ROLE_FRAME_TYPE,
+  ROLE_LINE, /* plus the index of a method; the constant is the number of a line */
 } Role;
 
 typedef struct
@@ -205,6 +206,7 @@ read_frame (Reader *self, FiresideJfrValue frame)
   guint32 line = fireside_to_line (fireside_jfr_get_integer (self->chunk, frame, "lineNumber"));
   guint64 key = fireside_id_pair (ROLE_METHOD, value.constant);
   guint32 index = fireside_id_map_get (&self->made, key);
+  guint32 location;
   Method method;
 
   if (index == FIRESIDE_NONE)
@@ -216,10 +218,14 @@ read_frame (Reader *self, FiresideJfrValue frame)
     }
 
   method = g_array_index (self->methods, Method, index);
-  return (FiresideFrame){ .function = method.function,
-                          .location = line > 0 ? fireside_builder_add_location (
-                                          self->builder, fireside_span (method.file), line)
-                                               : 0 };
+  key = fireside_id_pair (ROLE_LINE + index, line);
+  location = line > 0 ? fireside_id_map_get (&self->made, key) : 0;
+  if (location == FIRESIDE_NONE)
+    {
+      location = fireside_builder_add_location (self->builder, fireside_span (method.file), line);
+      fireside_id_map_set (&self->made, key, location);
+    }
+  return (FiresideFrame){ method.function, location };
 }
 
 static guint32

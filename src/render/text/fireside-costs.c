@@ -50,7 +50,9 @@ static char *
 describe_amount (const FiresideRun *run, FiresideNumbers style)
 {
   g_autofree char *amount = fireside_format_cost (run->total, run->metric, style);
-  g_autofree char *metric = fireside_name_limit (run->metric->name);
+  g_autofree char *label = fireside_metric_get_label (run->metric);
+  g_autofree char *metric =
+      fireside_name_limit (run->metric->is_derived ? label : run->metric->name);
   g_autofree char *samples = NULL;
 
   if (g_str_equal (metric, "samples") && run->metric->unit == FIRESIDE_UNIT_COUNT
