@@ -93,8 +93,9 @@ lay_out (FiresidePresentation *presentation,
           || fireside_presentation_get_state (presentation)->n_graph_nodes > 0)
         return drawing;
 
-      count =
-          (guint) CLAMP (count * FITTING_WIDTH / drawing->layout.width, FEWEST_NODES, count - 2.0);
+      /* Width follows the count only loosely, so a step takes off no more than a fifth. */
+      count = (guint) fmax (count * CLAMP (FITTING_WIDTH / drawing->layout.width, 0.8, 0.9),
+                            FEWEST_NODES);
       fireside_graph_drawing_unref (drawing);
     }
 }

@@ -56,12 +56,13 @@ weigh_function (const FiresideWholeGraph *self, guint32 entry, gboolean of_total
 double
 fireside_whole_graph_weigh (const FiresideWholeGraph *self, const FiresideArcs *arcs, guint32 arc)
 {
-  double most = fmin (self->weights[arcs->ends[FIRESIDE_CALLER][arc]],
-                      self->weights[arcs->ends[FIRESIDE_CALLEE][arc]]);
+  guint32 caller = arcs->ends[FIRESIDE_CALLER][arc], callee = arcs->ends[FIRESIDE_CALLEE][arc];
   double weight = weigh_costs (self->analysis, arcs->costs + (gsize) arc * arcs->n_runs);
 
-  /* Callgrind counts a call within a cycle at each level, so it can exceed both totals. */
-  return isnan (weight) ? most / 2 : fmin (weight, most);
+  /* A report may count a recursive call at each level, so that it exceeds the totals. The total of
+   * one end may also be only the lower bound of a range. */
+  return isnan (weight) ? fmin (self->weights[caller], self->weights[callee]) / 2
+                        : fmin (weight, fmax (self->weights[caller], self->weights[callee]));
 }
 
 /* Returns the weight of the heaviest call to or from another function that has @entry at its @end,
@@ -181,14 +182,19 @@ fireside_whole_graph_free (FiresideWholeGraph *self)
 static void
 add_candidates (const FiresideWholeGraph *self, Candidate from, GArray *candidates)
 {
-  guint32 n_arcs;
+  guint32 n_arcs, main_neighbour;
   const guint32 *arcs = fireside_arcs_get (self->arcs, !from.side, from.entry, &n_arcs);
+  double heaviest = find_heaviest (self, !from.side, from.entry, &main_neighbour);
 
   for (guint32 i = 0; i < n_arcs; i++)
     {
       double weight = fireside_whole_graph_weigh (self, self->arcs, arcs[i]);
+
+      /* Callers are measured against each other, since a report may leave the cost of the calls
+       * within a cycle unknown, and the way to the centre is wanted all the same. */
+      double whole = from.side == FIRESIDE_CALLER ? heaviest : self->weights[from.entry];
       Candidate next = { self->arcs->ends[from.side][arcs[i]], from.side,
-                         FADING * from.worth * weight / fmax (self->weights[from.entry], DBL_MIN) };
+                         FADING * from.worth * (whole > 0 ? weight / whole : 1.0 / n_arcs) };
 
       g_array_append_val (candidates, next);
     }
