@@ -8,6 +8,7 @@ Exports call graphs. The expected figures are worked out from each test's inputs
 import os
 import random
 import re
+from typing import Any
 from unittest import mock
 from xml.etree import ElementTree
 
@@ -35,19 +36,19 @@ fn=leaf
 
 
 class GraphTest(CliTest):
-    def export(self, texts, *options):
+    def export(self, texts: list[str], *options: str) -> Any:
         names = [f"run{index}" for index in range(len(texts))]
         for name, text in zip(names, texts):
             (self.folder / name).write_text(text)
         return self.start("export", "--view", "graph", "-o", "-", *names, *options)
 
-    def draw(self, texts, *options):
+    def draw(self, texts: list[str], *options: str) -> dict[str, list[str]]:
         """Returns the lines of each node and edge, by the first line of its tooltip."""
         done = self.export(texts, *options)
         self.assertEqual(done.returncode, 0, done.stderr)
         self.svg = ElementTree.fromstring(done.stdout)
-        self.groups = {
-            group.findtext(SVG + "title").splitlines()[0]: group
+        self.groups: dict[str, Any] = {
+            group.findtext(SVG + "title", "").splitlines()[0]: group
             for group in self.svg.iter(SVG + "g")
         }
         return {
@@ -55,7 +56,7 @@ class GraphTest(CliTest):
             for name, group in self.groups.items()
         }
 
-    def test_recursion_counts_once(self):
+    def test_recursion_counts_once(self) -> None:
         self.assertEqual(
             self.draw(["main;a;b;a;b 500\nmain;a 200\nmain;c;c;c 300\n"]),
             {
@@ -71,7 +72,7 @@ class GraphTest(CliTest):
             },
         )
 
-    def test_arrows_point_at_the_callee(self):
+    def test_arrows_point_at_the_callee(self) -> None:
         self.draw(["main;a;b;a;b 500\nmain;a 200\n"])
         for caller, callee in ("ab", "ba"):
             head = self.groups[f"{caller} → {callee}"].findall(SVG + "path")[1]
@@ -80,19 +81,19 @@ class GraphTest(CliTest):
             top, height = float(box.get("y")), float(box.get("height"))
             self.assertLess(abs(tip - top - height / 2), height / 2 + 3)
 
-    def test_detour(self):
+    def test_detour(self) -> None:
         graph = self.draw(["main;x;y;leaf 600\nmain;leaf 100\nmain 300\n"], "--nodes", "2")
         self.assertEqual(graph["main → … → leaf"], ["60.0%"])
         self.assertEqual(graph["main → leaf"], ["10.0%"])
         self.assertTrue(self.groups["main → … → leaf"].find(SVG + "path").get("stroke-dasharray"))
 
-    def test_arcs(self):
+    def test_arcs(self) -> None:
         graph = self.draw([CALLGRIND])
         self.assertEqual(graph["main → leaf"], ["30.0%", "1,500×"])
         self.assertEqual(graph["relay → leaf"], ["60.0%", "7×"])
         self.assertEqual(self.draw([CALLGRIND], "--nodes", "2")["main → … → leaf"], ["≈60.0%"])
 
-    def test_surroundings_and_marks(self):
+    def test_surroundings_and_marks(self) -> None:
         text = "main;a;leaf 10\nmain;b 900\nmain;c 90\n"
         graph = self.draw([text], "--around", "--function", "a")
         self.assertEqual({name for name in graph if "→" not in name}, {"main", "a", "leaf"})
@@ -100,13 +101,13 @@ class GraphTest(CliTest):
         for option in (["--search", "leaf"], ["--function", "leaf"], ["--note", "leaf=why"]):
             self.assertIn("leaf", self.draw([text], "--nodes", "2", *option))
 
-    def test_comparison(self):
+    def test_comparison(self) -> None:
         graph = self.draw([f"main;a {cost}\nmain;b 5001\nmain;c 4003\n" for cost in (1000, 4000)])
         self.assertEqual(graph["a"], ["a", "+3,000 · self +3,000"])
         self.assertEqual(graph["main → a"], ["+3,000"])
         self.assertEqual(graph["main → b"], ["5,001"])
 
-    def test_wide_program_fits_the_page(self):
+    def test_wide_program_fits_the_page(self) -> None:
         rng = random.Random(1)
         text = "".join(
             f"main;{';'.join(f'some_long_name_{rng.randrange(300)}' for _ in range(4))} 7\n"
@@ -115,11 +116,11 @@ class GraphTest(CliTest):
         self.draw([text])
         self.assertEqual(self.svg.get("width"), "900")
 
-    def test_names_stay_text(self):
+    def test_names_stay_text(self) -> None:
         name = 'a"]->b[label=<x>&'
         self.assertEqual(self.draw([f"main;{name} 5\nmain 5\n"])[name][0], name)
 
-    def test_without_graphviz(self):
+    def test_without_graphviz(self) -> None:
         with mock.patch.dict(os.environ, PATH=str(self.folder)):
             picture = self.export([CALLGRIND])
             table = self.export([CALLGRIND], "--to", "csv")

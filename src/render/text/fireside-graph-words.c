@@ -110,11 +110,11 @@ fireside_label_edge_cost (const FiresideCallGraph *graph, guint index, FiresideN
 }
 
 char *
-fireside_label_edge_calls (const FiresideCallGraph *graph, guint edge, FiresideNumbers style)
+fireside_label_edge_calls (const FiresideCallGraph *graph, guint index, FiresideNumbers style)
 {
   guint n_runs, n_on_side[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
   const FiresideRun *runs = fireside_analysis_get_runs (graph->analysis, &n_runs);
-  const gint64 *calls = fireside_call_graph_get_edge (graph, edge)->call.calls;
+  const gint64 *calls = fireside_call_graph_get_edge (graph, index)->call.calls;
   double sums[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
   g_autofree char *base = NULL;
   g_autofree char *new = NULL;

@@ -12,15 +12,17 @@
 char *fireside_label_graph_node (const FiresideCallGraph *graph, guint node, FiresideNumbers style);
 
 /* "12.3%" and "1,024×". Each is NULL where it is unknown. */
-char *fireside_label_edge_cost (const FiresideCallGraph *graph, guint edge, FiresideNumbers style);
-char *fireside_label_edge_calls (const FiresideCallGraph *graph, guint edge, FiresideNumbers style);
+char *fireside_label_edge_cost (const FiresideCallGraph *graph, guint index, FiresideNumbers style);
+char *fireside_label_edge_calls (const FiresideCallGraph *graph,
+                                 guint index,
+                                 FiresideNumbers style);
 
 /* The name and all figures in a few lines, for a tooltip or a screen reader. */
 char *fireside_describe_graph_node (const FiresideCallGraph *graph,
                                     guint node,
                                     FiresideNumbers style);
 char *fireside_describe_graph_edge (const FiresideCallGraph *graph,
-                                    guint edge,
+                                    guint index,
                                     FiresideNumbers style);
 
 /* Sentences on what is shown and what is left out; and on what the marks mean. */
