@@ -74,7 +74,7 @@ class GraphTest(CliTest):
 
     def test_arrows_point_at_the_callee(self) -> None:
         self.draw(["main;a;b;a;b 500\nmain;a 200\n"])
-        for caller, callee in ("ab", "ba"):
+        for caller, callee in (("a", "b"), ("b", "a")):
             head = self.groups[f"{caller} → {callee}"].findall(SVG + "path")[1]
             tip = float(re.findall(r"[\d.]+", head.get("d"))[1])
             box = self.groups[callee].find(SVG + "rect")

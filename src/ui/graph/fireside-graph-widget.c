@@ -123,7 +123,8 @@ reveal (FiresideGraphWidget *self, guint node)
                              y + bounds.size.height + MARGIN);
 }
 
-/* A new graph starts at its top, with the selection or else its costliest node in sight. */
+/* A new graph starts at its top, with the selection or else its costliest node in sight. This can
+ * make scrollbars appear, so it is asked for with a resize, which allocates their window too. */
 static void
 fireside_graph_widget_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -183,7 +184,7 @@ void
 fireside_graph_widget_fit (FiresideGraphWidget *self)
 {
   self->least_fit = MIN_ZOOM;
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
 }
 
 const FiresideSpot *
@@ -281,7 +282,7 @@ take_drawing (FiresideGraphWidget *self, FiresideGraphDrawing *drawing)
   self->is_placed = stays && locate_selection (FIRESIDE_CANVAS (self), &after);
   if (!self->is_placed)
     {
-      gtk_widget_queue_allocate (GTK_WIDGET (self));
+      gtk_widget_queue_resize (GTK_WIDGET (self));
       return;
     }
 
