@@ -141,13 +141,19 @@ draw_text (const FiresideListingPainter *self, guint32 index, double right, doub
   gsize offset = (gsize) (shown - whole), length = fitted != NULL ? strlen (fitted) : 0;
   double x = self->text_x;
 
+  /* The colours of the dark style are hard to read on a hot row. */
+  gboolean is_highlighted =
+      self->highlight != NULL
+      && !(picture->palette->is_dark
+           && fireside_code_listing_get_row (self->listing, index)->heat >= STRONG_HEAT);
+
   for (gsize start = 0, end; start < length; start = end)
     {
       FiresideColor color = picture->palette->text;
       g_autofree char *piece = NULL;
 
       end = G_MAXSIZE;
-      if (self->highlight != NULL)
+      if (is_highlighted)
         color = self->highlight (self->highlight_data, index, offset + start, &end);
 
       /* The last piece takes the ellipsis, if there is one, whole. */

@@ -42,13 +42,19 @@ find_costliest (FiresideAnalysis *analysis, gboolean (*has_code) (FiresideAnalys
   return best;
 }
 
-static guint32
-find_function (FiresidePresentation *presentation)
+static gboolean
+prefers_addresses (const FiresideViewState *state)
+{
+  return state->selection == NULL && state->view == fireside_view_find ("asm");
+}
+
+guint32
+fireside_find_listed_function (FiresidePresentation *presentation)
 {
   FiresideAnalysis *analysis = fireside_presentation_get_analysis (presentation);
   guint32 entry = fireside_presentation_get_selected (presentation);
 
-  if (entry == FIRESIDE_NONE)
+  if (entry == FIRESIDE_NONE && !prefers_addresses (fireside_presentation_get_state (presentation)))
     entry = find_costliest (analysis, fireside_has_line_costs);
   return entry != FIRESIDE_NONE ? entry : find_costliest (analysis, fireside_has_instructions);
 }
@@ -56,7 +62,8 @@ find_function (FiresidePresentation *presentation)
 static gboolean
 has_same_function (const FiresideViewState *state, const FiresideViewState *other)
 {
-  return fireside_named_stack_equal (state->selection, other->selection);
+  return fireside_named_stack_equal (state->selection, other->selection)
+         && prefers_addresses (state) == prefers_addresses (other);
 }
 
 static gboolean
@@ -81,7 +88,7 @@ build_line_costs (FiresidePresentation *presentation, GCancellable *cancellable,
 {
   FiresideAnalysis *analysis = fireside_presentation_get_analysis (presentation);
   const char *file = fireside_presentation_get_state (presentation)->source_file;
-  guint32 entry = find_function (presentation);
+  guint32 entry = fireside_find_listed_function (presentation);
   g_autoptr (FiresideLineCosts) costs = NULL;
   g_autofree char *name = NULL;
 
@@ -112,7 +119,7 @@ static gpointer
 build_asm (FiresidePresentation *presentation, GCancellable *cancellable, GError **error)
 {
   FiresideAnalysis *analysis = fireside_presentation_get_analysis (presentation);
-  guint32 entry = find_function (presentation);
+  guint32 entry = fireside_find_listed_function (presentation);
   FiresideCodeListing *listing =
       entry != FIRESIDE_NONE && fireside_has_instructions (analysis, entry)
           ? fireside_list_asm (analysis, entry, cancellable)
@@ -164,7 +171,7 @@ build_source (FiresidePresentation *presentation, GCancellable *cancellable, GEr
 
   source = fireside_list_source (fireside_presentation_get_analysis (presentation),
                                  fireside_presentation_get_state (presentation),
-                                 find_function (presentation), costs);
+                                 fireside_find_listed_function (presentation), costs);
   code = fireside_presentation_build (presentation, &fireside_asm_part, cancellable, NULL);
   for (guint32 i = 0; code != NULL && i < code->rows->len; i++)
     if (fireside_code_listing_get_row (code, i)->is_suspect)

@@ -9,8 +9,16 @@ import csv
 import xml.etree.ElementTree as ElementTree
 
 from test_cli import CliTest, main, pick
+from test_perf_data import PerfTest
 
 TEXT = "int spin (int n)\n{\n\treturn n / 3; /* ``` <b> */\n}\n"
+DIVISION = """int main(int argc, char **argv) {
+  unsigned long sum = 1;
+  for (unsigned long i = 0; i < 30000000; i++)
+    sum = (sum | 1ul << 63) / (argc + 2ul);
+  return sum == 0;
+}
+"""
 
 
 class SourceTest(CliTest):
@@ -77,6 +85,29 @@ class SourceTest(CliTest):
         (self.folder / "bare").write_text("main;spin 5\n")
         for view, words in ("source", "no source lines"), ("asm", "no addresses"):
             self.assertIn(words, self.refusal("export", "bare", "--view", view, "-o", "out.png"))
+
+
+class AssemblyTest(PerfTest):
+    def setUp(self) -> None:
+        super().setUp()
+        self.tool("cc", "-g", "-O1", "-o", "work", "work.c", work_c=DIVISION)
+        self.record("-N", "-e", "cpu-clock")
+
+    def export(self, kind: str) -> str:
+        return self.output("export", "perf.data", "--view", "asm", "--to", kind, "-o", "-")
+
+    def test_the_division_is_pointed_out(self) -> None:
+        self.assertRegex(self.export("md"), r"│ u?div .*← likely cause.*\n.* [1-9]\d\.\d% ")
+        self.assertIn("<path", self.export("svg"))
+
+    def test_a_missing_binary_leaves_costs_by_address(self) -> None:
+        rows = list(csv.reader(self.export("csv").splitlines()))[1:]
+        hottest = max(rows, key=lambda row: float(row[3]))
+        (self.folder / "work").unlink()
+        rows = list(csv.reader(self.export("csv").splitlines()))[1:]
+        self.assertEqual({row[-1] for row in rows}, {""})
+        self.assertEqual(max(float(row[3]) for row in rows), float(hottest[3]))
+        self.assertNotIn(str(self.folder), self.export("md"))
 
 
 if __name__ == "__main__":

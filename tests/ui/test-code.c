@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <glib/gstdio.h>
+
 #include "ui-util.h"
 #include "ui/details/fireside-listing-widget.h"
 #include "ui/widgets/fireside-settings.h"
@@ -75,6 +77,59 @@ test_leaving (void)
   g_assert_cmpstr (get_view (), ==, before);
 }
 
+static void
+assert_linked (GtkWidget *paned)
+{
+  const FiresideListingRow *instruction = fireside_listing_widget_get_cursor (
+      ui_try_find (gtk_paned_get_end_child (GTK_PANED (paned)), "FiresideListingWidget"));
+
+  g_assert_nonnull (instruction);
+  g_assert_cmpuint (instruction->place.line, ==, get_cursor ()->place.line);
+}
+
+/* Only a binary that is there has instructions, so this test records one. */
+static void
+test_division (void)
+{
+  static const char script[] =
+      "printf 'int main (int n, char **v) {\\n unsigned long s = 1;\\n"
+      " for (long i = 0; i < 30000000; i++)\\n s = (s | 1ul << 63) / (n + 2ul);\\n"
+      " return s == 0; }\\n' > a.c && cc -g -O1 a.c && perf record -qN -e cpu-clock ./a.out";
+  static const char *const made[] = { "a.c", "a.out", "perf.data", "" };
+  g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
+  g_autoptr (GFile) file = g_file_new_build_filename (folder, "perf.data", NULL);
+  int status = 1;
+
+  g_spawn_sync (folder, (GStrv) (const char *[]){ "sh", "-c", script, NULL }, NULL,
+                G_SPAWN_SEARCH_PATH, NULL, NULL, NULL, NULL, &status, NULL);
+  if (status == 0)
+    {
+      ui_open (g_file_peek_path (file));
+      ui_send ("key ctrl+u");
+      g_assert_cmpuint (get_cursor ()->place.line, ==, 4);
+      assert_linked (ui_find ("GtkPaned"));
+
+      ui_send ("key Up");
+      g_assert_cmpuint (get_cursor ()->place.line, ==, 3);
+      assert_linked (ui_find ("GtkPaned"));
+
+      ui_send ("key Tab End");
+      g_assert_cmpuint (get_cursor ()->place.line, ==, 5);
+      assert_linked (ui_find ("GtkPaned"));
+    }
+  else
+    {
+      g_test_skip ("It needs cc and perf");
+    }
+
+  for (guint i = 0; i < G_N_ELEMENTS (made); i++)
+    {
+      g_autofree char *path = g_build_filename (folder, made[i], NULL);
+
+      g_remove (path);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -83,5 +138,6 @@ main (int argc, char **argv)
   ui_add_test ("/code/moved-file", "views/lines.callgrind", test_moved_file);
   ui_add_test ("/code/keys", "views/lines.callgrind", test_keys);
   ui_add_test ("/code/leaving", "views/lines.callgrind", test_leaving);
+  ui_add_test ("/code/division", NULL, test_division);
   return g_test_run ();
 }

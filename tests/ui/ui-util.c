@@ -106,7 +106,8 @@ ui_get_document (void)
 void
 ui_open (const char *fixture)
 {
-  g_autoptr (GFile) file = g_file_new_for_path (test_get_fixture (fixture));
+  g_autoptr (GFile) file =
+      g_file_new_for_path (g_path_is_absolute (fixture) ? fixture : test_get_fixture (fixture));
 
   fireside_window_open_files (window, &file, 1);
   test_await_presentation (ui_get_document ());

@@ -22,7 +22,7 @@ GtkWidget *ui_get_window (void);
 /* That of the selected tab. */
 FiresideDocument *ui_get_document (void);
 
-/* Returns once the new tab is painted. */
+/* Returns once the new tab is painted. @fixture may also be an absolute path. */
 void ui_open (const char *fixture);
 
 void ui_wait_for_paint (void);

@@ -365,8 +365,14 @@ fireside_code_page_new (FiresideDocument *document, const FiresideView *view)
   return GTK_WIDGET (self);
 }
 
-const FiresideView *
-fireside_code_page_get_view (FiresideCodePage *self)
+void
+fireside_code_page_prepare_export (FiresideCodePage *self, FiresideViewState *state)
 {
-  return fireside_view_find (self->current == self->code ? "asm" : "source");
+  FiresideAnalysis *analysis = fireside_presentation_get_analysis (self->presentation);
+
+  state->view = fireside_view_find (self->current == self->code ? "asm" : "source");
+  if (state->selection == NULL)
+    state->selection =
+        fireside_named_stack_new (NULL, fireside_analysis_get_catalog (analysis),
+                                  fireside_find_listed_function (self->presentation));
 }

@@ -14,5 +14,5 @@ G_DECLARE_FINAL_TYPE (FiresideCodePage, fireside_code_page, FIRESIDE, CODE_PAGE,
 
 GtkWidget *fireside_code_page_new (FiresideDocument *document, const FiresideView *view);
 
-/* Returns the view of the half that the user was last in. */
-const FiresideView *fireside_code_page_get_view (FiresideCodePage *self);
+/* Makes @state show the function on the page, in the view of the half that the user was last in. */
+void fireside_code_page_prepare_export (FiresideCodePage *self, FiresideViewState *state);

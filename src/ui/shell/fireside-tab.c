@@ -384,6 +384,6 @@ fireside_tab_make_export (FiresideTab *self)
   if (FIRESIDE_IS_TREE_PAGE (page))
     export->state->expanded = fireside_tree_page_list_expanded (FIRESIDE_TREE_PAGE (page));
   if (FIRESIDE_IS_CODE_PAGE (page))
-    export->state->view = fireside_code_page_get_view (FIRESIDE_CODE_PAGE (page));
+    fireside_code_page_prepare_export (FIRESIDE_CODE_PAGE (page), export->state);
   return export;
 }
