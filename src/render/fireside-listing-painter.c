@@ -9,7 +9,8 @@
 #define ARROWHEAD 5
 #define LOOP_WIDTH 5
 
-/* With less room for text than this, a column has only its shares. */
+/* With less room for text than this, a column has only its shares. In a comparison it has only its
+ * costs, since the share of a line may fall while its cost rises. */
 #define MIN_TEXT_WIDTH 440
 
 #define MIN_REMARK_WIDTH 50
@@ -28,20 +29,23 @@ measure (const FiresideListingPainter *self, const char *text)
 }
 
 static void
-place_columns (FiresideListingPainter *self, gboolean has_costs)
+place_columns (FiresideListingPainter *self, gboolean has_room)
 {
   const FiresideCodeListing *listing = self->listing;
   double x = self->left;
 
-  self->has_costs = has_costs;
+  self->has_costs = has_room || listing->columns[0].run_name != NULL;
+  self->has_shares = has_room || !self->has_costs;
   for (guint i = 0; i < listing->n_columns; i++)
     {
       const FiresideListingColumn *column = &listing->columns[i];
       g_autofree char *most = fireside_code_listing_format_cost (
           column, (FiresideCost) column->most, self->picture->numbers);
-      double share = isnan (column->whole) ? 0 : measure (self, "100.0%") + GAP / 2.0;
-      double cost =
-          has_costs || share == 0 ? fmax (measure (self, most), measure (self, "00.0 ms")) : 0;
+      double share =
+          !self->has_shares || isnan (column->whole) ? 0 : measure (self, "100.0%") + GAP / 2.0;
+      double cost = self->has_costs || share == 0
+                        ? fmax (measure (self, most), measure (self, "00.0 ms"))
+                        : 0;
 
       x += GAP
            + fmax (cost + share,
@@ -123,7 +127,7 @@ draw_figures (const FiresideListingPainter *self, const FiresideListingRow *row,
         fireside_picture_add_text_before (
             picture, self->has_costs ? self->cost_ends[i] : self->share_ends[i], y, cost, font,
             color);
-      if (*share != '\0')
+      if (*share != '\0' && self->has_shares)
         fireside_picture_add_text_before (picture, self->share_ends[i], y, share, font, color);
     }
 }

@@ -30,7 +30,8 @@ typedef struct
   /*< private >*/
   double cost_ends[FIRESIDE_MAX_LISTING_COLUMNS];
   double share_ends[FIRESIDE_MAX_LISTING_COLUMNS];
-  gboolean has_costs; /* beside the shares, which need less room */
+  gboolean has_costs;
+  gboolean has_shares;
   double label_end;
   double arrow_end;
 } FiresideListingPainter;

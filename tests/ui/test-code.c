@@ -94,7 +94,8 @@ test_division (void)
   static const char script[] =
       "printf 'int main (int n, char **v) {\\n unsigned long s = 1;\\n"
       " for (long i = 0; i < 30000000; i++)\\n s = (s | 1ul << 63) / (n + 2ul);\\n"
-      " return s == 0; }\\n' > a.c && cc -g -O1 a.c && perf record -qN -e cpu-clock ./a.out";
+      " return s == 0; }\\n' > a.c && cc -g -O1 a.c && "
+      "perf record -qN -e cpu-clock -o perf.data ./a.out";
   static const char *const made[] = { "a.c", "a.out", "perf.data", "" };
   g_autofree char *folder = g_dir_make_tmp (NULL, NULL);
   g_autoptr (GFile) file = g_file_new_build_filename (folder, "perf.data", NULL);

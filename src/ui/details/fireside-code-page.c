@@ -16,7 +16,10 @@
 
 #define MAX_FOLDERS 20
 #define MAX_FILES 20
-#define MIN_SIDE_BY_SIDE_WIDTH 1000
+
+/* The halves stand side by side from this width on, which grows with the columns of costs. */
+#define MIN_WIDTH 760
+#define WIDTH_PER_COLUMN 140
 
 struct _FiresideCodePage
 {
@@ -155,6 +158,10 @@ show_title (FiresideCodePage *self,
   gtk_widget_set_tooltip_text (GTK_WIDGET (self->title), path);
   gtk_label_set_text (self->failure, reason);
   gtk_widget_set_visible (GTK_WIDGET (self->failure), failure != NULL);
+  gtk_widget_set_visible (GTK_WIDGET (self->paned), first != NULL);
+  gtk_widget_set_vexpand (GTK_WIDGET (self->failure), first == NULL);
+  gtk_label_set_xalign (self->failure, first != NULL ? 0 : 0.5f);
+  gtk_widget_action_set_enabled (GTK_WIDGET (self), "code.step", first != NULL);
   gtk_widget_set_visible (self->choose_button, source != NULL && source->path == NULL);
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "code.edit", path != NULL);
 }
@@ -286,11 +293,13 @@ static void
 fireside_code_page_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
   FiresideCodePage *self = FIRESIDE_CODE_PAGE (widget);
+  guint n_columns = get_source (self) != NULL ? get_source (self)->n_columns : 1;
   int least;
 
-  gtk_orientable_set_orientation (self->paned, width >= MIN_SIDE_BY_SIDE_WIDTH
-                                                   ? GTK_ORIENTATION_HORIZONTAL
-                                                   : GTK_ORIENTATION_VERTICAL);
+  gtk_orientable_set_orientation (self->paned,
+                                  width >= MIN_WIDTH + (int) n_columns * WIDTH_PER_COLUMN
+                                      ? GTK_ORIENTATION_HORIZONTAL
+                                      : GTK_ORIENTATION_VERTICAL);
   gtk_widget_measure (self->box, GTK_ORIENTATION_VERTICAL, width, &least, NULL, NULL, NULL);
   gtk_widget_allocate (self->box, width, MAX (height, least), -1, NULL);
 }

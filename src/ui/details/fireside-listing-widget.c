@@ -28,6 +28,7 @@ struct _FiresideListingWidget
   guint rank; /* among the hottest, of the row that was last stepped to */
   FiresidePlace marked;
   gboolean reveals_cursor; /* at the next allocation */
+  gboolean is_new;         /* the listing has not been allocated yet */
 };
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideListingWidget,
@@ -85,7 +86,7 @@ reveal_cursor (FiresideListingWidget *self)
   double page = gtk_adjustment_get_page_size (adjustment);
   double offset = top - gtk_adjustment_get_value (adjustment);
 
-  if (offset < -2 * self->row_height || offset > page + self->row_height)
+  if (self->is_new || offset < -2 * self->row_height || offset > page + self->row_height)
     gtk_adjustment_set_value (adjustment, top - 0.4 * page);
   else
     gtk_adjustment_clamp_page (adjustment, top - self->row_height, top + 2 * self->row_height);
@@ -112,7 +113,7 @@ fireside_listing_widget_size_allocate (GtkWidget *widget, int width, int height,
              height - painter.heading_height, painter.row_height);
   if (self->reveals_cursor && self->cursor != FIRESIDE_NONE)
     reveal_cursor (self);
-  self->reveals_cursor = FALSE;
+  self->reveals_cursor = self->is_new = FALSE;
 }
 
 static void
@@ -369,6 +370,7 @@ fireside_listing_widget_set_listing (FiresideListingWidget *self,
 {
   self->listing = listing;
   self->rank = 0;
+  self->is_new = TRUE;
   self->marked = (FiresidePlace){ 0 };
   restyle (self);
   gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL], 0);
