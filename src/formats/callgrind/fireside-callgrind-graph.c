@@ -114,6 +114,12 @@ get_item (GArray *array, guint index)
   return array->data + (gsize) index * g_array_get_element_size (array);
 }
 
+static inline FiresideCost
+get_arc_cost (const Event *event, guint arc)
+{
+  return arc < event->arc_costs->len ? g_array_index (event->arc_costs, FiresideCost, arc) : 0;
+}
+
 static void
 add_line (FiresideCallgrindGraph *self, Event *event, const FiresideLineCost *cost)
 {
@@ -308,7 +314,7 @@ find_bounds (FiresideCallgrindGraph *self, Event *event, const guint32 *cycles)
   for (guint i = 0; i < self->arcs->len; i++)
     {
       const Arc *arc = &g_array_index (self->arcs, Arc, i);
-      FiresideCost cost = *(FiresideCost *) get_item (event->arc_costs, i);
+      FiresideCost cost = get_arc_cost (event, i);
 
       if (cycles[arc->caller] != cycles[arc->callee])
         {
@@ -361,7 +367,7 @@ add_figures (FiresideCallgrindGraph *self,
   for (guint i = 0; i < self->arcs->len; i++)
     {
       const Arc *arc = &g_array_index (self->arcs, Arc, i);
-      FiresideCost cost = *(FiresideCost *) get_item (event->arc_costs, i);
+      FiresideCost cost = get_arc_cost (event, i);
       gboolean counts_twice =
           cycles[arc->caller] == cycles[arc->callee] && cost > bounds[arc->callee].most;
 
@@ -392,6 +398,8 @@ void
 fireside_callgrind_graph_finish (FiresideCallgrindGraph *self, const guint32 *ids)
 {
   g_autofree guint32 *cycles = find_cycles (self);
+  guint32 calls =
+      fireside_builder_add_column (self->builder, "calls", _ ("Calls"), FIRESIDE_COLUMN_COUNT);
 
   fireside_callgrind_graph_leave (self);
   follow_metrics (self);
@@ -402,9 +410,7 @@ fireside_callgrind_graph_finish (FiresideCallgrindGraph *self, const guint32 *id
     {
       const Arc *arc = &g_array_index (self->arcs, Arc, i);
 
-      fireside_builder_set_number (
-          self->builder,
-          fireside_builder_add_column (self->builder, "calls", _ ("Calls"), FIRESIDE_COLUMN_COUNT),
-          ids[arc->callee], fireside_cost_to_double (arc->calls, 0));
+      fireside_builder_set_number (self->builder, calls, ids[arc->callee],
+                                   fireside_cost_to_double (arc->calls, 0));
     }
 }
