@@ -131,7 +131,7 @@ char *fireside_code_listing_dup_subtitle (const FiresideCodeListing *self);
 char *fireside_code_listing_dup_title (const FiresideCodeListing *self);
 
 /* Returns all that a row shows, in words, for a screen reader. */
-char *fireside_code_listing_describe_row (const FiresideCodeListing *self, guint32 row);
+char *fireside_code_listing_describe_row (const FiresideCodeListing *self, guint32 index);
 
 /* Returns the numbers of the rows for an excerpt, in order: the @count hottest, each with its
  * neighbours. With 0, or if the function has no more than @whole_up_to rows, it is all of the

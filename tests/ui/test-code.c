@@ -127,7 +127,7 @@ test_division (void)
     {
       g_autofree char *path = g_build_filename (folder, made[i], NULL);
 
-      g_remove (path);
+      (void) g_remove (path);
     }
 }
 

@@ -16,5 +16,5 @@ FiresideHighlighter *fireside_highlighter_new (const FiresideCodeListing *listin
                                                GtkWidget *widget);
 void fireside_highlighter_free (FiresideHighlighter *self);
 
-/* A FiresideHighlight. */
-FiresideColor fireside_highlighter_get_color (gpointer self, guint32 row, gsize start, gsize *end);
+/* A FiresideHighlight, whose @data is the highlighter. */
+FiresideColor fireside_highlighter_get_color (gpointer data, guint32 row, gsize start, gsize *end);

@@ -231,6 +231,7 @@ key_pressed_cb (FiresideListingWidget *self, guint key, guint code, GdkModifierT
 {
   GtkAdjustment *sideways = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
   const FiresideListingRow *row = fireside_listing_widget_get_cursor (self);
+  int sign = key == GDK_KEY_Up || key == GDK_KEY_Page_Up || key == GDK_KEY_Left ? -1 : 1;
   gint64 page, at;
 
   modifiers &= gtk_accelerator_get_default_mod_mask ();
@@ -248,15 +249,14 @@ key_pressed_cb (FiresideListingWidget *self, guint key, guint code, GdkModifierT
   at = row != NULL ? self->cursor
                    : (gint64) (get_scroll (self, GTK_ORIENTATION_VERTICAL) / self->row_height);
   if (key == GDK_KEY_Up || key == GDK_KEY_Down)
-    move_to (self, at + (key == GDK_KEY_Up ? -1 : 1));
+    move_to (self, at + sign);
   else if (key == GDK_KEY_Page_Up || key == GDK_KEY_Page_Down)
-    move_to (self, at + (key == GDK_KEY_Page_Up ? -page : page));
+    move_to (self, at + sign * page);
   else if (key == GDK_KEY_Home || key == GDK_KEY_End)
     move_to (self, key == GDK_KEY_Home ? 0 : G_MAXUINT32);
   else if (key == GDK_KEY_Left || key == GDK_KEY_Right)
     gtk_adjustment_set_value (sideways, gtk_adjustment_get_value (sideways)
-                                            + (key == GDK_KEY_Left ? -1 : 1)
-                                                  * gtk_adjustment_get_step_increment (sideways));
+                                            + sign * gtk_adjustment_get_step_increment (sideways));
   else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
     follow_jump (self);
   else
