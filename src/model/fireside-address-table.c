@@ -168,5 +168,18 @@ fireside_builder_add_site_cost (FiresideBuilder *self, guint32 metric, const Fir
 
   if (sites->costs == NULL)
     sites->costs = g_array_new (FALSE, FALSE, sizeof (FiresideSiteCost));
+
+  /* A site mostly has the number of its first cost, so that is where a repeat is added. */
+  if (cost->site < sites->costs->len)
+    {
+      FiresideSiteCost *other = &g_array_index (sites->costs, FiresideSiteCost, cost->site);
+
+      if (other->site == cost->site && other->thread == cost->thread)
+        {
+          other->self = fireside_cost_add (other->self, cost->self);
+          other->calls = fireside_cost_add (other->calls, cost->calls);
+          return;
+        }
+    }
   g_array_append_vals (sites->costs, cost, 1);
 }

@@ -4,10 +4,16 @@
 
 #include "formats/common/fireside-addresses.h"
 
+#define CACHE_SIZE (1 << 17)
+
 struct _FiresideCallgrindSites
 {
   FiresideBuilder *builder;
   GArray *sites;
+
+  /* Callgrind lists an address again for each of its function's contexts. This has recent sites by
+   * the lowest bits of their addresses, which keeps neighbours together in memory. */
+  guint32 *recent;
 };
 
 FiresideCallgrindSites *
@@ -24,7 +30,23 @@ void
 fireside_callgrind_sites_free (FiresideCallgrindSites *self)
 {
   g_array_unref (self->sites);
+  g_free (self->recent);
   g_free (self);
+}
+
+static guint32
+find_site (FiresideCallgrindSites *self, const FiresideCallgrindSite *site)
+{
+  guint32 *id;
+
+  if (G_UNLIKELY (self->recent == NULL))
+    self->recent = g_new0 (guint32, CACHE_SIZE);
+
+  id = &self->recent[site->address % CACHE_SIZE];
+  if (*id >= self->sites->len
+      || memcmp (&g_array_index (self->sites, FiresideCallgrindSite, *id), site, sizeof *site) != 0)
+    *id = g_array_append_vals (self->sites, site, 1)->len - 1;
+  return *id;
 }
 
 void
@@ -33,10 +55,12 @@ fireside_callgrind_sites_add (FiresideCallgrindSites *self,
                               FiresideCallgrindCharge charge,
                               const GArray *costs)
 {
+  guint32 id = find_site (self, site);
+
   for (guint32 metric = 0; metric < costs->len; metric++)
     {
       FiresideCost amount = g_array_index (costs, FiresideCost, metric);
-      FiresideSiteCost cost = { self->sites->len, FIRESIDE_NONE };
+      FiresideSiteCost cost = { id, FIRESIDE_NONE };
 
       if (charge == FIRESIDE_CALLGRIND_SELF)
         cost.self = amount;
@@ -45,7 +69,6 @@ fireside_callgrind_sites_add (FiresideCallgrindSites *self,
       if (amount != 0)
         fireside_builder_add_site_cost (self->builder, metric, &cost);
     }
-  g_array_append_vals (self->sites, site, 1);
 }
 
 static FiresideSpan
