@@ -33,6 +33,14 @@ typedef struct
   double weight;
 } Part;
 
+/* A jump that leaves its part. */
+typedef struct
+{
+  guint32 row;
+  guint part;
+  guint64 target;
+} Exit;
+
 typedef struct
 {
   FiresideInstructions *result;
@@ -46,6 +54,7 @@ typedef struct
 
   FiresideBinaries *binaries;
   guint32 *rows; /* by site */
+  GArray *exits;
 } Lister;
 
 static const FiresideFrame *
@@ -328,6 +337,10 @@ list_operations (Lister *self, const Part *part, GArray *operations, FiresideCod
 
       if (target != FIRESIDE_NONE && ROW (self, target)->address == operation->target)
         ROW (self, listed->first + i)->target = target;
+      else if (operation->is_jump)
+        g_array_append_vals (
+            self->exits, &(Exit){ listed->first + i, self->result->parts->len, operation->target },
+            1);
     }
 
   add_sources (self, part, listed);
@@ -425,6 +438,38 @@ list_part (Lister *self, Part *part)
   g_array_append_val (self->result->parts, listed);
 }
 
+static gboolean
+is_cold_part_of (const FiresideSymbol *cold, const FiresideSymbol *hot)
+{
+  return g_str_has_prefix (cold->name, hot->name)
+         && g_str_has_prefix (cold->name + strlen (hot->name), ".cold");
+}
+
+static GArray *
+find_far_jumps (Lister *self, GArray *parts)
+{
+  GArray *jumps = g_array_new (FALSE, FALSE, sizeof (FiresideFarJump));
+
+  for (guint i = 0; i < self->exits->len; i++)
+    for (guint id = 0; id < MIN (self->result->parts->len, MAX_DISASSEMBLED_PARTS); id++)
+      {
+        const Exit *way = &g_array_index (self->exits, Exit, i);
+        const Part *from = &g_array_index (parts, Part, way->part);
+        const Part *to = &g_array_index (parts, Part, id);
+        FiresideFarJump jump = {
+          way->row,
+          find_row (self, &g_array_index (self->result->parts, FiresideCodePart, id), way->target)
+        };
+
+        if (to->module == from->module && ROW (self, jump.to)->text != NULL
+            && ROW (self, jump.to)->address == way->target
+            && (is_cold_part_of (from->symbol, to->symbol)
+                || is_cold_part_of (to->symbol, from->symbol)))
+          g_array_append_val (jumps, jump);
+      }
+  return jumps;
+}
+
 static void
 sum_up (FiresideInstructions *self)
 {
@@ -451,6 +496,8 @@ list_all (Lister *self, FiresideSiteCosts *costs)
 {
   g_autofree guint32 *rows = self->rows = g_new (guint32, self->table->sites->len);
   g_autoptr (GArray) parts = find_parts (self, costs);
+  g_autoptr (GArray) exits = self->exits = g_array_new (FALSE, FALSE, sizeof (Exit));
+  g_autoptr (GArray) far_jumps = NULL;
 
   for (guint32 site = 0; site < self->table->sites->len; site++)
     rows[site] = FIRESIDE_NONE;
@@ -459,7 +506,8 @@ list_all (Lister *self, FiresideSiteCosts *costs)
 
   fireside_site_costs_distribute (costs, rows, self->result->instructions);
   self->result->is_unfiltered = fireside_site_costs_is_unfiltered (costs);
-  self->result->n_lanes = fireside_lay_out_jumps (self->result->instructions);
+  far_jumps = find_far_jumps (self, parts);
+  self->result->n_lanes = fireside_lay_out_jumps (self->result->instructions, far_jumps);
   sum_up (self->result);
 }
 

@@ -33,14 +33,16 @@ assign_lanes (GArray *instructions, GArray *arrows)
   for (guint i = 0; i < arrows->len; i++)
     {
       const Arrow *arrow = &g_array_index (arrows, Arrow, i);
-      guint busy = 0, lane;
+      guint busy = 0, lane = 0;
 
       for (guint32 row = arrow->first; row <= arrow->last && busy != G_MAXUINT8; row++)
         busy |= taken[row];
       if (busy == G_MAXUINT8)
         continue;
 
-      lane = AT (arrow->jump)->lane = (guint) g_bit_nth_lsf (~busy, -1);
+      while (busy >> lane & 1)
+        lane++;
+      AT (arrow->jump)->lane = lane;
       n_lanes = MAX (n_lanes, lane + 1);
       for (guint32 row = arrow->first; row <= arrow->last; row++)
         taken[row] |= (guint8) (1 << lane);
@@ -209,8 +211,20 @@ find_loops (GArray *instructions)
         AT (i)->loop_depth += blocks[block].is_header ? 1 : 0;
 }
 
+static void
+set_far_jumps (GArray *instructions, const GArray *far_jumps, gboolean are_set)
+{
+  for (guint i = 0; i < far_jumps->len; i++)
+    {
+      const FiresideFarJump *jump = &g_array_index (far_jumps, FiresideFarJump, i);
+
+      AT (jump->from)->target = are_set ? jump->to : FIRESIDE_NONE;
+      AT (jump->to)->is_target = are_set;
+    }
+}
+
 guint
-fireside_lay_out_jumps (GArray *instructions)
+fireside_lay_out_jumps (GArray *instructions, const GArray *far_jumps)
 {
   g_autoptr (GArray) arrows = g_array_new (FALSE, FALSE, sizeof (Arrow));
 
@@ -225,6 +239,10 @@ fireside_lay_out_jumps (GArray *instructions)
       g_array_append_vals (arrows, &(Arrow){ i, MIN (i, target), MAX (i, target) }, 1);
     }
 
+  set_far_jumps (instructions, far_jumps, TRUE);
   find_loops (instructions);
+  set_far_jumps (instructions, far_jumps, FALSE);
+  for (guint i = 0; i < arrows->len; i++)
+    AT (AT (g_array_index (arrows, Arrow, i).jump)->target)->is_target = TRUE;
   return assign_lanes (instructions, arrows);
 }

@@ -115,10 +115,41 @@ append_arrows (GString *text, const guint8 *strokes, guint n_lanes, gboolean is_
     g_string_append (text, is_target ? "> " : has_turned ? "─ " : "  ");
 }
 
-static char *
-format_cost (const FiresideInstructions *listing, FiresideCost cost)
+typedef struct
 {
-  return cost != 0 ? fireside_format_cost (cost, listing->metric, FIRESIDE_NUMBERS_LOCAL) : NULL;
+  FiresideCost cost;
+  char *amount;
+  char *share; /* of the function; or NULL */
+} Figure;
+
+static void
+figure_free (gpointer data)
+{
+  Figure *figure = data;
+
+  g_free (figure->amount);
+  g_free (figure->share);
+  g_free (figure);
+}
+
+/* Thousands of instructions have the same few costs, so @known keeps their texts. */
+static const Figure *
+format_cost (GHashTable *known, const FiresideInstructions *listing, FiresideCost cost)
+{
+  Figure *figure = g_hash_table_lookup (known, &cost);
+
+  if (figure != NULL)
+    return figure;
+
+  figure = g_new0 (Figure, 1);
+  figure->cost = cost;
+  if (cost != 0)
+    figure->amount = fireside_format_cost (cost, listing->metric, FIRESIDE_NUMBERS_LOCAL);
+  if (cost != 0 && listing->self != 0)
+    figure->share = fireside_format_share ((double) cost / fabs ((double) listing->self),
+                                           FIRESIDE_NUMBERS_LOCAL);
+  g_hash_table_insert (known, &figure->cost, figure);
+  return figure;
 }
 
 /* Returns "sort.c:12 (swap)", or NULL where the row before says the same. */
@@ -151,7 +182,7 @@ format_code (const FiresideInstructions *listing,
   const FiresideInstruction *row = ROW (listing, index);
   g_autofree char *code = fireside_name_limit (row->text != NULL ? row->text : FIRESIDE_DASH);
   g_autofree char *source = format_source (row, is_first);
-  GString *text = g_string_new (NULL);
+  GString *text = g_string_sized_new (100);
 
   append_arrows (text, strokes + (gsize) index * FIRESIDE_MAX_LANES, listing->n_lanes,
                  row->is_target);
@@ -168,6 +199,8 @@ print_part (const FiresideInstructions *listing,
             const guint8 *strokes)
 {
   g_autoptr (FiresideTextTable) table = fireside_text_table_new ();
+  g_autoptr (GHashTable) known =
+      g_hash_table_new_full (g_int64_hash, g_int64_equal, NULL, figure_free);
   g_autofree char *name = fireside_name_limit (part->name);
   g_autofree char *module = fireside_name_limit (fireside_path_get_name (part->module));
   g_autofree char *metric = fireside_name_limit (listing->metric->name);
@@ -192,14 +225,13 @@ print_part (const FiresideInstructions *listing,
   for (guint i = part->first; i < part->end; i++)
     {
       const FiresideInstruction *row = ROW (listing, i);
+      const Figure *figure = format_cost (known, listing, row->self);
 
-      fireside_text_table_add_cell (table, format_cost (listing, row->self));
-      fireside_text_table_add_cell (
-          table, row->is_own && row->self != 0 && listing->self != 0 ? fireside_format_share (
-                     (double) row->self / fabs ((double) listing->self), FIRESIDE_NUMBERS_LOCAL)
-                                                                     : NULL);
+      fireside_text_table_add_cell (table, g_strdup (figure->amount));
+      fireside_text_table_add_cell (table, g_strdup (row->is_own ? figure->share : NULL));
       if (has_totals)
-        fireside_text_table_add_cell (table, format_cost (listing, row->total));
+        fireside_text_table_add_cell (table,
+                                      g_strdup (format_cost (known, listing, row->total)->amount));
       fireside_text_table_add_cell (
           table, row->loop_depth > 0 ? g_strdup_printf ("%u", row->loop_depth) : NULL);
       fireside_text_table_add_cell (table, g_strdup_printf ("%s%" G_GINT64_MODIFIER "x",

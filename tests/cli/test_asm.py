@@ -27,6 +27,16 @@ __attribute__((noinline)) unsigned work(int n) {
 }
 int main(int argc, char **argv) { return work(argc > 1 ? atoi(argv[1]) : 6000) == 0; }
 """
+COLD = """volatile long v;
+__attribute__((cold, noinline)) void rare() { v = v + 1; }
+__attribute__((noinline)) static void f(int k, int n) {
+  for (int i = 0; i < n; i++) {
+    v = v * k;
+    if (i % 3 == 0) { rare(); for (int j = 0; j < 3; j++) v = v / 7; }
+  }
+}
+int main(int n, char **) { f(3, 20000000 * n); f(3, n); }
+"""
 FLAGS = ["-g", "-O1", "-fno-omit-frame-pointer"]
 
 # The jump back from "rare" is no loop.
@@ -130,6 +140,13 @@ class Perf(AsmTest, PerfTest):
         early, costs = self.by_address(*query, "work").total(), self.costs("self", *query)
         self.assertEqual(early, costs["work"] + costs["mix"])
         self.assertLess(early, once.total())
+
+    def test_loop_through_cold_part(self):
+        self.tool("g++", "-O3", "-g", "-o", "work", "work.cc", work_cc=COLD)
+        self.record("-N")
+        rows = self.rows("perf.data", "f")
+        self.assertEqual({row["in"] for row in rows}, {"f.constprop.0", "f.constprop.0.cold"})
+        self.assertEqual({row["loop_depth"] for row in rows if "rare" in row["text"]}, {1})
 
     def test_changed_and_missing_binary(self):
         (self.folder / "old").mkdir()
