@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/fireside-address-table.h"
+#include "model/fireside-profile.h"
 #include "symbols/fireside-code.h"
 
 /* Opens the binaries of a profile that has addresses, as they are needed, and finds its sites in

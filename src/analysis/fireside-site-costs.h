@@ -4,7 +4,7 @@
 
 #include "analysis/fireside-analysis.h"
 #include "analysis/fireside-instruction.h"
-#include "model/fireside-address-table.h"
+#include "model/fireside-profile.h"
 
 /* Adds up a run's costs by address, under the query. Any thread may call. */
 typedef struct _FiresideSiteCosts FiresideSiteCosts;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/fireside-id-map.h"
-#include "model/fireside-address-table.h"
+#include "model/fireside-builder-addresses.h"
 
 /* Copies sites and traces from a profile into a builder as they are needed. Equal ones become one,
  * also with those of other copiers. It runs on the builder's thread. Set the first four fields, and

@@ -2,8 +2,9 @@
 
 #pragma once
 
-#include "model/fireside-builder.h"
+#include "base/fireside-cost.h"
 #include "model/fireside-module-info.h"
+#include "model/fireside-stack-tree.h"
 
 /* Says at which addresses a profile's costs arose. It lies beside the stacks, which know only
  * functions and lines, so that nothing but a listing of instructions pays for it. It belongs to its
@@ -58,13 +59,6 @@ typedef struct
   gboolean lacks_callers; /* some traces have only their last site */
 } FiresideAddressTable;
 
-/* Returns the table, or NULL if the profile has no addresses. */
-const FiresideAddressTable *fireside_profile_get_addresses (FiresideProfile *self);
-
-/* @metric is one of the profile's. */
-FiresideMetricSites fireside_profile_get_metric_sites (FiresideProfile *self,
-                                                       const FiresideMetric *metric);
-
 static inline guint32
 fireside_metric_sites_get_trace (FiresideMetricSites sites, guint sample)
 {
@@ -72,29 +66,3 @@ fireside_metric_sites_get_trace (FiresideMetricSites sites, guint sample)
              ? g_array_index (sites.traces, guint32, sample)
              : FIRESIDE_ROOT;
 }
-
-/* Interns a module. */
-guint32 fireside_builder_add_module (FiresideBuilder *self,
-                                     const FiresideModuleInfo *info,
-                                     const char *symfs);
-
-/* Adds @site, with its n_frames @frames, of which there is at least one. Equal sites, and equal
- * traces, are not looked for: they only take room. */
-guint32 fireside_builder_add_site (FiresideBuilder *self,
-                                   FiresideSite site,
-                                   const FiresideFrame *frames);
-guint32 fireside_builder_add_trace (FiresideBuilder *self, guint32 parent, guint32 site);
-
-/* Adds a trace of one site, and says that the reader leaves out the addresses of callers. */
-guint32 fireside_builder_add_leaf_trace (FiresideBuilder *self, guint32 site);
-
-/* Returns the table as it stands. */
-const FiresideAddressTable *fireside_builder_get_addresses (FiresideBuilder *self);
-guint32 fireside_builder_get_trace (FiresideBuilder *self, guint32 metric, guint sample);
-
-/* Gives a trace to the sample that was last added to @leader. */
-void fireside_builder_trace_sample (FiresideBuilder *self, guint32 leader, guint32 trace);
-
-void fireside_builder_add_site_cost (FiresideBuilder *self,
-                                     guint32 metric,
-                                     const FiresideSiteCost *cost);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/fireside-string-pool.h"
-#include "model/fireside-address-table.h"
+#include "model/fireside-profile.h"
 
 /* The struct is shared with the code in this folder that fills a profile in, before any other code
  * sees it. */

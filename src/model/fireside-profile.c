@@ -393,3 +393,19 @@ fireside_profile_get_size (FiresideProfile *self)
     }
   return size;
 }
+
+const FiresideAddressTable *
+fireside_profile_get_addresses (FiresideProfile *self)
+{
+  return self->addresses.modules != NULL ? &self->addresses : NULL;
+}
+
+FiresideMetricSites
+fireside_profile_get_metric_sites (FiresideProfile *self, const FiresideMetric *metric)
+{
+  GArray *metrics = self->addresses.metrics;
+  gsize id = (gsize) (metric - fireside_profile_get_metrics (self, NULL));
+
+  return metrics != NULL && id < metrics->len ? g_array_index (metrics, FiresideMetricSites, id)
+                                              : (FiresideMetricSites){ NULL };
+}

@@ -4,7 +4,7 @@
 
 #include <glib-object.h>
 
-#include "model/fireside-stack-tree.h"
+#include "model/fireside-address-table.h"
 
 /* One run of a program, as a profiler reported it. A FiresideBuilder makes it; after that it never
  * changes, and any thread may read it. Everything that it returns is its own and lives as long as
@@ -299,6 +299,13 @@ gboolean fireside_profile_has_inlining (FiresideProfile *self);
 
 FiresideSumKind fireside_profile_get_sum_kind (FiresideProfile *self);
 const FiresideMember *fireside_profile_get_members (FiresideProfile *self, guint *n_members);
+
+/* Returns the side table of addresses, or NULL if the profile has none. */
+const FiresideAddressTable *fireside_profile_get_addresses (FiresideProfile *self);
+
+/* @metric is one of the profile's. */
+FiresideMetricSites fireside_profile_get_metric_sites (FiresideProfile *self,
+                                                       const FiresideMetric *metric);
 
 /* Returns about how many bytes the profile takes. */
 gsize fireside_profile_get_size (FiresideProfile *self);

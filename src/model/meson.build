@@ -3,7 +3,7 @@ model_deps = [base_dep]
 model_lib = static_library(
   'fireside-model',
   'fireside-address-copier.c',
-  'fireside-address-table.c',
+  'fireside-builder-addresses.c',
   'fireside-builder-columns.c',
   'fireside-builder-merger.c',
   'fireside-builder-metrics.c',

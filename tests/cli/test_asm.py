@@ -10,6 +10,7 @@ import os
 import re
 from collections import Counter
 from pathlib import Path
+from typing import Any
 
 from test_cli import main
 from test_perf_data import PerfTest
@@ -61,20 +62,20 @@ rare: mov w0, #7; b done
 
 
 class AsmTest(RecordingTest):
-    def rows(self, *arguments):
+    def rows(self, *arguments: str) -> Any:
         report = self.report("asm", *arguments)
         self.assertIsNone(report["reason"])
         return report["instructions"]
 
-    def by_address(self, *arguments, column="self"):
-        return +Counter({row["address"]: row[column] for row in self.rows(*arguments)})
+    def by_address(self, *arguments: str) -> Counter[str]:
+        return +Counter({row["address"]: row["self"] for row in self.rows(*arguments)})
 
-    def objdump(self, binary, function):
+    def objdump(self, binary: str, function: str) -> list[tuple[str, str]]:
         text = self.tool("objdump", f"--disassemble={function}", "--no-show-raw-insn", binary)
         return re.findall(r"^ *([0-9a-f]+):\t(.*)", text, re.M)
 
-    def assert_text(self, rows, binary, function):
-        def plain(text):
+    def assert_text(self, rows: Any, binary: str, function: str) -> None:
+        def plain(text: str) -> list[str]:
             return re.split("<|//", text)[0].split()
 
         self.assertEqual(
@@ -82,7 +83,7 @@ class AsmTest(RecordingTest):
             [(address, plain(text)) for address, text in self.objdump(binary, function)],
         )
 
-    def assert_refused(self, reason, *arguments):
+    def assert_refused(self, reason: str, *arguments: str) -> Any:
         report = self.report("asm", *arguments)
         self.assertIn(reason, report["reason"])
         self.assertEqual({row["text"] for row in report["instructions"]}, {None})
@@ -90,25 +91,25 @@ class AsmTest(RecordingTest):
 
 
 class Perf(AsmTest, PerfTest):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         self.tool("cc", *FLAGS, "-o", "work", "work.c", work_c=PROGRAM)
         self.record("-g", "-N")
 
-    def annotate(self):
+    def annotate(self) -> Counter[str]:
         text = self.tool("perf", "annotate", "-i", "perf.data", "--stdio", "-n", "work")
         found = re.findall(r"^ *(\d+) +: +([0-9a-f]+): ", text, re.M)
         self.assertTrue(found)
         return +Counter({address: int(count) for count, address in found})
 
-    def test_agrees_with_annotate_and_objdump(self):
+    def test_agrees_with_annotate_and_objdump(self) -> None:
         self.assertEqual(
             self.by_address("perf.data", "work", "--metric", "samples"), self.annotate()
         )
         self.assert_text(self.rows("perf.data", "work"), "work", "work")
 
-    def test_perf_script(self):
-        for options in [], ["--hide-call-graph"], ["-F", "-symoff"]:
+    def test_perf_script(self) -> None:
+        for options in ["--inline"], ["--hide-call-graph"], ["-F", "-symoff"]:
             (self.folder / "text").write_text(
                 self.tool("perf", "script", "-i", "perf.data", *options)
             )
@@ -116,20 +117,20 @@ class Perf(AsmTest, PerfTest):
                 self.by_address("text", "work", "--metric", "samples"), self.annotate()
             )
 
-    def test_calls_have_totals(self):
+    def test_calls_have_totals(self) -> None:
         self.record("--call-graph", "dwarf", "-F", "500", "-N")
         query = "perf.data", "--metric", "samples"
         (call,) = [row for row in self.rows(*query, "main") if "<work>" in row["text"]]
         self.assertEqual(call["total"], self.costs("total", *query)["work"])
 
-    def test_inlined_function_is_shown_in_its_host(self):
+    def test_inlined_function_is_shown_in_its_host(self) -> None:
         rows = self.rows("perf.data", "mix")
         self.assert_text(rows, "work", "work")
         own = [row for row in rows if row["own"]]
         self.assertEqual({(row["line"], row["inlined_from"]) for row in own}, {(2, "mix")})
         self.assertEqual([row["loop_depth"] for row in own if "div" in row["text"]], [2])
 
-    def test_sums_and_filters(self):
+    def test_sums_and_filters(self) -> None:
         once = self.by_address("perf.data", "work", "--metric", "samples")
         (self.folder / "again.data").write_bytes((self.folder / "perf.data").read_bytes())
         both = "perf.data", "again.data", "work", "--metric", "samples"
@@ -141,14 +142,14 @@ class Perf(AsmTest, PerfTest):
         self.assertEqual(early, costs["work"] + costs["mix"])
         self.assertLess(early, once.total())
 
-    def test_loop_through_cold_part(self):
+    def test_loop_through_cold_part(self) -> None:
         self.tool("g++", "-O3", "-g", "-o", "work", "work.cc", work_cc=COLD)
         self.record("-N")
         rows = self.rows("perf.data", "f")
         self.assertEqual({row["in"] for row in rows}, {"f.constprop.0", "f.constprop.0.cold"})
         self.assertEqual({row["loop_depth"] for row in rows if "rare" in row["text"]}, {1})
 
-    def test_changed_and_missing_binary(self):
+    def test_changed_and_missing_binary(self) -> None:
         (self.folder / "old").mkdir()
         (self.folder / "work").rename(self.folder / "old/work")
         self.assert_refused("not found", "perf.data", "[unknown]")
@@ -158,7 +159,7 @@ class Perf(AsmTest, PerfTest):
 
 
 class Reports(AsmTest):
-    def test_callgrind(self):
+    def test_callgrind(self) -> None:
         self.tool("cc", *FLAGS, "-o", "work", "work.c", work_c=PROGRAM)
         self.tool(
             "valgrind",
@@ -183,7 +184,7 @@ class Reports(AsmTest):
             left = self.assert_refused("has changed", "out", "work")
             self.assertEqual(sum(row["self"] for row in left), sum(row["self"] for row in rows))
 
-    def test_go(self):
+    def test_go(self) -> None:
         self.tool("go", "build", "-o", "work", "work.go", work_go=GO)
         self.tool(str(self.folder / "work"))
         text = self.tool(
@@ -196,20 +197,20 @@ class Reports(AsmTest):
             "-nodefraction=0",
             "cpu.pprof",
         )
-        theirs = Counter()
+        theirs: Counter[int] = Counter()
         for count, address in re.findall(
             r"^ *(\d+) .* ([0-9a-f]{16}) main\.(?:fib|add)", text, re.M
         ):
             theirs[int(address, 16)] += int(count)
         rows = self.rows("cpu.pprof", "main.fib", "--metric", "samples")
         starts = [int(row["address"], 16) for row in rows]
-        wanted = Counter()
+        wanted: Counter[str] = Counter()
         for address, count in theirs.items():
             wanted[f"{max(start for start in starts if start <= address):x}"] += count
         self.assertTrue(+wanted)
         self.assertEqual(+Counter({row["address"]: row["self"] for row in rows}), +wanted)
 
-    def assemble(self, prefix, source):
+    def assemble(self, prefix: str, source: str) -> list[str]:
         self.tool(
             f"{prefix}-linux-gnu-as",
             "-o",
@@ -220,7 +221,7 @@ class Reports(AsmTest):
         self.tool(f"{prefix}-linux-gnu-ld", "--build-id", "-o", "code", "code.o")
         return [address for address, _ in self.objdump("code", "_start")]
 
-    def check_machine(self, prefix, source, depths, targets):
+    def check_machine(self, prefix: str, source: str, depths: str, targets: list[int]) -> None:
         addresses = self.assemble(prefix, source)
         (self.folder / "out").write_text(
             f"# callgrind format\npositions: instr\nevents: Ir\nob={self.folder}/code\nfn=_start\n"
@@ -232,15 +233,15 @@ class Reports(AsmTest):
         self.assertEqual("".join(str(row["loop_depth"]) for row in rows), depths)
         self.assertEqual([addresses.index(row["target"]) for row in rows if row["target"]], targets)
 
-    def test_avx512(self):
+    def test_avx512(self) -> None:
         self.check_machine("x86_64", X86, "00122211000", [9, 3, 2, 8])
 
-    def test_aarch64(self):
+    def test_aarch64(self) -> None:
         self.check_machine("aarch64", AARCH64, "0122211000", [8, 2, 1, 7])
 
-    def test_samply(self):
+    def test_samply(self) -> None:
         addresses = self.assemble("x86_64", X86)
-        build_id = re.search(r"Build ID: (\w+)", self.tool("readelf", "-n", "code"))[1]
+        build_id = re.findall(r"Build ID: (\w+)", self.tool("readelf", "-n", "code"))[0]
         relative = int(addresses[3], 16) - 0x400000
         for name in hex(relative), "_start":
             thread = {
@@ -262,7 +263,7 @@ class Reports(AsmTest):
                 self.by_address("out.json", "_start", "--metric", "samples"), {addresses[3]: 2}
             )
 
-    def test_opreport_details(self):
+    def test_opreport_details(self) -> None:
         rows = self.assert_refused(
             "not found", str(FIXTURES / "opreport/details.txt"), "pack", "--metric", "samples"
         )

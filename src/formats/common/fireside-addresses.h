@@ -3,7 +3,7 @@
 #pragma once
 
 #include "io/fireside-input.h"
-#include "model/fireside-address-table.h"
+#include "model/fireside-builder-addresses.h"
 #include "symbols/fireside-module.h"
 
 /* Finds function names for a file that has only addresses. A reader adds each address as a *site*,

@@ -2,7 +2,7 @@
 
 #include "formats/common/fireside-idle.h"
 
-#include "model/fireside-address-table.h"
+#include "model/fireside-builder-addresses.h"
 
 /* The metrics that share one array of samples, and the copies that leave out the idle ones. */
 typedef struct

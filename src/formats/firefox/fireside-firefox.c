@@ -20,7 +20,7 @@
 #include "formats/firefox/fireside-firefox-frames.h"
 #include "formats/firefox/fireside-json-slabs.h"
 #include "formats/fireside-format.h"
-#include "model/fireside-address-table.h"
+#include "model/fireside-builder-addresses.h"
 
 #define OLDEST_GECKO 3
 #define NEWEST_GECKO 37

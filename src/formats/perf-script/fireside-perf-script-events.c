@@ -7,7 +7,7 @@
 #include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
 #include "formats/common/fireside-perf-event.h"
-#include "model/fireside-address-table.h"
+#include "model/fireside-builder-addresses.h"
 
 typedef enum
 {

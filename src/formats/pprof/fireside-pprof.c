@@ -20,7 +20,7 @@
 #include "formats/pprof/fireside-pprof-parts.h"
 #include "formats/pprof/fireside-pprof-tables.h"
 #include "formats/pprof/fireside-protobuf.h"
-#include "model/fireside-address-table.h"
+#include "model/fireside-builder-addresses.h"
 
 /* How many sound fields must precede a cut for the bytes to be taken for a profile. */
 #define MIN_FIELDS_BEFORE_CUT 4

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "model/fireside-address-table.h"
+#include "model/fireside-builder-addresses.h"
 
 #include "model/fireside-builder-private.h"
 
@@ -28,22 +28,6 @@ get_table (FiresideBuilder *self)
       g_array_set_clear_func (table->metrics, clear_metric_sites);
     }
   return table;
-}
-
-const FiresideAddressTable *
-fireside_profile_get_addresses (FiresideProfile *self)
-{
-  return self->addresses.modules != NULL ? &self->addresses : NULL;
-}
-
-FiresideMetricSites
-fireside_profile_get_metric_sites (FiresideProfile *self, const FiresideMetric *metric)
-{
-  GArray *metrics = self->addresses.metrics;
-  gsize id = (gsize) (metric - fireside_profile_get_metrics (self, NULL));
-
-  return metrics != NULL && id < metrics->len ? g_array_index (metrics, FiresideMetricSites, id)
-                                              : (FiresideMetricSites){ NULL };
 }
 
 static FiresideSpan
