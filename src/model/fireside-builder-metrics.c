@@ -251,14 +251,10 @@ fireside_builder_add_sample (FiresideBuilder *self,
 
   if (sample.time != FIRESIDE_UNKNOWN)
     {
-      /* Times are clamped so that the difference of any two fits in 64 bits. */
-      sample.time = CLAMP (sample.time, 1 - FIRESIDE_COST_LIMIT, FIRESIDE_COST_LIMIT - 1);
-      profile->first_time = MIN (profile->first_time, sample.time);
-      profile->last_time =
-          MAX (profile->last_time, sample.time
-                                       + (get_metric (self, leader)->is_duration ? CLAMP (
-                                              *weights, 0, FIRESIDE_COST_LIMIT - 1 - sample.time)
-                                                                                 : 0));
+      sample.time = fireside_builder_take_time (self, sample.time);
+      if (get_metric (self, leader)->is_duration)
+        fireside_builder_take_time (
+            self, sample.time + CLAMP (*weights, 0, FIRESIDE_COST_LIMIT - 1 - sample.time));
     }
 
   for (guint i = leader; i < profile->metrics->len; i++)

@@ -432,6 +432,7 @@ fireside_builder_finish (FiresideBuilder *self,
   take_files_from_lines (profile);
   fireside_builder_finish_metrics (self);
   fireside_builder_finish_columns (self);
+  fireside_builder_finish_tracks (self);
 
   if (!fireside_builder_check (self, error))
     return NULL;

@@ -30,6 +30,8 @@ struct _FiresideProfile
   FiresideStackTree tree;
   FiresideAddressTable addresses; /* zeroed if there are none; borrowed if there is a whole */
 
+  gpointer tracks; /* FiresideTracks, or NULL; borrowed if there is a whole */
+
   guint default_metric;
   FiresideSumKind sum_kind;
   gint64 process; /* of which it is one thread; or 0 */

@@ -45,6 +45,7 @@ fireside_profile_slice (FiresideProfile *whole, FiresideSlice slice)
   fireside_stack_tree_clear (&self->tree);
   self->tree = whole->tree;
   self->addresses = whole->addresses;
+  self->tracks = whole->tracks;
 
   for (guint i = 0; i < whole->metrics->len; i++)
     {

@@ -7,6 +7,7 @@ model_lib = static_library(
   'fireside-builder-columns.c',
   'fireside-builder-merger.c',
   'fireside-builder-metrics.c',
+  'fireside-builder-tracks.c',
   'fireside-builder.c',
   'fireside-members.c',
   'fireside-name.c',
