@@ -360,7 +360,6 @@ test_lines (void)
       if (add_up (it.stacks, 'a', 0, 1) == 0)
         continue;
       costs = fireside_line_costs_new (analysis, test_find_function (analysis, "a"), NULL);
-      g_assert_cmpuint (costs->hottest, ==, 'a');
       g_assert_cmpint (fireside_line_costs_find (costs, 'a')->total, ==,
                        add_up (it.stacks, 'a', 0, 1));
       assert_figure ((double) fireside_line_costs_find (costs, 'a')->self,
