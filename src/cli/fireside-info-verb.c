@@ -7,6 +7,7 @@
 #include "cli/fireside-command.h"
 #include "cli/fireside-json.h"
 #include "model/fireside-name.h"
+#include "model/fireside-tracks.h"
 #include "render/fireside-text-table.h"
 #include "render/text/fireside-describe.h"
 
@@ -17,6 +18,7 @@ print_json (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
   guint n_threads, n_facts;
   const FiresideThread *threads = fireside_profile_get_threads (run->profile, &n_threads);
   const FiresideFact *facts = fireside_profile_get_facts (run->profile, &n_facts);
+  const FiresideTracks *tracks = fireside_profile_get_tracks (run->profile);
 
   fireside_json_add_heading (json, runs, run, notes);
 
@@ -43,6 +45,8 @@ print_json (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
     }
   fireside_json_close_array (json);
 
+  fireside_json_add_integer (json, "markers", tracks != NULL ? tracks->markers->len : 0);
+  fireside_json_add_integer (json, "counters", tracks != NULL ? tracks->counters->len : 0);
   fireside_json_end (json);
 }
 
@@ -72,6 +76,25 @@ add_metrics (FiresideTextTable *table, const FiresideRun *run)
 }
 
 static void
+add_count (FiresideTextTable *table, const char *label, const GArray *items)
+{
+  g_autofree char *count = g_strdup_printf ("%'u", items->len);
+
+  if (items->len > 0)
+    add_line (table, label, 0, count);
+}
+
+static void
+add_tracks (FiresideTextTable *table, const FiresideTracks *tracks)
+{
+  if (tracks == NULL)
+    return;
+
+  add_count (table, _ ("Markers"), tracks->markers);
+  add_count (table, _ ("Counters"), tracks->counters);
+}
+
+static void
 print_text (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
 {
   g_autoptr (FiresideTextTable) table = fireside_text_table_new ();
@@ -91,6 +114,7 @@ print_text (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
   if (runs->len > 1)
     add_line (table, _ ("Shown"), 0, fireside_profile_get_name (run->profile));
   add_metrics (table, run);
+  add_tracks (table, fireside_profile_get_tracks (run->profile));
 
   for (guint i = 0; i < n_facts; i++)
     add_line (table, facts[i].label, 0, facts[i].value);

@@ -6,6 +6,7 @@ formats_sources = files(
   'common/fireside-listing-line.c',
   'common/fireside-listing-text.c',
   'common/fireside-listing.c',
+  'common/fireside-marker-pairs.c',
   'common/fireside-namesakes.c',
   'common/fireside-parent-links.c',
   'common/fireside-perf-event.c',

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <glib/gi18n.h>
+
 #include "model/fireside-builder-private.h"
 #include "model/fireside-tracks.h"
 
@@ -67,8 +69,9 @@ fireside_builder_add_spell (FiresideBuilder *self, FiresideSpell spell)
 void
 fireside_builder_add_marker (FiresideBuilder *self, FiresideMarker marker)
 {
-  marker.start = fireside_builder_take_time (self, marker.start);
-  marker.end = fireside_builder_take_time (self, MAX (marker.start, marker.end));
+  if (marker.start == FIRESIDE_UNKNOWN && marker.end == FIRESIDE_UNKNOWN)
+    return;
+
   marker.name = fireside_builder_intern (self, fireside_span (marker.name)) ?: "";
   marker.group = fireside_builder_intern (self, fireside_span (marker.group));
   marker.detail = fireside_builder_intern (self, fireside_span (marker.detail));
@@ -93,9 +96,9 @@ fireside_builder_add_counter_point (FiresideBuilder *self,
                                     gint64 time,
                                     double value)
 {
-  if (isfinite (value))
+  if (isfinite (value) && time != FIRESIDE_UNKNOWN)
     append (self, g_array_index (get_tracks (self)->counters, FiresideCounter, counter).points,
-            &(FiresideCounterPoint){ fireside_builder_take_time (self, time), value });
+            &(FiresideCounterPoint){ time, value });
 }
 
 /* A spell, a marker and a point each begin with their time. */
@@ -115,6 +118,59 @@ compare_spells (gconstpointer a, gconstpointer b)
   return compare_times (a, b);
 }
 
+static void
+finish_markers (FiresideBuilder *self, GArray *markers)
+{
+  gint64 first = self->profile->first_time, last = self->profile->last_time;
+  guint n_kept = 0, n_outside;
+
+  for (guint i = 0; i < markers->len; i++)
+    {
+      FiresideMarker marker = g_array_index (markers, FiresideMarker, i);
+
+      marker.is_partial = marker.start == FIRESIDE_UNKNOWN || marker.end == FIRESIDE_UNKNOWN;
+      marker.start = marker.start != FIRESIDE_UNKNOWN ? marker.start : MIN (first, marker.end);
+      marker.end = MAX (marker.start, marker.end != FIRESIDE_UNKNOWN ? marker.end : last);
+      marker.start = MAX (marker.start, 1 - FIRESIDE_COST_LIMIT);
+      marker.end = MIN (marker.end, FIRESIDE_COST_LIMIT - 1);
+      if (marker.start <= last && marker.end >= first)
+        g_array_index (markers, FiresideMarker, n_kept++) = marker;
+    }
+
+  n_outside = markers->len - n_kept;
+  if (n_outside > 0 && first <= last)
+    fireside_builder_add_aside (
+        self,
+        ngettext ("%u marker lies outside the time that was profiled, and is not shown.",
+                  "%u markers lie outside the time that was profiled, and are not shown.",
+                  n_outside),
+        n_outside);
+  g_array_sort (g_array_set_size (markers, n_kept), compare_times);
+}
+
+/* The last point before the run gives the value with which the run begins. Returns whether any
+ * point is left. */
+static gboolean
+finish_points (const FiresideProfile *profile, GArray *points)
+{
+  guint n_kept = 0;
+
+  g_array_sort (points, compare_times);
+  for (guint i = 0; i < points->len; i++)
+    {
+      FiresideCounterPoint point = g_array_index (points, FiresideCounterPoint, i);
+
+      if (point.time <= profile->first_time)
+        {
+          point.time = profile->first_time;
+          n_kept = 0;
+        }
+      if (point.time <= profile->last_time)
+        g_array_index (points, FiresideCounterPoint, n_kept++) = point;
+    }
+  return g_array_set_size (points, n_kept)->len > 0;
+}
+
 void
 fireside_builder_finish_tracks (FiresideBuilder *self)
 {
@@ -124,10 +180,8 @@ fireside_builder_finish_tracks (FiresideBuilder *self)
     return;
 
   g_array_sort (tracks->spells, compare_spells);
-  g_array_sort (tracks->markers, compare_times);
+  finish_markers (self, tracks->markers);
   for (guint i = tracks->counters->len; i-- > 0;)
-    if (g_array_index (tracks->counters, FiresideCounter, i).points->len > 0)
-      g_array_sort (g_array_index (tracks->counters, FiresideCounter, i).points, compare_times);
-    else
+    if (!finish_points (self->profile, g_array_index (tracks->counters, FiresideCounter, i).points))
       g_array_remove_index (tracks->counters, i);
 }

@@ -26,15 +26,17 @@ typedef struct
   FiresideThreadState state;
 } FiresideSpell;
 
-/* Something that the program or its runtime reported, such as a garbage collection. */
+/* Something that the program or its runtime reported, such as a garbage collection. It touches the
+ * run's range of time, but may begin before it or end after it. */
 typedef struct
 {
   gint64 start;
   gint64 end; /* equal to the start for an instant */
   const char *name;
-  const char *group;  /* the lane that it shares with others, or NULL */
-  const char *detail; /* or NULL */
-  guint32 thread;     /* or FIRESIDE_NONE */
+  const char *group;   /* the lane that it shares with others, or NULL */
+  const char *detail;  /* or NULL */
+  guint32 thread;      /* or FIRESIDE_NONE */
+  gboolean is_partial; /* its start or end was not recorded, and is that of the run */
 } FiresideMarker;
 
 typedef struct
@@ -48,7 +50,7 @@ typedef struct
   const char *name;
   FiresideUnit unit;
   gint64 pid;     /* or FIRESIDE_UNKNOWN */
-  GArray *points; /* FiresideCounterPoint, by time */
+  GArray *points; /* FiresideCounterPoint, by time, within the run's range; never empty */
 } FiresideCounter;
 
 typedef struct
@@ -61,8 +63,9 @@ typedef struct
 /* Returns NULL if the run has none. */
 const FiresideTracks *fireside_profile_get_tracks (FiresideProfile *self);
 
-/* A reader adds these in any order. They extend the run's range of time, and the builder copies
- * their texts. */
+/* A reader adds these in any order. The builder copies their texts. Spells extend the run's range
+ * of time. Markers and counters do not, and those outside it are left out. A marker's start or end
+ * may be FIRESIDE_UNKNOWN. */
 
 void fireside_builder_add_spell (FiresideBuilder *self, FiresideSpell spell);
 void fireside_builder_add_marker (FiresideBuilder *self, FiresideMarker marker);

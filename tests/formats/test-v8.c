@@ -79,8 +79,6 @@ test_events_that_are_passed_over (void)
       "chrome-trace");
 
   assert_identities (runs, NULL, "sync 0.001\n");
-  g_assert_true (test_has_note (runs->pdata[0], "2 asynchronous spans were left out"));
-  g_assert_true (test_has_note (runs->pdata[0], "3 events"));
   test_assert_refused (fireside_span ("[" ASYNC_SPANS "]"), "only asynchronous spans");
 }
 

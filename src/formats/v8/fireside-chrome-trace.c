@@ -11,12 +11,14 @@
  *   {"ph": "X", "name": "load", "ts": 0, "dur": 10},
  *
  * Besides spans, a trace can hold V8's samples, and samples that index "stackFrames". Spans and
- * samples cover the same time, so they are separate metrics. */
+ * samples cover the same time, so they are separate metrics. Asynchronous spans, instants and
+ * counters have no cost, and go to the timeline. */
 
 #include <glib/gi18n.h>
 
 #include "formats/common/fireside-idle.h"
 #include "formats/fireside-format.h"
+#include "formats/v8/fireside-trace-markers.h"
 #include "formats/v8/fireside-trace-samples.h"
 #include "formats/v8/fireside-trace-threads.h"
 #include "formats/v8/fireside-v8.h"
@@ -29,6 +31,7 @@ typedef struct
   gint64 duration;
   gboolean is_summary;
   gboolean has_data;
+  gboolean has_global_id;
   GString *name;
   GString *category;
   GString *pid;
@@ -36,6 +39,8 @@ typedef struct
   GString *id;
   GString *argument;
   GString *detail;
+  GString *series; /* the keys of the arguments that are numbers, each ended by a NUL */
+  GArray *values;  /* those numbers */
 } Event;
 
 typedef struct
@@ -55,11 +60,8 @@ typedef struct
   FiresideV8Profile *data; /* any piece of a V8 profile that the event holds */
   FiresideStringPool *recording_keys;
   GArray *recordings;
-
-  /* These counts are of the events that are passed over. */
-  guint64 n_async_spans;
-  guint64 n_possible_calls; /* asynchronous spans that are calls if LLVM wrote the trace */
-  guint64 n_other_events;
+  FiresideTraceMarkers *markers;
+  gboolean has_async_spans;
 } Reader;
 
 static gboolean
@@ -78,6 +80,23 @@ recognize (const FiresideHead *head)
              && fireside_head_has_json_key (head, "ts"));
 }
 
+/* Any argument may be a series of a counter, since the phase can come after it. */
+static void
+read_series (Reader *self, FiresideSpan key)
+{
+  Event *event = &self->event;
+  gsize start = event->series->len;
+  double value;
+
+  g_string_append_len (event->series, key.data, (gssize) strnlen (key.data, key.length));
+  g_string_append_c (event->series, '\0');
+  value = fireside_json_read_double (self->json);
+  if (isnan (value))
+    g_string_truncate (event->series, start);
+  else
+    g_array_append_val (event->values, value);
+}
+
 static void
 read_arguments (Reader *self)
 {
@@ -89,12 +108,16 @@ read_arguments (Reader *self)
       event->is_summary |= fireside_span_is (key, "avg ms");
       event->has_data |= fireside_span_is (key, "data");
 
-      if (fireside_span_is (key, "name"))
+      if (event->phase == 'C')
+        read_series (self, key);
+      else if (fireside_span_is (key, "name"))
         fireside_json_copy_text (self->json, event->argument);
       else if (fireside_span_is (key, "detail"))
         fireside_json_copy_text (self->json, event->detail);
       else if (fireside_span_is (key, "data"))
         fireside_v8_decoder_read (self->decoder, self->data);
+      else if (event->phase == '\0')
+        read_series (self, key);
       else
         fireside_json_skip (self->json);
     }
@@ -124,6 +147,12 @@ read_event_key (Reader *self, FiresideSpan key)
     fireside_json_copy_text (json, event->id);
   else if (fireside_span_is (key, "args"))
     read_arguments (self);
+  else if (fireside_span_is (key, "id2"))
+    fireside_json_foreach_key (json, scope)
+      {
+        event->has_global_id = fireside_span_is (scope, "global");
+        fireside_json_copy_text (json, event->id);
+      }
   else
     fireside_json_skip (json);
 }
@@ -175,7 +204,6 @@ add_span (Reader *self)
   const Event *event = &self->event;
   guint32 thread = get_thread (self);
 
-  self->n_possible_calls += event->phase == 'b';
   if (event->phase == 'X')
     fireside_trace_threads_add_span (self->threads, thread, get_function (self), event->time,
                                      event->duration);
@@ -184,6 +212,33 @@ add_span (Reader *self)
                                      g_ascii_tolower (event->phase) == 'b' ? get_function (self)
                                                                            : FIRESIDE_NONE,
                                      event->time, g_ascii_islower (event->phase));
+}
+
+/* The capital phases are the older way to write asynchronous spans. */
+static void
+add_to_timeline (Reader *self)
+{
+  const Event *event = &self->event;
+  const char *series = event->series->str;
+  FiresideTraceEvent marker = {
+    .phase = strchr ("bS", event->phase) != NULL   ? 'b'
+             : strchr ("eF", event->phase) != NULL ? 'e'
+                                                   : 'i',
+    .time = event->time,
+    .thread = get_thread (self),
+    .name = fireside_span_of (event->name),
+    .category = fireside_span_of (event->category),
+    .id = fireside_span_of (event->id),
+    .process = fireside_span (event->has_global_id ? "" : event->pid->str),
+  };
+
+  self->has_async_spans |= marker.phase == 'b';
+  if (event->phase != 'C')
+    fireside_trace_markers_add (self->markers, &marker);
+  else
+    for (guint i = 0; i < event->values->len; i++, series += strlen (series) + 1)
+      fireside_trace_markers_count (self->markers, &marker, series,
+                                    g_array_index (event->values, double, i));
 }
 
 static void
@@ -206,18 +261,19 @@ add_event (Reader *self)
            && (strchr ("XBE", event->phase) != NULL
                || (is_async && g_str_equal (event->id->str, "0"))))
     add_span (self);
-  else if (event->phase == 'b' || event->phase == 'S')
-    self->n_async_spans++;
-  else if (event->phase != 'e' && event->phase != 'F')
-    self->n_other_events++;
+
+  if (event->time != FIRESIDE_UNKNOWN && strchr ("benSFiIRC", event->phase) != NULL
+      && !fireside_span_is (name, "CpuProfile"))
+    add_to_timeline (self);
 }
 
 static void
 read_events (Reader *self)
 {
   Event *event = &self->event;
-  GString **texts[] = { &event->name, &event->category, &event->pid,   &event->tid,
-                        &event->id,   &event->argument, &event->detail };
+  GString **texts[] = { &event->name, &event->category, &event->pid,    &event->tid,
+                        &event->id,   &event->argument, &event->detail, &event->series };
+  g_autoptr (GArray) values = g_array_new (FALSE, FALSE, sizeof (double));
 
   for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
     *texts[i] = g_string_new (NULL);
@@ -226,7 +282,8 @@ read_events (Reader *self)
     {
       event->phase = '\0';
       event->time = event->duration = FIRESIDE_UNKNOWN;
-      event->is_summary = event->has_data = FALSE;
+      event->is_summary = event->has_data = event->has_global_id = FALSE;
+      event->values = g_array_set_size (values, 0);
       for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
         g_string_truncate (*texts[i], 0);
 
@@ -309,25 +366,6 @@ add_samples (Reader *self)
 }
 
 static void
-note_omissions (Reader *self)
-{
-  if (self->n_async_spans > 0)
-    fireside_builder_add_aside (
-        self->builder,
-        ngettext ("%llu asynchronous span was left out, since it is not part of a call stack.",
-                  "%llu asynchronous spans were left out, since they are not part of a call stack.",
-                  (gulong) self->n_async_spans),
-        (unsigned long long) self->n_async_spans);
-  if (self->n_other_events > 0)
-    fireside_builder_add_aside (
-        self->builder,
-        ngettext ("%llu event that has no cost, such as an instant or a counter, was left out.",
-                  "%llu events that have no cost, such as instants and counters, were left out.",
-                  (gulong) self->n_other_events),
-        (unsigned long long) self->n_other_events);
-}
-
-static void
 clear_recording (gpointer data)
 {
   fireside_v8_profile_free (((Recording *) data)->profile);
@@ -344,9 +382,9 @@ read_trace (FiresideInput *input, GError **error)
   g_autoptr (FiresideV8Profile) data = fireside_v8_profile_new ();
   g_autoptr (FiresideStringPool) recording_keys = fireside_string_pool_new ();
   g_autoptr (GArray) recordings = g_array_new (FALSE, FALSE, sizeof (Recording));
-  Reader self = {
-    json, builder, decoder, threads, samples, { 0 }, data, recording_keys, recordings
-  };
+  g_autoptr (FiresideTraceMarkers) markers = fireside_trace_markers_new (builder);
+  Reader self = { json,  builder, decoder,        threads,    samples,
+                  { 0 }, data,    recording_keys, recordings, markers };
   gboolean is_from_llvm = FALSE;
 
   g_array_set_clear_func (recordings, clear_recording);
@@ -368,12 +406,11 @@ read_trace (FiresideInput *input, GError **error)
 
   add_samples (&self);
   fireside_trace_threads_build_spans (threads, is_from_llvm);
-  self.n_async_spans += is_from_llvm ? 0 : self.n_possible_calls;
-  note_omissions (&self);
+  fireside_trace_markers_build (markers, threads, is_from_llvm);
   if (!fireside_json_finish (json, builder, error))
     return FALSE;
 
-  if (fireside_builder_get_n_metrics (builder) == 0 && self.n_async_spans > 0)
+  if (fireside_builder_get_n_metrics (builder) == 0 && self.has_async_spans)
     return fireside_input_fail (
         input, error,
         _ ("The trace has only asynchronous spans, which are not part of a call stack"));

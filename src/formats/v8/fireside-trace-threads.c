@@ -185,6 +185,12 @@ fireside_trace_threads_build (FiresideTraceThreads *self, guint32 thread)
   return source->id;
 }
 
+guint32
+fireside_trace_threads_get_built (FiresideTraceThreads *self, guint32 thread)
+{
+  return get_thread (self, thread)->id;
+}
+
 static int
 compare_marks (gconstpointer a, gconstpointer b)
 {

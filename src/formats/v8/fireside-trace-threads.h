@@ -36,6 +36,9 @@ void fireside_trace_threads_add_mark (
 /* Adds @thread to the builder if need be, and returns the builder's id for it. */
 guint32 fireside_trace_threads_build (FiresideTraceThreads *self, guint32 thread);
 
+/* Returns the builder's id for @thread, or FIRESIDE_NONE if it has not been added. */
+guint32 fireside_trace_threads_get_built (FiresideTraceThreads *self, guint32 thread);
+
 /* Adds the metric "duration", if there are spans. Only LLVM's asynchronous spans are calls. */
 void fireside_trace_threads_build_spans (FiresideTraceThreads *self, gboolean with_async);
 

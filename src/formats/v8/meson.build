@@ -1,6 +1,7 @@
 formats_sources += files(
   'fireside-chrome-trace.c',
   'fireside-cpuprofile.c',
+  'fireside-trace-markers.c',
   'fireside-trace-samples.c',
   'fireside-trace-threads.c',
   'fireside-v8-decoder.c',
