@@ -21,7 +21,7 @@ has_addresses (const FiresideRun *run, const FiresideMetric *metric)
 {
   FiresideMetricSites sites = fireside_profile_get_metric_sites (run->profile, metric);
 
-  return sites.traces != NULL || sites.costs != NULL;
+  return sites.traces != NULL || sites.costs != NULL || sites.terms != NULL;
 }
 
 const FiresideMetric *
@@ -101,6 +101,7 @@ fireside_site_costs_new (FiresideAnalysis *analysis, guint run)
   const FiresideRun *own = &fireside_analysis_get_runs (analysis, NULL)[run];
   const FiresideMetric *metric = fireside_find_addressed_metric (own);
   FiresideMetricSites sites = fireside_profile_get_metric_sites (own->profile, metric);
+  g_autoptr (GArray) listed = fireside_profile_list_site_costs (own->profile, metric);
   FiresideSiteCosts *self = g_new0 (FiresideSiteCosts, 1);
 
   self->table = fireside_profile_get_addresses (own->profile);
@@ -111,8 +112,8 @@ fireside_site_costs_new (FiresideAnalysis *analysis, guint run)
 
   if (sites.traces != NULL)
     add_samples (self, analysis, run, metric);
-  if (sites.costs != NULL)
-    add_listed (self, own, fireside_analysis_get_query (analysis), sites.costs);
+  if (listed != NULL)
+    add_listed (self, own, fireside_analysis_get_query (analysis), listed);
   self->has_calls &=
       fireside_evidence_has_callers (metric->evidence) && !self->table->lacks_callers;
   return self;

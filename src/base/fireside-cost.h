@@ -38,6 +38,20 @@ fireside_cost_add (FiresideCost a, FiresideCost b)
   return sum;
 }
 
+/* Returns @cost times @factor. An unknown cost stays so, and a product that is too large is the
+ * limit, which the builder refuses. */
+static inline FiresideCost
+fireside_cost_multiply (FiresideCost cost, gint64 factor)
+{
+  FiresideCost product;
+
+  if (cost == FIRESIDE_UNKNOWN)
+    return cost;
+  return __builtin_mul_overflow (cost, factor, &product) || product < -FIRESIDE_COST_LIMIT
+             ? FIRESIDE_COST_LIMIT
+             : MIN (product, FIRESIDE_COST_LIMIT);
+}
+
 /* Rounds @value, in base units, to @decimals. NaN and values out of range become unknown. */
 static inline FiresideCost
 fireside_cost_from_double (double value, guint decimals)

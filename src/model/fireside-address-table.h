@@ -42,11 +42,19 @@ typedef struct
   FiresideCost calls; /* of the calls made from there; may be unknown */
 } FiresideSiteCost;
 
-/* What one metric has. Either array may be NULL. */
+/* A multiple of the site costs that another metric lists. */
+typedef struct
+{
+  guint32 metric;
+  gint64 factor;
+} FiresideSiteTerm;
+
+/* What one metric has. Any array may be NULL. */
 typedef struct
 {
   GArray *traces; /* a guint32 for each sample; read it with fireside_metric_sites_get_trace() */
-  GArray *costs;  /* FiresideSiteCost */
+  GArray *costs;  /* FiresideSiteCost; read them with fireside_profile_list_site_costs() */
+  GArray *terms;  /* FiresideSiteTerm, which spare a derived metric its own costs */
 } FiresideMetricSites;
 
 typedef struct

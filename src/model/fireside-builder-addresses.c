@@ -11,23 +11,26 @@ clear_metric_sites (gpointer data)
 
   g_clear_pointer (&sites->traces, g_array_unref);
   g_clear_pointer (&sites->costs, g_array_unref);
+  g_clear_pointer (&sites->terms, g_array_unref);
 }
 
-static FiresideAddressTable *
+static void
+start_table (FiresideAddressTable *table)
+{
+  table->modules = g_array_new (FALSE, FALSE, sizeof (FiresideRecordedModule));
+  table->sites = g_array_new (FALSE, FALSE, sizeof (FiresideSite));
+  table->frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
+  table->traces = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (FiresideTrace)), 1);
+  table->metrics = g_array_new (FALSE, TRUE, sizeof (FiresideMetricSites));
+  g_array_set_clear_func (table->metrics, clear_metric_sites);
+}
+
+static inline FiresideAddressTable *
 get_table (FiresideBuilder *self)
 {
-  FiresideAddressTable *table = &self->profile->addresses;
-
-  if (G_UNLIKELY (table->modules == NULL))
-    {
-      table->modules = g_array_new (FALSE, FALSE, sizeof (FiresideRecordedModule));
-      table->sites = g_array_new (FALSE, FALSE, sizeof (FiresideSite));
-      table->frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
-      table->traces = g_array_set_size (g_array_new (FALSE, TRUE, sizeof (FiresideTrace)), 1);
-      table->metrics = g_array_new (FALSE, TRUE, sizeof (FiresideMetricSites));
-      g_array_set_clear_func (table->metrics, clear_metric_sites);
-    }
-  return table;
+  if (G_UNLIKELY (self->profile->addresses.modules == NULL))
+    start_table (&self->profile->addresses);
+  return &self->profile->addresses;
 }
 
 static FiresideSpan
@@ -110,7 +113,7 @@ fireside_builder_get_trace (FiresideBuilder *self, guint32 metric, guint sample)
       sample);
 }
 
-static FiresideMetricSites *
+static inline FiresideMetricSites *
 get_metric_sites (FiresideBuilder *self, guint32 metric)
 {
   GArray *metrics = get_table (self)->metrics;
@@ -166,4 +169,18 @@ fireside_builder_add_site_cost (FiresideBuilder *self, guint32 metric, const Fir
         }
     }
   g_array_append_vals (sites->costs, cost, 1);
+}
+
+void
+fireside_builder_add_site_term (FiresideBuilder *self, guint32 metric, FiresideSiteTerm term)
+{
+  FiresideMetricSites *sites;
+
+  if (get_metric_sites (self, term.metric)->costs == NULL)
+    return;
+
+  sites = get_metric_sites (self, metric);
+  if (sites->terms == NULL)
+    sites->terms = g_array_new (FALSE, FALSE, sizeof (FiresideSiteTerm));
+  g_array_append_val (sites->terms, term);
 }

@@ -31,3 +31,7 @@ void fireside_builder_trace_sample (FiresideBuilder *self, guint32 leader, guint
 void fireside_builder_add_site_cost (FiresideBuilder *self,
                                      guint32 metric,
                                      const FiresideSiteCost *cost);
+
+/* Derives site costs of @metric from those that another has by now. Neither may be widened later.
+ */
+void fireside_builder_add_site_term (FiresideBuilder *self, guint32 metric, FiresideSiteTerm term);

@@ -280,7 +280,7 @@ copy_lines (Copier *self, guint32 target, Measure measure, FiresideExtent extent
 static void
 copy_site_costs (Copier *self, guint32 target, Measure measure)
 {
-  GArray *costs = fireside_profile_get_metric_sites (self->source, measure.metric).costs;
+  g_autoptr (GArray) costs = fireside_profile_list_site_costs (self->source, measure.metric);
 
   for (guint i = 0; costs != NULL && i < costs->len; i++)
     {

@@ -409,3 +409,32 @@ fireside_profile_get_metric_sites (FiresideProfile *self, const FiresideMetric *
   return metrics != NULL && id < metrics->len ? g_array_index (metrics, FiresideMetricSites, id)
                                               : (FiresideMetricSites){ NULL };
 }
+
+GArray *
+fireside_profile_list_site_costs (FiresideProfile *self, const FiresideMetric *metric)
+{
+  FiresideMetricSites sites = fireside_profile_get_metric_sites (self, metric);
+  GArray *costs;
+
+  if (sites.terms == NULL)
+    return sites.costs != NULL ? g_array_ref (sites.costs) : NULL;
+
+  costs = sites.costs != NULL ? g_array_copy (sites.costs)
+                              : g_array_new (FALSE, FALSE, sizeof (FiresideSiteCost));
+  for (guint i = 0; i < sites.terms->len; i++)
+    {
+      FiresideSiteTerm term = g_array_index (sites.terms, FiresideSiteTerm, i);
+      GArray *source =
+          g_array_index (self->addresses.metrics, FiresideMetricSites, term.metric).costs;
+
+      g_array_append_vals (costs, source->data, source->len);
+      for (guint n = costs->len - source->len; n < costs->len; n++)
+        {
+          FiresideSiteCost *cost = &g_array_index (costs, FiresideSiteCost, n);
+
+          cost->self = fireside_cost_multiply (cost->self, term.factor);
+          cost->calls = fireside_cost_multiply (cost->calls, term.factor);
+        }
+    }
+  return costs;
+}

@@ -307,6 +307,10 @@ const FiresideAddressTable *fireside_profile_get_addresses (FiresideProfile *sel
 FiresideMetricSites fireside_profile_get_metric_sites (FiresideProfile *self,
                                                        const FiresideMetric *metric);
 
+/* Returns a reference to the FiresideSiteCost of @metric, with its terms worked out, or NULL if it
+ * has none. The array must not be changed. */
+GArray *fireside_profile_list_site_costs (FiresideProfile *self, const FiresideMetric *metric);
+
 /* Returns about how many bytes the profile takes. */
 gsize fireside_profile_get_size (FiresideProfile *self);
 

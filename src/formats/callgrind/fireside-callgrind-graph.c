@@ -67,6 +67,7 @@ struct _FiresideCallgrindGraph
   gboolean is_repeat;
   guint32 file;
   guint32 line;
+  guint n_line_events; /* no later event has a cost on the latest line */
 };
 
 FiresideCallgrindGraph *
@@ -147,7 +148,7 @@ add_line (FiresideCallgrindGraph *self, Event *event, const FiresideLineCost *co
 static void
 finish_line (FiresideCallgrindGraph *self)
 {
-  for (guint i = 0; i < self->n_events; i++)
+  for (guint i = 0; i < self->n_line_events; i++)
     {
       Event *event = &self->events[i];
 
@@ -159,6 +160,7 @@ finish_line (FiresideCallgrindGraph *self)
                                      event->line_cost });
       event->line_cost = 0;
     }
+  self->n_line_events = 0;
 }
 
 void
@@ -171,8 +173,12 @@ fireside_callgrind_graph_leave (FiresideCallgrindGraph *self)
   for (guint i = 0; i < self->n_events; i++)
     {
       Event *event = &self->events[i];
-      Sums *sums = get_item (event->sums, self->node.function);
+      Sums *sums;
 
+      if (event->block.self == 0 && event->block.outermost == 0)
+        continue;
+
+      sums = get_item (event->sums, self->node.function);
       add (&sums->self, event->block.self);
       if (!self->node.is_deeper)
         {
@@ -222,16 +228,16 @@ void
 fireside_callgrind_graph_add_cost (FiresideCallgrindGraph *self,
                                    guint32 file,
                                    guint32 line,
-                                   const FiresideCost *costs)
+                                   FiresideCallgrindCosts costs)
 {
   if (file != self->file || line != self->line)
     finish_line (self);
 
   self->file = file;
   self->line = line;
-  for (guint i = 0; i < self->n_events; i++)
-    if (costs[i] != 0)
-      add (&self->events[i].line_cost, costs[i]);
+  self->n_line_events = MAX (self->n_line_events, costs.length);
+  for (guint i = 0; i < costs.length; i++)
+    add (&self->events[i].line_cost, costs.amounts[i]);
 }
 
 void
@@ -240,7 +246,7 @@ fireside_callgrind_graph_add_call (FiresideCallgrindGraph *self,
                                    guint32 line,
                                    FiresideCallgrindNode callee,
                                    gint64 n_calls,
-                                   const FiresideCost *costs)
+                                   FiresideCallgrindCosts costs)
 {
   guint32 caller = self->node.function;
   guint64 key = fireside_id_pair (caller, callee.function);
@@ -261,16 +267,46 @@ fireside_callgrind_graph_add_call (FiresideCallgrindGraph *self,
   arc->calls = fireside_cost_add (arc->calls, n_calls);
   arc->has_cost |= !recurs;
 
-  for (guint i = 0; i < self->n_events; i++)
+  for (guint i = 0; i < costs.length; i++)
     {
       Event *event = &self->events[i];
 
       if (callee.is_deeper || !recurs)
-        add (&event->block.outermost, costs[i]);
-      if (recurs || costs[i] == 0)
+        add (&event->block.outermost, costs.amounts[i]);
+      if (recurs || costs.amounts[i] == 0)
         continue;
-      add (get_item (event->arc_costs, index), costs[i]);
-      add_line (self, event, &(FiresideLineCost){ caller, file, line, TRUE, costs[i] });
+      add (get_item (event->arc_costs, index), costs.amounts[i]);
+      add_line (self, event, &(FiresideLineCost){ caller, file, line, TRUE, costs.amounts[i] });
+    }
+}
+
+static void
+add_term (FiresideCallgrindGraph *self, const FiresideCallgrindTerm *term)
+{
+  const Event *source = &self->events[term->source];
+  Event *target = &self->events[term->target];
+  guint first_line = target->lines->len;
+
+  for (guint i = 0; i < MIN (source->sums->len, self->has_block->len); i++)
+    {
+      Sums part = g_array_index (source->sums, Sums, i);
+      Sums *sums = get_item (target->sums, i);
+
+      add (&sums->self, fireside_cost_multiply (part.self, term->factor));
+      add (&sums->outermost, fireside_cost_multiply (part.outermost, term->factor));
+    }
+
+  for (guint i = 0; i < self->arcs->len; i++)
+    if (get_arc_cost (source, i) != 0)
+      add (get_item (target->arc_costs, i),
+           fireside_cost_multiply (get_arc_cost (source, i), term->factor));
+
+  g_array_append_vals (target->lines, source->lines->data, source->lines->len);
+  for (guint i = first_line; i < target->lines->len; i++)
+    {
+      FiresideLineCost *line = &g_array_index (target->lines, FiresideLineCost, i);
+
+      line->cost = fireside_cost_multiply (line->cost, term->factor);
     }
 }
 
@@ -395,7 +431,9 @@ fireside_callgrind_graph_has_calls (FiresideCallgrindGraph *self)
 }
 
 void
-fireside_callgrind_graph_finish (FiresideCallgrindGraph *self, const guint32 *ids)
+fireside_callgrind_graph_finish (FiresideCallgrindGraph *self,
+                                 const GArray *terms,
+                                 const guint32 *ids)
 {
   g_autofree guint32 *cycles = find_cycles (self);
   guint32 calls =
@@ -403,6 +441,8 @@ fireside_callgrind_graph_finish (FiresideCallgrindGraph *self, const guint32 *id
 
   fireside_callgrind_graph_leave (self);
   follow_metrics (self);
+  for (guint i = 0; i < terms->len; i++)
+    add_term (self, &g_array_index (terms, FiresideCallgrindTerm, i));
   for (guint32 metric = 0; metric < self->n_events; metric++)
     add_figures (self, metric, cycles, ids);
 

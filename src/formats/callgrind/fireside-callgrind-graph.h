@@ -2,11 +2,10 @@
 
 #pragma once
 
-#include "model/fireside-builder.h"
+#include "formats/callgrind/fireside-callgrind-header.h"
 
-/* Adds up the costs in a Callgrind file, and works out totals that count recursion once. Each array
- * of costs has one item for every metric that the builder has at the time; the builder must have no
- * metrics of any other kind. It runs on the reader's thread. */
+/* Adds up the costs in a Callgrind file, and works out totals that count recursion once. The
+ * builder must have no metrics of any other kind. It runs on the reader's thread. */
 typedef struct _FiresideCallgrindGraph FiresideCallgrindGraph;
 
 /* A function as the file names it. */
@@ -26,20 +25,23 @@ void fireside_callgrind_graph_enter (FiresideCallgrindGraph *self, FiresideCallg
 void fireside_callgrind_graph_add_cost (FiresideCallgrindGraph *self,
                                         guint32 file,
                                         guint32 line,
-                                        const FiresideCost *costs);
+                                        FiresideCallgrindCosts costs);
 void fireside_callgrind_graph_add_call (FiresideCallgrindGraph *self,
                                         guint32 file,
                                         guint32 line,
                                         FiresideCallgrindNode callee,
                                         gint64 n_calls,
-                                        const FiresideCost *costs);
+                                        FiresideCallgrindCosts costs);
 
 /* Ends the current block. Call it before the builder gains a metric. */
 void fireside_callgrind_graph_leave (FiresideCallgrindGraph *self);
 
 gboolean fireside_callgrind_graph_has_calls (FiresideCallgrindGraph *self);
 
-/* Hands everything to the builder. @ids has the builder's id for each function. */
-void fireside_callgrind_graph_finish (FiresideCallgrindGraph *self, const guint32 *ids);
+/* Hands everything to the builder, with the events that @terms derive. @ids has the builder's id
+ * for each function. */
+void fireside_callgrind_graph_finish (FiresideCallgrindGraph *self,
+                                      const GArray *terms,
+                                      const guint32 *ids);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideCallgrindGraph, fireside_callgrind_graph_free)

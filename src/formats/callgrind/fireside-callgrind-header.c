@@ -196,15 +196,6 @@ expand_term (FiresideCallgrindHeader *self, FiresideCallgrindTerm term, GArray *
   return self->terms->len + terms->len <= MAX_TERMS;
 }
 
-static int
-compare_sources (gconstpointer a, gconstpointer b)
-{
-  const FiresideCallgrindTerm *left = a;
-  const FiresideCallgrindTerm *right = b;
-
-  return (left->source > right->source) - (left->source < right->source);
-}
-
 /* Adds the metric of a @sum such as "Ir + 10 Bcm + 100 * DLmr", unless that names an unknown
  * event. */
 static void
@@ -232,7 +223,7 @@ derive_event (FiresideCallgrindHeader *self,
       term->target = target;
       is_exact &= fireside_builder_get_metric (self->builder, term->source)->is_exact;
     }
-  g_array_sort (g_array_append_vals (self->terms, terms->data, terms->len), compare_sources);
+  g_array_append_vals (self->terms, terms->data, terms->len);
 
   if (is_exact)
     fireside_builder_mark_exact (self->builder, target);

@@ -17,6 +17,14 @@ typedef struct
   gint64 factor;
 } FiresideCallgrindTerm;
 
+/* The costs of one line of the file, by metric. Most lines end after a few, and the rest are zero.
+ * Derived events are left for the end, since they follow from the sums. */
+typedef struct
+{
+  FiresideCost *amounts;
+  guint length;
+} FiresideCallgrindCosts;
+
 typedef enum
 {
   FIRESIDE_CREATOR_UNNAMED, /* Cachegrind and ruby-prof, among others */
@@ -33,7 +41,7 @@ typedef struct
   guint line_position;    /* FIRESIDE_NONE if there are no lines */
   guint address_position; /* FIRESIDE_NONE if there are no addresses */
   GArray *columns;        /* the metric of each cost */
-  GArray *terms;          /* FiresideCallgrindTerm, of the derived events, ordered by source */
+  GArray *terms;          /* FiresideCallgrindTerm, of the derived events */
   FiresideCallgrindCreator creator;
   gboolean has_command;
   gint64 version;

@@ -53,13 +53,13 @@ void
 fireside_callgrind_sites_add (FiresideCallgrindSites *self,
                               const FiresideCallgrindSite *site,
                               FiresideCallgrindCharge charge,
-                              const GArray *costs)
+                              FiresideCallgrindCosts costs)
 {
   guint32 id = find_site (self, site);
 
-  for (guint32 metric = 0; metric < costs->len; metric++)
+  for (guint32 metric = 0; metric < costs.length; metric++)
     {
-      FiresideCost amount = g_array_index (costs, FiresideCost, metric);
+      FiresideCost amount = costs.amounts[metric];
       FiresideSiteCost cost = { id, FIRESIDE_NONE };
 
       if (charge == FIRESIDE_CALLGRIND_SELF)
@@ -81,6 +81,7 @@ void
 fireside_callgrind_sites_finish (FiresideCallgrindSites *self,
                                  const FiresideContext *context,
                                  const FiresideStringPool *names,
+                                 const GArray *terms,
                                  const guint32 *ids)
 {
   FiresideFrame frame = { 0 };
@@ -100,5 +101,13 @@ fireside_callgrind_sites_finish (FiresideCallgrindSites *self,
                                         : 0;
       frame.function = ids[site->function];
       fireside_builder_add_site (self->builder, (FiresideSite){ site->address, module, 1 }, &frame);
+    }
+
+  for (guint i = 0; self->sites->len > 0 && i < terms->len; i++)
+    {
+      const FiresideCallgrindTerm *term = &g_array_index (terms, FiresideCallgrindTerm, i);
+
+      fireside_builder_add_site_term (self->builder, term->target,
+                                      (FiresideSiteTerm){ term->source, term->factor });
     }
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/fireside-string-pool.h"
+#include "formats/callgrind/fireside-callgrind-header.h"
 #include "io/fireside-input.h"
 
 /* Collects the costs by address that Callgrind writes with --dump-instr=yes. The costs go to the
@@ -30,16 +31,17 @@ typedef enum
 FiresideCallgrindSites *fireside_callgrind_sites_new (FiresideBuilder *builder);
 void fireside_callgrind_sites_free (FiresideCallgrindSites *self);
 
-/* @costs has a FiresideCost for each metric. */
 void fireside_callgrind_sites_add (FiresideCallgrindSites *self,
                                    const FiresideCallgrindSite *site,
                                    FiresideCallgrindCharge charge,
-                                   const GArray *costs);
+                                   FiresideCallgrindCosts costs);
 
-/* @ids has the builder's id for each function. */
+/* Adds the sites, and the costs of the events that @terms derive. @ids has the builder's id for
+ * each function. */
 void fireside_callgrind_sites_finish (FiresideCallgrindSites *self,
                                       const FiresideContext *context,
                                       const FiresideStringPool *names,
+                                      const GArray *terms,
                                       const guint32 *ids);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideCallgrindSites, fireside_callgrind_sites_free)

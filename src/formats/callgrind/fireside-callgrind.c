@@ -100,6 +100,13 @@ read_number (const char *at, guint64 *number)
   const char *start = at;
   guint64 value = 0;
 
+  /* Most numbers have one digit. */
+  if (at[0] >= '0' && at[0] <= '9' && (at[1] == ' ' || at[1] == '\0'))
+    {
+      *number = (guint) (at[0] - '0');
+      return at + 1;
+    }
+
   if (at[0] == '0' && at[1] == 'x')
     {
       for (start = at += 2; g_ascii_isxdigit (*at); at++)
@@ -242,43 +249,31 @@ read_positions (Reader *self, const char *at)
 
 /* Costs that are missing at the end of a line are zero. */
 static gboolean
-read_costs (Reader *self, const char *at, FiresideCost *costs)
+read_costs (Reader *self, const char *at, FiresideCallgrindCosts *costs)
 {
-  const GArray *terms = self->header.terms;
-  guint32 last_metric = 0;
+  const guint32 *columns = (const guint32 *) (gpointer) self->header.columns->data;
+  guint n_columns = self->header.columns->len;
 
-  for (guint i = 0; i < self->header.columns->len && *(at = skip_spaces (at)) != '\0'; i++)
+  for (guint i = 0; i < n_columns && *(at = skip_spaces (at)) != '\0'; i++)
     {
       gboolean is_negative = *at == '-';
-      guint32 metric = g_array_index (self->header.columns, guint32, i);
       guint64 number;
 
       at = read_number (at + is_negative, &number);
       if (at == NULL || (guchar) *at > ' ')
         return FALSE;
 
+      for (; G_UNLIKELY (costs->length < columns[i]); costs->length++)
+        costs->amounts[costs->length] = 0;
       number = MIN (number, (guint64) FIRESIDE_COST_LIMIT);
-      costs[metric] = is_negative ? -(gint64) number : (gint64) number;
-      last_metric = MAX (last_metric, metric);
-    }
-
-  for (guint i = 0; i < terms->len; i++)
-    {
-      const FiresideCallgrindTerm *term = &g_array_index (terms, FiresideCallgrindTerm, i);
-      FiresideCost part;
-
-      /* Most lines end after a few costs, which leaves most terms without work. */
-      if (term->source > last_metric)
-        break;
-      if (__builtin_mul_overflow (costs[term->source], term->factor, &part)
-          || __builtin_add_overflow (costs[term->target], part, &costs[term->target]))
-        costs[term->target] = FIRESIDE_COST_LIMIT;
+      costs->amounts[columns[i]] = is_negative ? -(gint64) number : (gint64) number;
+      costs->length = MAX (costs->length, columns[i] + 1);
     }
   return TRUE;
 }
 
 static FiresideCallgrindCharge
-add_call (Reader *self, guint32 file, guint32 line, const FiresideCost *costs)
+add_call (Reader *self, guint32 file, guint32 line, FiresideCallgrindCosts costs)
 {
   Place callee = self->callee;
   FiresideCallgrindNode node;
@@ -312,7 +307,7 @@ enter_block (Reader *self)
 static gboolean
 read_cost_line (Reader *self, const char *at)
 {
-  FiresideCost *costs = (FiresideCost *) (gpointer) self->costs->data;
+  FiresideCallgrindCosts costs = { (FiresideCost *) (gpointer) self->costs->data };
   gboolean in_call = self->in_call;
   guint32 file = get_location (self, self->inlined_file);
   FiresideCallgrindCharge charge = FIRESIDE_CALLGRIND_SELF;
@@ -323,9 +318,8 @@ read_cost_line (Reader *self, const char *at)
       || (in_call && self->callee.of[FUNCTIONS] == FIRESIDE_NONE))
     return FALSE;
 
-  memset (costs, 0, self->costs->len * sizeof *costs);
   at = read_positions (self, at);
-  if (at == NULL || !read_costs (self, at, costs))
+  if (at == NULL || !read_costs (self, at, &costs))
     return FALSE;
 
   if (!self->in_block)
@@ -346,7 +340,7 @@ read_cost_line (Reader *self, const char *at)
         self->sites,
         &(FiresideCallgrindSite){ self->positions[self->header.address_position], self->function,
                                   self->place.of[OBJECTS], self->inlined_file, line },
-        charge, self->costs);
+        charge, costs);
   return TRUE;
 }
 
@@ -480,9 +474,9 @@ finish (Reader *self, FiresideInput *input)
   if (is_cachegrind (self))
     fireside_callgrind_functions_join_parts (self->functions);
   ids = fireside_callgrind_functions_finish (self->functions, self->builder);
-  fireside_callgrind_graph_finish (self->graph, ids);
+  fireside_callgrind_graph_finish (self->graph, self->header.terms, ids);
   fireside_callgrind_sites_finish (self->sites, fireside_input_get_context (input), self->names,
-                                   ids);
+                                   self->header.terms, ids);
   fireside_callgrind_header_finish (&self->header);
 
   if (self->breaks_off || self->in_call || lacks_closing_line (self))
