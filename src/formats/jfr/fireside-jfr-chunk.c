@@ -69,7 +69,7 @@ struct _FiresideJfrChunk
   GArray *settings;
 };
 
-static guint64
+static inline guint64
 read_number (FiresideCursor *cursor)
 {
   return fireside_cursor_read_varint (cursor, 9);
@@ -132,9 +132,24 @@ read_string (FiresideCursor *cursor, GString *text, guint64 *key)
   return tag == STRING_POOLED;
 }
 
-static void skip_field (const Field *field, FiresideCursor *cursor, guint depth);
+static void skip_items (const Field *field, FiresideCursor *cursor, guint depth);
 
 /* NOLINTBEGIN(misc-no-recursion): MAX_NESTING bounds it. */
+
+/* Nearly every field is one number, which is skipped without a call. */
+static inline void
+skip_field (const Field *field, FiresideCursor *cursor, guint depth)
+{
+  if (!field->is_array
+      && (field->is_pooled
+          || (field->type != NULL
+              && (field->type->encoding == ENCODING_INT
+                  || field->type->encoding == ENCODING_LONG))))
+    read_number (cursor);
+  else
+    skip_items (field, cursor, depth);
+}
+
 static void
 skip_value (const FiresideJfrType *type, FiresideCursor *cursor, guint depth)
 {
@@ -157,7 +172,7 @@ skip_value (const FiresideJfrType *type, FiresideCursor *cursor, guint depth)
 }
 
 static void
-skip_field (const Field *field, FiresideCursor *cursor, guint depth)
+skip_items (const Field *field, FiresideCursor *cursor, guint depth)
 {
   for (guint64 n = field->is_array ? read_count (cursor) : 1; n > 0 && !cursor->failed; n--)
     if (field->is_pooled)
@@ -449,7 +464,7 @@ fireside_jfr_chunk_to_time (FiresideJfrChunk *self, gint64 ticks, gboolean is_du
       fireside_cost_from_double ((double) ticks * self->nanoseconds_per_tick, 0));
 }
 
-static FiresideJfrValue
+static inline FiresideJfrValue
 get_constant (FiresideJfrChunk *self, const FiresideJfrType *type, guint64 key)
 {
   guint32 constant = type != NULL ? fireside_id_map_get (&type->pool, key) : FIRESIDE_NONE;

@@ -13,6 +13,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
 #include "formats/common/fireside-addresses.h"
 #include "formats/common/fireside-frame-name.h"
@@ -66,6 +67,7 @@ typedef struct
   FiresideStringPool *line_texts;
   GArray *lines;
   GArray *line_functions;
+  FiresideIdMap modules[2]; /* by the address of the path; the second has those with offsets */
 
   /* The fields below describe the sample being read. */
   gboolean has_header;
@@ -110,6 +112,8 @@ parser_free (gpointer data)
   fireside_perf_events_free (parser->events);
   g_array_unref (parser->lines);
   g_array_unref (parser->line_functions);
+  fireside_id_map_clear (&parser->modules[0]);
+  fireside_id_map_clear (&parser->modules[1]);
   g_free (parser->frames);
   g_free (parser);
 }
@@ -213,6 +217,12 @@ has_call_chain (Parser *parser)
   return parser->n_frames > (parser->has_frame_in_header ? 1 : 0);
 }
 
+static guint32
+mark_inlined (Parser *parser, const Frame *frame)
+{
+  return fireside_builder_inline_location (parser->builder, frame->location, FIRESIDE_NONE);
+}
+
 /* Without a call chain, a sample keeps only its innermost function. */
 static guint32
 get_stack (Parser *parser)
@@ -229,6 +239,7 @@ get_stack (Parser *parser)
       Line *line = &g_array_index (parser->lines, Line, frame->line);
       gboolean is_inlined =
           frame->is_inlined && line->frame.address == address && stack != FIRESIDE_ROOT;
+      const guint32 *functions;
 
       /* An inlined frame names no module. It is in the module of the frame with the same address.
        * Without such a frame it is not inlined: perf also says so of a function whose symbol has
@@ -240,12 +251,12 @@ get_stack (Parser *parser)
       if (line->functions_module != module.data)
         resolve_functions (parser, line, module);
 
-      for (guint32 n = has_chain ? 0 : line->n_functions - 1; n < line->n_functions; n++)
-        stack = fireside_stack_tree_push (
-            tree, stack, g_array_index (parser->line_functions, guint32, line->first_function + n),
-            is_inlined || (has_chain && n > 0)
-                ? fireside_builder_inline_location (parser->builder, frame->location, FIRESIDE_NONE)
-                : frame->location);
+      functions = &g_array_index (parser->line_functions, guint32, line->first_function);
+      stack = fireside_stack_tree_push (
+          tree, stack, functions[has_chain ? 0 : line->n_functions - 1],
+          G_UNLIKELY (is_inlined) ? mark_inlined (parser, frame) : frame->location);
+      for (guint32 n = 1; G_UNLIKELY (n < line->n_functions) && has_chain; n++)
+        stack = fireside_stack_tree_push (tree, stack, functions[n], mark_inlined (parser, frame));
     }
   return stack;
 }
@@ -254,6 +265,21 @@ static Line *
 get_line (Parser *parser, gsize frame)
 {
   return &g_array_index (parser->lines, Line, parser->frames[frame].line);
+}
+
+/* The path of @module must be the builder's own copy. */
+static guint32
+get_module (Parser *parser, FiresideModuleInfo module)
+{
+  FiresideIdMap *known = &parser->modules[module.type == FIRESIDE_MODULE_BY_SYMBOL];
+  guint32 id = fireside_id_map_get (known, (guintptr) module.path.data);
+
+  if (id == FIRESIDE_NONE)
+    {
+      id = fireside_add_named_module (parser->builder, parser->context, module);
+      fireside_id_map_set (known, (guintptr) module.path.data, id);
+    }
+  return id;
 }
 
 /* Adds the site of the sample's innermost address. @stack ends in the functions there. */
@@ -288,7 +314,7 @@ add_trace (Parser *parser, guint32 stack)
       module.type = FIRESIDE_MODULE_BY_SYMBOL;
       site.offset = (guint32) offset;
     }
-  site.module = fireside_add_named_module (parser->builder, parser->context, module);
+  site.module = get_module (parser, module);
   return fireside_builder_add_leaf_trace (
       parser->builder, fireside_builder_add_site (parser->builder, site, frames));
 }
