@@ -81,14 +81,15 @@ fireside_span_to_hex (FiresideSpan span, guint64 *value)
   if (span.length == 0 || span.length > 16)
     return FALSE;
 
+  /* Digits and letters alternate at random, so they are told apart without a branch: only a letter
+   * has bit 6 set, and its lowest four bits are its value less nine. */
   for (gsize i = 0; i < span.length; i++)
     {
-      guint digit = (guchar) span.data[i] - (guint) '0';
-      guint letter = ((guchar) span.data[i] | 0x20U) - 'a';
+      guint c = (guchar) span.data[i];
 
-      if (digit > 9 && letter > 5)
+      if (!g_ascii_isxdigit (c))
         return FALSE;
-      result = result << 4 | (digit <= 9 ? digit : letter + 10);
+      result = result << 4 | ((c & 0xf) + 9 * (c >> 6));
     }
 
   *value = result;

@@ -27,15 +27,17 @@ make_visible (gunichar c)
 static char *
 make_printable (const char *text, gsize max_characters)
 {
-  GString *result = g_string_new (NULL);
+  GString *result;
+  gsize n = 0;
 
-  for (gsize n = 0; *text != '\0' && n < max_characters; text = g_utf8_next_char (text), n++)
-    {
-      if (*text >= ' ' && *text <= '~')
-        g_string_append_c (result, *text);
-      else
-        g_string_append_unichar (result, make_visible (g_utf8_get_char (text)));
-    }
+  while (n < max_characters && text[n] >= ' ' && text[n] <= '~')
+    n++;
+  if (text[n] == '\0')
+    return g_memdup2 (text, n + 1);
+
+  result = g_string_new_len (text, (gssize) n);
+  for (text += n; *text != '\0' && n < max_characters; text = g_utf8_next_char (text), n++)
+    g_string_append_unichar (result, make_visible (g_utf8_get_char (text)));
 
   return g_string_free (g_string_append (result, *text != '\0' ? ELLIPSIS : ""), FALSE);
 }

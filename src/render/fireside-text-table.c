@@ -8,7 +8,7 @@
 struct _FiresideTextTable
 {
   GByteArray *align_right; /* a flag per column */
-  GPtrArray *cells;        /* starting with the titles */
+  GPtrArray *cells;        /* starting with the titles; NULL where empty */
 };
 
 FiresideTextTable *
@@ -39,7 +39,7 @@ fireside_text_table_add_column (FiresideTextTable *self, const char *title, gboo
 void
 fireside_text_table_add_cell (FiresideTextTable *self, char *text)
 {
-  g_ptr_array_add (self->cells, text != NULL ? text : g_strdup (""));
+  g_ptr_array_add (self->cells, text);
 }
 
 FiresideTextTable *
@@ -91,9 +91,9 @@ count_terminal_cells (const char *text)
 {
   int width = 0;
 
-  for (; *text != '\0'; text = g_utf8_next_char (text))
+  for (; text != NULL && *text != '\0'; text = g_utf8_next_char (text))
     {
-      gunichar c = g_utf8_get_char (text);
+      gunichar c = (guchar) *text < 128 ? (guchar) *text : g_utf8_get_char (text);
 
       width += c < 128 ? 1 : g_unichar_iszerowidth (c) ? 0 : 1 + g_unichar_iswide (c);
     }
@@ -136,9 +136,11 @@ fireside_text_table_to_string (FiresideTextTable *self)
       int padding = is_padded (self, column) ? widths[column] - count_terminal_cells (cell) : 0;
 
       append_spaces (text, self->align_right->data[column] ? padding : 0);
-      g_string_append (text, cell);
-      append_spaces (text, self->align_right->data[column] ? 0 : padding);
-      g_string_append (text, is_last ? "\n" : "  ");
+      if (cell != NULL)
+        g_string_append (text, cell);
+      append_spaces (text, (self->align_right->data[column] ? 0 : padding) + (is_last ? 0 : 2));
+      if (is_last)
+        g_string_append_c (text, '\n');
     }
   return g_string_free (text, FALSE);
 }
