@@ -67,6 +67,7 @@ suites = {
     'stack-counts',
     'stack-readers',
     'threads',
+    'tracks',
     'v8',
   ],
   'render': ['number', 'picture', 'verdict'],

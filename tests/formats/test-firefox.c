@@ -99,15 +99,6 @@ test_retained (void)
   g_assert_null (fireside_profile_find_metric (without_addresses->pdata[0], "retained"));
 }
 
-static void
-test_markers (void)
-{
-  g_autoptr (GPtrArray) runs =
-      load (70, OLD_FRAMES, OLD_FUNCTIONS, ", \"markers\": {\"data\": [null]}");
-
-  g_assert_true (test_has_note (runs->pdata[0], "markers were left out"));
-}
-
 #define GECKO_PROFILE                                                                              \
   "{\"meta\": {\"version\": 9}, \"threads\": [{\"stringTable\": [\"f (a.js:1:90)\", "              \
   "\"f (a.js:1:7)\"], \"frameTable\": {\"schema\": {\"location\": 0}, \"data\": [[0], [1]]},"      \
@@ -174,7 +165,6 @@ main (int argc, char **argv)
   g_test_add_func ("/firefox/unknown-version", test_unknown_version);
   g_test_add_func ("/firefox/idle-category", test_idle_category);
   g_test_add_func ("/firefox/retained", test_retained);
-  g_test_add_func ("/firefox/markers", test_markers);
   g_test_add_func ("/firefox/namesakes-on-one-line", test_namesakes_on_one_line);
   g_test_add_func ("/firefox/profile-after-many-markers", test_profile_after_many_markers);
   g_test_add_func ("/firefox/slabs", test_slabs);

@@ -6,8 +6,8 @@
 #define MAX_CELLS 24
 
 static const char *const table_keys[FIREFOX_N_TABLES] = {
-  "samples",    "jsAllocations", "nativeAllocations", "stackTable",
-  "frameTable", "funcTable",     "resourceTable",     "sources",
+  "samples",   "jsAllocations", "nativeAllocations", "stackTable", "frameTable",
+  "funcTable", "resourceTable", "sources",           "markers",
 };
 
 static const char *const column_keys[FIREFOX_N_COLUMNS] = {
@@ -15,7 +15,7 @@ static const char *const column_keys[FIREFOX_N_COLUMNS] = {
   "frame",    "prefix",      "prefixOffset", "location",     "func",     "line",
   "address",  "lib",         "name",         "resource",     "isJS",     "lineNumber",
   "fileName", "source",      "filename",     "columnNumber", "category", "memoryAddress",
-  "flags",    "inlineDepth",
+  "flags",    "inlineDepth", "startTime",    "endTime",      "phase",    "count",
 };
 
 #define FUNCTION_IS_JS (1 << 0)
@@ -81,11 +81,14 @@ free_scope (gpointer data)
       g_clear_pointer (&scope->columns[table][column], g_array_unref);
   g_ptr_array_unref (scope->strings);
   g_array_unref (scope->libraries);
+  g_array_unref (scope->payloads);
+  g_ptr_array_unref (scope->categories);
+  g_ptr_array_unref (scope->counters);
   g_free (scope);
 }
 
 static FirefoxScope *
-add_scope (Reader *self, FirefoxScope *process)
+add_scope (GPtrArray *scopes, FirefoxScope *process)
 {
   FirefoxScope *scope = g_new0 (FirefoxScope, 1);
 
@@ -94,13 +97,44 @@ add_scope (Reader *self, FirefoxScope *process)
   scope->libraries = g_array_new (FALSE, FALSE, sizeof (FirefoxLibrary));
   scope->pid = scope->tid = scope->gecko_version = scope->processed_version = FIRESIDE_UNKNOWN;
   scope->idle_category = FIRESIDE_NONE;
-  g_ptr_array_add (self->scopes, scope);
+  scope->payloads = g_array_new (FALSE, FALSE, sizeof (FirefoxPayload));
+  scope->categories = g_ptr_array_new ();
+  scope->counters = g_ptr_array_new_with_free_func (free_scope);
+  g_ptr_array_add (scopes, scope);
   return scope;
 }
 
-/* Rows may be short. Each column of @cells is made when a row first reaches it. */
+static FirefoxPayload
+read_payload (Reader *self, FiresideJsonReader *json)
+{
+  FirefoxPayload payload = FIREFOX_NO_PAYLOAD;
+
+  fireside_json_foreach_key (json, key)
+    if (fireside_span_is (key, "startTime"))
+      payload.start = fireside_json_read_double (json);
+    else if (fireside_span_is (key, "endTime"))
+      payload.end = fireside_json_read_double (json);
+    else if (fireside_span_is (key, "interval"))
+      {
+        FiresideSpan half = fireside_json_read_text (json);
+
+        if (fireside_span_is (half, "start"))
+          payload.phase = FIREFOX_INTERVAL_START;
+        else if (fireside_span_is (half, "end"))
+          payload.phase = FIREFOX_INTERVAL_END;
+      }
+    else if ((fireside_span_is (key, "name") || fireside_span_is (key, "eventType"))
+             && fireside_json_peek (json) == FIRESIDE_JSON_STRING)
+      payload.detail = fireside_json_keep_text (json, self->texts);
+    else
+      fireside_json_skip (json);
+  return payload;
+}
+
+/* Rows may be short. Each column of @cells is made when a row first reaches it. A table of markers
+ * has @payloads, each of which is a cell in gecko's layout, and the whole item in the other. */
 static void
-read_rows (FiresideJsonReader *json, GArray **cells)
+read_rows (Reader *self, FiresideJsonReader *json, GArray **cells, GArray *payloads)
 {
   guint n_rows = 0;
 
@@ -108,12 +142,23 @@ read_rows (FiresideJsonReader *json, GArray **cells)
     {
       double row[MAX_CELLS];
       guint n_cells = 0;
+      FirefoxPayload payload = FIREFOX_NO_PAYLOAD;
 
-      fireside_json_foreach_item (json)
-        if (n_cells < MAX_CELLS)
-          row[n_cells++] = fireside_json_read_cell (json);
-        else
-          fireside_json_skip (json);
+      if (payloads != NULL && fireside_json_peek (json) == FIRESIDE_JSON_OBJECT)
+        payload = read_payload (self, json);
+      else
+        fireside_json_foreach_item (json)
+          if (n_cells == MAX_CELLS)
+            fireside_json_skip (json);
+          else if (payloads == NULL || fireside_json_peek (json) != FIRESIDE_JSON_OBJECT)
+            row[n_cells++] = fireside_json_read_cell (json);
+          else
+            {
+              payload = read_payload (self, json);
+              row[n_cells++] = NAN;
+            }
+      if (payloads != NULL)
+        g_array_append_val (payloads, payload);
 
       for (guint i = 0;
            !fireside_json_is_broken (json) && i < MAX_CELLS && (i < n_cells || cells[i] != NULL);
@@ -198,7 +243,7 @@ read_table (Reader *self, FiresideJsonReader *json, FirefoxScope *scope, Firefox
       else if (fireside_span_is (key, "schema"))
         read_schema (json, positions);
       else if (fireside_span_is (key, "data") && cells[0] == NULL)
-        read_rows (json, cells);
+        read_rows (self, json, cells, table == FIREFOX_MARKERS ? scope->payloads : NULL);
       else if (fireside_span_is (key, "weightType") && table == FIREFOX_SAMPLES)
         scope->weight_type = fireside_json_keep_text (json, self->texts);
       else
@@ -214,33 +259,59 @@ read_table (Reader *self, FiresideJsonReader *json, FirefoxScope *scope, Firefox
     apply_flags (columns, table);
 }
 
-/* Both layouts have an item in "data" for each marker. */
+/* Older versions keep a counter's samples in a group, or in an array of one group. */
 static void
-pass_markers (FiresideJsonReader *json, FirefoxScope *scope)
+read_sample_group (Reader *self, FiresideJsonReader *json, FirefoxScope *counter)
 {
   fireside_json_foreach_key (json, key)
-    if (fireside_span_is (key, "data"))
-      fireside_json_foreach_item (json)
-        {
-          scope->has_markers = TRUE;
-          fireside_json_skip (json);
-        }
+    if (fireside_span_is (key, "samples"))
+      read_table (self, json, counter, FIREFOX_SAMPLES);
     else
       fireside_json_skip (json);
 }
 
 static void
-read_categories (FiresideJsonReader *json, FirefoxScope *scope)
+read_counter (Reader *self, FiresideJsonReader *json, FirefoxScope *counter)
+{
+  fireside_json_foreach_key (json, key)
+    if (fireside_span_is (key, "name"))
+      counter->name = fireside_json_keep_text (json, self->texts);
+    else if (fireside_span_is (key, "category"))
+      counter->category = fireside_json_keep_text (json, self->texts);
+    else if (fireside_span_is (key, "pid"))
+      counter->pid = fireside_json_read_integer (json);
+    else if (fireside_span_is (key, "samples"))
+      read_table (self, json, counter, FIREFOX_SAMPLES);
+    else if (!fireside_span_is (key, "sample_groups") && !fireside_span_is (key, "sampleGroups"))
+      fireside_json_skip (json);
+    else if (fireside_json_peek (json) != FIRESIDE_JSON_ARRAY)
+      read_sample_group (self, json, counter);
+    else
+      fireside_json_foreach_item (json)
+        read_sample_group (self, json, counter);
+}
+
+static void
+read_counters (Reader *self, FiresideJsonReader *json, FirefoxScope *process)
+{
+  fireside_json_foreach_item (json)
+    if (fireside_json_peek (json) == FIRESIDE_JSON_OBJECT)
+      read_counter (self, json, add_scope (process->counters, NULL));
+    else
+      fireside_json_skip (json);
+}
+
+static void
+read_categories (Reader *self, FiresideJsonReader *json, FirefoxScope *scope)
 {
   g_autoptr (GString) name = g_string_new (NULL);
-  guint32 category = 0;
 
   fireside_json_foreach_item (json)
     {
       fireside_json_copy_member (json, "name", g_string_truncate (name, 0));
       if (g_str_equal (name->str, "Idle"))
-        scope->idle_category = category;
-      category++;
+        scope->idle_category = scope->categories->len;
+      g_ptr_array_add (scope->categories, g_string_chunk_insert (self->texts, name->str));
     }
 }
 
@@ -297,7 +368,7 @@ read_meta (Reader *self, FiresideJsonReader *json, FirefoxScope *scope)
     else if (fireside_span_is (key, "product"))
       scope->product = fireside_json_keep_text (json, self->texts);
     else if (fireside_span_is (key, "categories"))
-      read_categories (json, scope);
+      read_categories (self, json, scope);
     else if (fireside_span_is (key, "sampleUnits"))
       fireside_json_copy_member (json, "threadCPUDelta", unit);
     else
@@ -317,8 +388,8 @@ read_value (Reader *self, FiresideJsonReader *json, FirefoxScope *scope, Firesid
       g_ptr_array_add (scope->strings, (gpointer) fireside_json_keep_text (json, self->texts));
   else if (fireside_span_is (key, "libs"))
     read_libraries (self, json, scope->libraries);
-  else if (fireside_span_is (key, "markers"))
-    pass_markers (json, scope);
+  else if (fireside_span_is (key, "counters"))
+    read_counters (self, json, scope);
   else if (fireside_span_is (key, "meta"))
     read_meta (self, json, scope);
   else if (fireside_span_is (key, "name"))
@@ -365,11 +436,11 @@ read_item (Reader *self, Level level)
 
   if (type == FIRESIDE_JSON_STRING)
     enter (self, (Level){ fireside_json_reader_new_for_text (fireside_json_read_text (level.json)),
-                          TRUE, add_scope (self, NULL), IN_OBJECT });
+                          TRUE, add_scope (self->scopes, NULL), IN_OBJECT });
   else if (type == FIRESIDE_JSON_OBJECT)
-    enter (self,
-           (Level){ level.json, FALSE,
-                    add_scope (self, level.place == IN_THREADS ? level.scope : NULL), IN_OBJECT });
+    enter (self, (Level){ level.json, FALSE,
+                          add_scope (self->scopes, level.place == IN_THREADS ? level.scope : NULL),
+                          IN_OBJECT });
   else
     fireside_json_skip (level.json);
 }
@@ -380,7 +451,7 @@ fireside_firefox_read_scopes (FiresideJsonReader *json, GStringChunk *texts)
   g_autoptr (GArray) levels = g_array_new (FALSE, FALSE, sizeof (Level));
   Reader self = { texts, g_ptr_array_new_with_free_func (free_scope), levels };
 
-  enter (&self, (Level){ json, FALSE, add_scope (&self, NULL), IN_OBJECT });
+  enter (&self, (Level){ json, FALSE, add_scope (self.scopes, NULL), IN_OBJECT });
   while (levels->len > 0)
     {
       Level level = g_array_index (levels, Level, levels->len - 1);
@@ -429,6 +500,17 @@ fireside_firefox_get (const FirefoxScope *scope,
   const GArray *cells = find_column (scope, table, column);
 
   return cells != NULL && row < cells->len ? g_array_index (cells, double, row) : NAN;
+}
+
+double
+fireside_firefox_get_time (const FirefoxScope *scope,
+                           FirefoxTable table,
+                           guint32 row,
+                           double before)
+{
+  double delta = fireside_firefox_get (scope, table, FIREFOX_TIME_DELTA, row);
+
+  return isnan (delta) ? fireside_firefox_get (scope, table, FIREFOX_TIME, row) : before + delta;
 }
 
 guint32

@@ -8,6 +8,8 @@
  * processed layout. Tables refer to each other in any order, so they are all read first. The fields
  * may be read directly, on the reader's thread. */
 
+#define FIREFOX_MILLISECOND_DECIMALS 6
+
 /* The three tables of samples have the same columns. */
 typedef enum
 {
@@ -19,6 +21,7 @@ typedef enum
   FIREFOX_FUNCTIONS,
   FIREFOX_RESOURCES,
   FIREFOX_SOURCES,
+  FIREFOX_MARKERS,
   FIREFOX_N_TABLES,
 } FirefoxTable;
 
@@ -50,6 +53,10 @@ typedef enum
   FIREFOX_MEMORY_ADDRESS,
   FIREFOX_FLAGS,
   FIREFOX_INLINE_DEPTH,
+  FIREFOX_START_TIME,
+  FIREFOX_END_TIME,
+  FIREFOX_PHASE,
+  FIREFOX_COUNT,
   FIREFOX_N_COLUMNS,
 } FirefoxColumn;
 
@@ -63,7 +70,28 @@ typedef struct
   double end;
 } FirefoxLibrary;
 
-/* A process or one of its threads. What a thread lacks, its process may share. */
+/* These are the numbers in the column FIREFOX_PHASE. */
+typedef enum
+{
+  FIREFOX_INSTANT,
+  FIREFOX_INTERVAL,
+  FIREFOX_INTERVAL_START,
+  FIREFOX_INTERVAL_END,
+} FirefoxPhase;
+
+/* What is used of a marker's own data. */
+typedef struct
+{
+  double start; /* or NaN */
+  double end;
+  const char *detail; /* or NULL */
+  FirefoxPhase phase;
+} FirefoxPayload;
+
+#define FIREFOX_NO_PAYLOAD ((FirefoxPayload){ NAN, NAN, NULL, FIREFOX_INSTANT })
+
+/* A process, one of its threads or one of its counters. What a thread lacks, its process may share.
+ * A counter has only a name, a category, a pid and samples. */
 typedef struct _FirefoxScope FirefoxScope;
 struct _FirefoxScope
 {
@@ -71,6 +99,7 @@ struct _FirefoxScope
   GArray *columns[FIREFOX_N_TABLES][FIREFOX_N_COLUMNS]; /* double, NaN for null; or NULL */
   GPtrArray *strings;
   GArray *libraries;
+  const char *category;
 
   /* Only a thread has the fields in this group. */
   const char *name;
@@ -78,12 +107,14 @@ struct _FirefoxScope
   const char *weight_type;
   gint64 pid;
   gint64 tid;
-  gboolean has_markers;
+  GArray *payloads; /* a FirefoxPayload per marker */
 
   /* Only a process has the fields in this group. */
   const char *product;
   const char *cpu_unit;
-  double interval; /* in milliseconds, as all times are */
+  GPtrArray *categories; /* their names */
+  GPtrArray *counters;   /* FirefoxScope */
+  double interval;       /* in milliseconds, as all times are */
   double start_time;
   guint32 idle_category; /* or FIRESIDE_NONE */
   gint64 gecko_version;
@@ -103,6 +134,12 @@ double fireside_firefox_get (const FirefoxScope *scope,
                              FirefoxTable table,
                              FirefoxColumn column,
                              guint32 row);
+
+/* Returns the time of a sample, given that of the row before or else 0. */
+double fireside_firefox_get_time (const FirefoxScope *scope,
+                                  FirefoxTable table,
+                                  guint32 row,
+                                  double before);
 
 /* Returns the row of another table that a cell refers to, or FIRESIDE_NONE. */
 guint32 fireside_firefox_get_index (const FirefoxScope *scope,

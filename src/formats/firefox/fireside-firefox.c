@@ -18,6 +18,7 @@
 #include "formats/common/fireside-parent-links.h"
 #include "formats/common/fireside-units.h"
 #include "formats/firefox/fireside-firefox-frames.h"
+#include "formats/firefox/fireside-firefox-tracks.h"
 #include "formats/firefox/fireside-json-slabs.h"
 #include "formats/fireside-format.h"
 #include "model/fireside-builder-addresses.h"
@@ -26,7 +27,6 @@
 #define NEWEST_GECKO 37
 #define NEWEST_PROCESSED 77
 
-#define MILLISECOND_DECIMALS 6
 #define FRACTION_DECIMALS 6
 
 typedef struct
@@ -130,7 +130,7 @@ get_weight (Reader *self, guint32 metric, FirefoxTable table, FirefoxColumn weig
   if (isnan (weight))
     weight = 1;
   if (target->unit == FIRESIDE_UNIT_SECONDS)
-    return fireside_cost_from_double (weight, MILLISECOND_DECIMALS);
+    return fireside_cost_from_double (weight, FIREFOX_MILLISECOND_DECIMALS);
   if (weight != floor (weight))
     fireside_builder_widen_metric (self->builder, metric, FRACTION_DECIMALS);
   return fireside_cost_from_double (weight, target->decimals);
@@ -144,6 +144,13 @@ count_rows (const FirefoxScope *thread, FirefoxTable table)
   return stacks != NULL ? stacks->len : 0;
 }
 
+/* Each process of a gecko profile counts time from its own start. */
+static double
+get_origin (Reader *self, const FirefoxScope *process)
+{
+  return process->start_time - self->root->start_time;
+}
+
 /* @is_wanted has a flag for each row, or is NULL for all of them. */
 static void
 add_rows (Reader *self,
@@ -155,7 +162,7 @@ add_rows (Reader *self,
   const FirefoxScope *thread = self->thread;
   guint32 n_rows = count_rows (thread, table);
   guint32 n_stacks = fireside_firefox_count (thread, FIREFOX_STACKS, FIREFOX_FRAME);
-  double origin = thread->process->start_time - self->root->start_time;
+  double origin = get_origin (self, thread->process);
   double time = 0;
 
   for (guint32 row = 0; row < n_rows; row++)
@@ -163,9 +170,8 @@ add_rows (Reader *self,
       guint32 stack = fireside_firefox_get_index (thread, table, FIREFOX_STACK, row);
       guint32 trace = stack < n_stacks ? self->links->traces[stack] : FIRESIDE_ROOT;
       FiresideCost weight = get_weight (self, metric, table, weights, row);
-      double delta = fireside_firefox_get (thread, table, FIREFOX_TIME_DELTA, row);
 
-      time = isnan (delta) ? fireside_firefox_get (thread, table, FIREFOX_TIME, row) : time + delta;
+      time = fireside_firefox_get_time (thread, table, row, time);
       if (weight == FIRESIDE_UNKNOWN || (is_wanted != NULL && !is_wanted[row]))
         continue;
 
@@ -174,8 +180,9 @@ add_rows (Reader *self,
                   : FIRESIDE_ROOT;
       fireside_builder_add_sample (
           self->builder, metric,
-          (FiresideSample){ stack, self->thread_id,
-                            fireside_cost_from_double (origin + time, MILLISECOND_DECIMALS) },
+          (FiresideSample){
+              stack, self->thread_id,
+              fireside_cost_from_double (origin + time, FIREFOX_MILLISECOND_DECIMALS) },
           &weight);
       fireside_builder_trace_sample (self->builder, metric, trace);
     }
@@ -291,15 +298,21 @@ read_document (FiresideInput *input, FiresideJsonReader *json, GError **error)
     {
       self.thread = scopes->pdata[i];
       g_hash_table_insert (stacks_of_scope, scopes->pdata[i], stacks->pdata[i]);
-      if (self.thread->has_markers)
-        fireside_builder_add_aside (self.builder, _ ("The profile’s markers were left out."));
-      if (self.thread->process == NULL || !has_rows (self.thread))
-        continue;
+      if (self.thread->process == NULL)
+        {
+          fireside_firefox_add_counters (self.builder, self.thread,
+                                         get_origin (&self, self.thread));
+          continue;
+        }
 
       self.links = self.thread->columns[FIREFOX_STACKS][FIREFOX_FRAME] != NULL
                        ? stacks->pdata[i]
                        : g_hash_table_lookup (stacks_of_scope, self.thread->process);
-      add_thread (&self);
+      self.thread_id = FIRESIDE_NONE;
+      if (has_rows (self.thread))
+        add_thread (&self);
+      fireside_firefox_add_markers (self.builder, self.thread, self.thread_id,
+                                    get_origin (&self, self.thread->process));
     }
 
   find_sample_count (self.builder);

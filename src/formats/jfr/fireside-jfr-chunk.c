@@ -416,6 +416,12 @@ fireside_jfr_chunk_is_damaged (FiresideJfrChunk *self)
   return self->is_damaged;
 }
 
+gint64
+fireside_jfr_chunk_get_start (FiresideJfrChunk *self)
+{
+  return self->start_time;
+}
+
 const FiresideJfrType *
 fireside_jfr_chunk_find_type (FiresideJfrChunk *self, const char *name)
 {
@@ -525,6 +531,13 @@ fireside_jfr_get_integer (FiresideJfrChunk *self, FiresideJfrValue object, const
   if (value.at.failed || encoding < ENCODING_BYTE || encoding > ENCODING_LONG)
     return FIRESIDE_UNKNOWN;
   return encoding == ENCODING_INT ? (gint32) number : (gint64) number;
+}
+
+gint64
+fireside_jfr_get_start (FiresideJfrChunk *self, FiresideJfrValue event)
+{
+  return fireside_jfr_chunk_to_time (self, fireside_jfr_get_integer (self, event, "startTime"),
+                                     FALSE);
 }
 
 char *

@@ -24,6 +24,9 @@ void fireside_jfr_chunk_free (FiresideJfrChunk *self);
 
 gboolean fireside_jfr_chunk_is_damaged (FiresideJfrChunk *self);
 
+/* Returns when the chunk began, in nanoseconds from 1970. */
+gint64 fireside_jfr_chunk_get_start (FiresideJfrChunk *self);
+
 /* These functions return NULL if the chunk has no such type. */
 const FiresideJfrType *fireside_jfr_chunk_find_type (FiresideJfrChunk *self, const char *name);
 const FiresideJfrType *fireside_jfr_chunk_get_type (FiresideJfrChunk *self, guint64 id);
@@ -52,6 +55,9 @@ void fireside_jfr_advance (FiresideJfrValue *item);
 gint64 fireside_jfr_get_integer (FiresideJfrChunk *self,
                                  FiresideJfrValue object,
                                  const char *field);
+
+/* Returns when @event began, in nanoseconds from 1970; or FIRESIDE_UNKNOWN. */
+gint64 fireside_jfr_get_start (FiresideJfrChunk *self, FiresideJfrValue event);
 
 /* Returns a copy of a field that is a string, or a wrapper of one such as a symbol. Any other field
  * gives an empty string. */

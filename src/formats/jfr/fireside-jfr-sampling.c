@@ -97,11 +97,9 @@ read_setting (FiresideJfrSampling *self, FiresideJfrValue setting, FiresideJfrSa
 {
   g_autofree char *name = fireside_jfr_get_text (self->chunk, setting, "name");
   g_autofree char *value = fireside_jfr_get_text (self->chunk, setting, "value");
-  gint64 ticks = fireside_jfr_get_integer (self->chunk, setting, "startTime");
 
   if (g_str_equal (name, "period"))
-    add_change (self, sampler, fireside_jfr_chunk_to_time (self->chunk, ticks, FALSE),
-                parse_period (value));
+    add_change (self, sampler, fireside_jfr_get_start (self->chunk, setting), parse_period (value));
   else if (g_str_equal (name, "interval"))
     fireside_span_to_integer (fireside_span (value), &self->interval);
   else if (g_str_equal (name, "wall"))
@@ -188,6 +186,12 @@ get_state (FiresideJfrSampling *self, FiresideJfrValue sample)
   return state;
 }
 
+gboolean
+fireside_jfr_sampling_is_asleep (FiresideJfrSampling *self, FiresideJfrValue sample)
+{
+  return get_state (self, sample) == STATE_SLEEPING;
+}
+
 static gboolean
 has_sleeping_sample (FiresideJfrSampling *self)
 {
@@ -196,7 +200,7 @@ has_sleeping_sample (FiresideJfrSampling *self)
   FiresideJfrValue event;
 
   while (fireside_jfr_chunk_next_event (self->chunk, &event))
-    found = found || (event.type == type && get_state (self, event) == STATE_SLEEPING);
+    found = found || (event.type == type && fireside_jfr_sampling_is_asleep (self, event));
   return found;
 }
 

@@ -27,6 +27,9 @@ void fireside_jfr_sampling_enter (FiresideJfrSampling *self, FiresideJfrChunk *c
 FiresideJfrSampler fireside_jfr_sampling_classify (FiresideJfrSampling *self,
                                                    FiresideJfrValue sample);
 
+/* Returns whether a sample of the wall clock found its thread asleep. */
+gboolean fireside_jfr_sampling_is_asleep (FiresideJfrSampling *self, FiresideJfrValue sample);
+
 /* Returns the period that was in force at @time, or FIRESIDE_UNKNOWN. It is in nanoseconds, unless
  * the sampler is FIRESIDE_JFR_EXECUTION and there is a counted event. */
 gint64 fireside_jfr_sampling_get_period (FiresideJfrSampling *self,

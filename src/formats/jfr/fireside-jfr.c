@@ -17,8 +17,10 @@
 #include "base/fireside-id-map.h"
 #include "formats/common/fireside-frame-name.h"
 #include "formats/fireside-format.h"
+#include "formats/jfr/fireside-jfr-collections.h"
 #include "formats/jfr/fireside-jfr-sampling.h"
 #include "formats/jfr/fireside-jfr-signature.h"
+#include "formats/jfr/fireside-jfr-waits.h"
 
 #define FLAG_COMPRESSED_INTEGERS 1
 
@@ -36,6 +38,7 @@ typedef enum
   METRIC_BLOCKED,
   METRIC_PARKED,
   N_METRICS,
+  ONLY_WAIT = N_METRICS, /* an event that has no metric of its own kind */
 } Metric;
 
 static const struct
@@ -73,6 +76,10 @@ static const EventType event_types[] = {
   { "jdk.ObjectAllocationOutsideTLAB", METRIC_TLAB, "allocationSize" },
   { "jdk.JavaMonitorEnter", METRIC_BLOCKED, "duration" },
   { "jdk.ThreadPark", METRIC_PARKED, "duration" },
+  { "jdk.JavaMonitorWait", ONLY_WAIT, "duration" },
+  { "jdk.ThreadSleep", ONLY_WAIT, "duration" },
+  { "jdk.SocketRead", ONLY_WAIT, "duration" },
+  { "jdk.SocketWrite", ONLY_WAIT, "duration" },
   { "profiler.WallClockSample", METRIC_WALL, "samples" },
   { "profiler.LiveObject", METRIC_LIVE, "allocationSize" },
   { "profiler.Malloc", METRIC_MALLOC, "size" },
@@ -108,7 +115,10 @@ typedef struct
   FiresideBuilder *builder;
   FiresideJfrSampling *sampling;
   GHashTable *signatures; /* by descriptor */
+  FiresideJfrWaits *waits;
   Tally tallies[N_METRICS];
+  gint64 start; /* of the earliest chunk */
+  guint32 heap_counter;
 
   /* The fields below hold for one chunk. */
   FiresideJfrChunk *chunk;
@@ -270,10 +280,13 @@ read_thread (Reader *self, FiresideJfrValue thread)
   g_autofree char *java_name = fireside_jfr_get_text (self->chunk, thread, "javaName");
   g_autofree char *system_name = fireside_jfr_get_text (self->chunk, thread, "osName");
   gint64 tid = fireside_jfr_get_integer (self->chunk, thread, "osThreadId");
+  guint32 id = fireside_builder_add_thread (
+      self->builder, fireside_span (*java_name != '\0' ? java_name : system_name), FIRESIDE_UNKNOWN,
+      tid > 0 ? tid : FIRESIDE_UNKNOWN);
 
-  return fireside_builder_add_thread (self->builder,
-                                      fireside_span (*java_name != '\0' ? java_name : system_name),
-                                      FIRESIDE_UNKNOWN, tid > 0 ? tid : FIRESIDE_UNKNOWN);
+  if (tid > 0)
+    fireside_jfr_waits_mark_system_thread (self->waits, id);
+  return id;
 }
 
 /* Returns what @read makes of @value, and calls it only once for each constant. */
@@ -318,6 +331,32 @@ get_period (Reader *self, Metric metric, FiresideJfrValue event, gint64 time)
   return fireside_jfr_sampling_get_period (self->sampling, metrics[metric].sampler, time);
 }
 
+/* Passes on @count samples that measure time. Native samples do not tell running from waiting. */
+static void
+add_stretch (Reader *self,
+             Metric metric,
+             FiresideJfrValue event,
+             FiresideSample sample,
+             gint64 count,
+             gint64 period)
+{
+  FiresideJfrStretch stretch = { sample, FIRESIDE_UNKNOWN, period, FIRESIDE_JFR_CPU_TIME_SAMPLE };
+
+  if (metric == METRIC_NATIVE
+      || (metric == METRIC_EXECUTION
+          && fireside_jfr_sampling_get_counted_event (self->sampling) != NULL))
+    return;
+
+  if (period > 0)
+    stretch.length = fireside_cost_from_double ((double) count * (double) period, 0);
+  if (metric != METRIC_CPU_TIME)
+    stretch.source =
+        metric == METRIC_WALL ? FIRESIDE_JFR_WALL_SAMPLE : FIRESIDE_JFR_EXECUTION_SAMPLE;
+  stretch.is_waiting =
+      metric == METRIC_WALL && fireside_jfr_sampling_is_asleep (self->sampling, event);
+  fireside_jfr_waits_add (self->waits, &stretch);
+}
+
 static void
 read_event (Reader *self, const EventType *type, FiresideJfrValue event)
 {
@@ -326,13 +365,14 @@ read_event (Reader *self, const EventType *type, FiresideJfrValue event)
   FiresideCost weight =
       type->weight != NULL ? fireside_jfr_get_integer (chunk, event, type->weight) : 1;
   Metric metric = type->metric;
+  gboolean is_wait = metric == ONLY_WAIT || metrics[metric].unit == FIRESIDE_UNIT_SECONDS;
   FiresideSample sample;
   Tally *tally;
 
   if (metric == METRIC_EXECUTION
       && fireside_jfr_sampling_classify (self->sampling, event) == FIRESIDE_JFR_WALL)
     metric = METRIC_WALL;
-  if (metrics[metric].unit == FIRESIDE_UNIT_SECONDS)
+  if (is_wait)
     weight = fireside_jfr_chunk_to_time (chunk, weight, TRUE);
   if (weight == FIRESIDE_UNKNOWN)
     {
@@ -346,8 +386,13 @@ read_event (Reader *self, const EventType *type, FiresideJfrValue event)
       thread.type != NULL ? make (self, ROLE_THREAD, thread, read_thread) : FIRESIDE_NONE;
   sample.stack =
       make (self, ROLE_STACK, fireside_jfr_get (chunk, event, "stackTrace", NULL), read_stack);
-  sample.time = fireside_jfr_chunk_to_time (
-      chunk, fireside_jfr_get_integer (chunk, event, "startTime"), FALSE);
+  sample.time = fireside_jfr_get_start (chunk, event);
+
+  if (is_wait)
+    fireside_jfr_waits_add (
+        self->waits, &(FiresideJfrStretch){ sample, weight, 0, FIRESIDE_JFR_TIMED_WAIT, TRUE });
+  if (metric == ONLY_WAIT)
+    return;
 
   tally = get_tally (self, metric);
   fireside_builder_add_sample (self->builder, tally->id, sample, &weight);
@@ -357,6 +402,7 @@ read_event (Reader *self, const EventType *type, FiresideJfrValue event)
 
       tally->n_samples += (double) weight;
       tally->sum_of_periods += period > 0 ? (double) weight * (double) period : NAN;
+      add_stretch (self, metric, event, sample, weight, period);
     }
 }
 
@@ -365,20 +411,33 @@ read_chunk (Reader *self, FiresideSpan bytes)
 {
   g_autoptr (FiresideJfrChunk) chunk = fireside_jfr_chunk_new (bytes);
   const FiresideJfrType *types[G_N_ELEMENTS (event_types)];
+  const FiresideJfrType *collection, *heap_summary;
   FiresideJfrValue event;
 
   if (chunk == NULL)
     return FALSE;
 
   self->chunk = chunk;
+  self->start = MIN (self->start, fireside_jfr_chunk_get_start (chunk));
+  collection = fireside_jfr_chunk_find_type (chunk, "jdk.GarbageCollection");
+  heap_summary = fireside_jfr_chunk_find_type (chunk, "jdk.GCHeapSummary");
   fireside_jfr_sampling_enter (self->sampling, chunk);
   for (guint i = 0; i < G_N_ELEMENTS (event_types); i++)
     types[i] = fireside_jfr_chunk_find_type (chunk, event_types[i].name);
 
   while (fireside_jfr_chunk_next_event (chunk, &event))
-    for (guint i = 0; event.type != NULL && i < G_N_ELEMENTS (event_types); i++)
-      if (event.type == types[i])
-        read_event (self, &event_types[i], event);
+    {
+      if (event.type == NULL)
+        continue;
+
+      if (event.type == collection)
+        fireside_jfr_add_collection (self->builder, chunk, event);
+      if (event.type == heap_summary)
+        fireside_jfr_add_heap_summary (self->builder, chunk, event, &self->heap_counter);
+      for (guint i = 0; i < G_N_ELEMENTS (event_types); i++)
+        if (event.type == types[i])
+          read_event (self, &event_types[i], event);
+    }
 
   fireside_id_map_clear (&self->made);
   g_array_set_size (self->methods, 0);
@@ -458,7 +517,15 @@ read_jfr (FiresideInput *input, GError **error)
   g_autoptr (FiresideJfrSampling) sampling = fireside_jfr_sampling_new ();
   g_autoptr (GHashTable) signatures =
       g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  Reader self = { fireside_input_add_run (input), sampling, signatures, .methods = methods,
+  FiresideBuilder *builder = fireside_input_add_run (input);
+  g_autoptr (FiresideJfrWaits) waits = fireside_jfr_waits_new (builder);
+  Reader self = { builder,
+                  sampling,
+                  signatures,
+                  waits,
+                  .start = G_MAXINT64,
+                  .heap_counter = FIRESIDE_NONE,
+                  .methods = methods,
                   .frames = frames };
   gboolean is_whole = FALSE;
 
@@ -466,6 +533,7 @@ read_jfr (FiresideInput *input, GError **error)
   if (!read_chunks (&self, input, &is_whole, error))
     return FALSE;
 
+  fireside_jfr_waits_build (waits, self.start);
   if (fireside_builder_get_n_metrics (self.builder) == 0)
     return fireside_input_fail (
         input, error,

@@ -17,6 +17,7 @@
 #include "formats/common/fireside-perf-event.h"
 #include "formats/fireside-format.h"
 #include "formats/sysprof/fireside-sysprof-names.h"
+#include "formats/sysprof/fireside-sysprof-tracks.h"
 #include "io/fireside-records.h"
 
 #define HEADER_SIZE 256
@@ -31,6 +32,9 @@ enum
   FRAME_PROCESS = 4,
   FRAME_FORK = 5,
   FRAME_JIT_MAP = 7,
+  FRAME_DEFINE_COUNTERS = 8,
+  FRAME_SET_COUNTERS = 9,
+  FRAME_MARK = 10,
   FRAME_FILE_CHUNK = 13,
   FRAME_ALLOCATION = 14,
 };
@@ -51,6 +55,7 @@ typedef struct
   GArray *samples;
   GArray *frames;       /* of one sample */
   GHashTable *programs; /* by pid */
+  FiresideSysprofTracks tracks;
   FiresideStackTree draft;
 } Reader;
 
@@ -157,6 +162,12 @@ read_frame (Reader *self, FiresideCursor frame)
     fireside_sysprof_names_read_jit_map (self->names, frame);
   else if (type == FRAME_FILE_CHUNK)
     fireside_sysprof_names_read_chunk (self->names, frame);
+  else if (type == FRAME_MARK)
+    fireside_sysprof_read_mark (&self->tracks, frame, sample.time);
+  else if (type == FRAME_DEFINE_COUNTERS)
+    fireside_sysprof_define_counters (&self->tracks, frame, sample.pid);
+  else if (type == FRAME_SET_COUNTERS)
+    fireside_sysprof_set_counters (&self->tracks, frame, sample.pid, sample.time);
 }
 
 static void
@@ -228,7 +239,7 @@ read_sysprof (FiresideInput *input, GError **error)
   FiresideCursor header = fireside_cursor (fireside_records_take (records, HEADER_SIZE));
   gboolean big_endian = is_big_endian (fireside_cursor_take (&header, 4));
   guint version = (guint) fireside_cursor_read (&header, 1);
-  Reader self = { builder, names, samples, frames, programs };
+  Reader self = { builder, names, samples, frames, programs, { builder } };
 
   if (!header.failed && version != VERSION)
     return fireside_input_fail (
@@ -244,6 +255,7 @@ read_sysprof (FiresideInput *input, GError **error)
   fireside_sysprof_names_resolve (names, big_endian);
   add_samples (&self);
   fireside_stack_tree_clear (&self.draft);
+  fireside_sysprof_tracks_clear (&self.tracks);
   return TRUE;
 }
 

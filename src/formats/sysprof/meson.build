@@ -1,1 +1,5 @@
-formats_sources += files('fireside-sysprof-names.c', 'fireside-sysprof.c')
+formats_sources += files(
+  'fireside-sysprof-names.c',
+  'fireside-sysprof-tracks.c',
+  'fireside-sysprof.c',
+)
