@@ -101,6 +101,7 @@ static void
 read_arguments (Reader *self)
 {
   Event *event = &self->event;
+  gboolean is_counter = event->phase == 'C';
 
   fireside_json_foreach_key (self->json, key)
     {
@@ -108,15 +109,13 @@ read_arguments (Reader *self)
       event->is_summary |= fireside_span_is (key, "avg ms");
       event->has_data |= fireside_span_is (key, "data");
 
-      if (event->phase == 'C')
-        read_series (self, key);
-      else if (fireside_span_is (key, "name"))
+      if (!is_counter && fireside_span_is (key, "name"))
         fireside_json_copy_text (self->json, event->argument);
-      else if (fireside_span_is (key, "detail"))
+      else if (!is_counter && fireside_span_is (key, "detail"))
         fireside_json_copy_text (self->json, event->detail);
-      else if (fireside_span_is (key, "data"))
+      else if (!is_counter && fireside_span_is (key, "data"))
         fireside_v8_decoder_read (self->decoder, self->data);
-      else if (event->phase == '\0')
+      else if (is_counter || event->phase == '\0')
         read_series (self, key);
       else
         fireside_json_skip (self->json);
@@ -221,9 +220,9 @@ add_to_timeline (Reader *self)
   const Event *event = &self->event;
   const char *series = event->series->str;
   FiresideTraceEvent marker = {
-    .phase = strchr ("bS", event->phase) != NULL   ? 'b'
-             : strchr ("eF", event->phase) != NULL ? 'e'
-                                                   : 'i',
+    .phase = (char) (strchr ("bS", event->phase) != NULL   ? 'b'
+                     : strchr ("eF", event->phase) != NULL ? 'e'
+                                                           : 'i'),
     .time = event->time,
     .thread = get_thread (self),
     .name = fireside_span_of (event->name),
