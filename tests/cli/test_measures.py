@@ -46,6 +46,19 @@ class Measures(CliTest):
         )
         self.assertEqual(self.top("caches", "--metric", "CEst")[0], ("scan", cycles, cycles))
 
+    def test_derived_events_by_address(self) -> None:
+        (self.folder / "sites").write_text(
+            "positions: instr line\nevents: Ir I1mr D1mr D1mw ILmr DLmr DLmw\nob=/gone\nfl=a.c\n"
+            "fn=main\n0x10 1 5 1 2 0 1\n0x14 2 7\n0x10 1 1 0 0 3\n"
+        )
+        for files in ["sites"], ["sites", "sites"]:
+            for metric, costs in ("CEst", [6 + 10 * 6 + 100, 7]), ("L1m", [6, 0]):
+                rows = self.report("asm", "--metric", metric, *files, "main")["instructions"]
+                self.assertEqual(
+                    {row["address"]: row["self"] for row in rows if row["self"]},
+                    {at: len(files) * cost for at, cost in zip(["10", "14"], costs) if cost},
+                )
+
     def test_labels(self) -> None:
         metrics = self.report("info", "caches")["metrics"]
         titles = {metric["name"]: metric["title"] for metric in metrics}

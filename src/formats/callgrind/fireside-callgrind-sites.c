@@ -6,6 +6,12 @@
 
 #define CACHE_SIZE (1 << 17)
 
+typedef struct
+{
+  guint32 address; /* its lower half, which tells most sites apart without fetching them */
+  guint32 id;
+} Recent;
+
 struct _FiresideCallgrindSites
 {
   FiresideBuilder *builder;
@@ -13,7 +19,7 @@ struct _FiresideCallgrindSites
 
   /* Callgrind lists an address again for each of its function's contexts. This has recent sites by
    * the lowest bits of their addresses, which keeps neighbours together in memory. */
-  guint32 *recent;
+  Recent *recent;
 };
 
 FiresideCallgrindSites *
@@ -37,16 +43,19 @@ fireside_callgrind_sites_free (FiresideCallgrindSites *self)
 static guint32
 find_site (FiresideCallgrindSites *self, const FiresideCallgrindSite *site)
 {
-  guint32 *id;
+  Recent *recent;
 
   if (G_UNLIKELY (self->recent == NULL))
-    self->recent = g_new0 (guint32, CACHE_SIZE);
+    self->recent = g_new0 (Recent, CACHE_SIZE);
 
-  id = &self->recent[site->address % CACHE_SIZE];
-  if (*id >= self->sites->len
-      || memcmp (&g_array_index (self->sites, FiresideCallgrindSite, *id), site, sizeof *site) != 0)
-    *id = g_array_append_vals (self->sites, site, 1)->len - 1;
-  return *id;
+  recent = &self->recent[site->address % CACHE_SIZE];
+  if (recent->address != (guint32) site->address || recent->id >= self->sites->len
+      || memcmp (&g_array_index (self->sites, FiresideCallgrindSite, recent->id), site,
+                 sizeof *site)
+             != 0)
+    *recent =
+        (Recent){ (guint32) site->address, g_array_append_vals (self->sites, site, 1)->len - 1 };
+  return recent->id;
 }
 
 void
