@@ -325,6 +325,7 @@ static GArray *
 make_requests (Job *job, FiresideBinary *translator, const guint64 *addresses, guint32 n_addresses)
 {
   GArray *requests = g_array_sized_new (FALSE, FALSE, sizeof (Request), n_addresses);
+  gboolean is_sorted = TRUE;
 
   for (guint32 i = 0; i < n_addresses; i++)
     {
@@ -333,9 +334,13 @@ make_requests (Job *job, FiresideBinary *translator, const guint64 *addresses, g
       if (translator != NULL && !fireside_binary_translate (translator, &request.address))
         continue;
       request.symbol = fireside_symbol_table_find (job->symbols, request.address);
+      is_sorted &=
+          requests->len == 0
+          || g_array_index (requests, Request, requests->len - 1).address <= request.address;
       g_array_append_val (requests, request);
     }
-  g_array_sort (requests, compare_requests);
+  if (!is_sorted)
+    g_array_sort (requests, compare_requests);
   return requests;
 }
 

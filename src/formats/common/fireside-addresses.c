@@ -3,6 +3,7 @@
 #include "formats/common/fireside-addresses.h"
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 
 #include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
@@ -11,6 +12,9 @@
 #include "model/fireside-path.h"
 
 #define MAX_MODULES_IN_NOTE 4
+
+/* The kernel's symbols take about as long to read as those of a binary of this size. */
+#define KERNEL_SIZE (1 << 20)
 
 typedef struct
 {
@@ -133,16 +137,63 @@ fireside_addresses_add (FiresideAddresses *self, guint32 module, guint64 address
   return site;
 }
 
-static void
-name_module (gpointer data, guint index, guint worker)
+/* Naming one module, which is one thread's work. */
+typedef struct
 {
-  FiresideAddresses *self = data;
-  Module *module = &g_array_index (self->modules, Module, index);
+  Module *module;
+  GCancellable *cancellable;
+  goffset size;
+} Job;
 
-  if (module->addresses->len > 0 && !g_cancellable_is_cancelled (self->context.cancellable))
+static void
+name_module (gpointer jobs, guint index, guint worker)
+{
+  const Job *job = &g_array_index ((GArray *) jobs, Job, index);
+  Module *module = job->module;
+
+  if (!g_cancellable_is_cancelled (job->cancellable))
     module->status =
         fireside_module_name (module->module, (const guint64 *) (gpointer) module->addresses->data,
                               module->addresses->len, module->named);
+}
+
+static goffset
+estimate_size (const FiresideModuleInfo *info)
+{
+  GStatBuf status;
+
+  if (info->type == FIRESIDE_MODULE_KERNEL)
+    return KERNEL_SIZE;
+  return g_stat (info->path.data, &status) == 0 ? status.st_size : 0;
+}
+
+static int
+compare_jobs (gconstpointer a, gconstpointer b)
+{
+  const Job *left = a;
+  const Job *right = b;
+
+  return (left->size < right->size) - (left->size > right->size);
+}
+
+/* The largest modules go first, so that no thread is left alone with one at the end. */
+static void
+name_modules (FiresideAddresses *self)
+{
+  g_autoptr (GArray) jobs = g_array_new (FALSE, FALSE, sizeof (Job));
+
+  for (guint i = 0; i < self->modules->len; i++)
+    {
+      Module *module = &g_array_index (self->modules, Module, i);
+
+      if (module->addresses->len > 0)
+        g_array_append_vals (jobs,
+                             &(Job){ module, self->context.cancellable,
+                                     estimate_size (fireside_module_get_info (module->module)) },
+                             1);
+    }
+  g_array_sort (jobs, compare_jobs);
+  fireside_work_in_parallel (jobs->len, self->context.n_threads, name_module, jobs);
 }
 
 static void
@@ -319,7 +370,7 @@ add_notes (FiresideAddresses *self)
 void
 fireside_addresses_resolve (FiresideAddresses *self)
 {
-  fireside_work_in_parallel (self->modules->len, self->context.n_threads, name_module, self);
+  name_modules (self);
   for (guint i = 0; i < self->modules->len; i++)
     {
       add_frames (self, &g_array_index (self->modules, Module, i));
