@@ -18,11 +18,24 @@ typedef enum
   STROKE_DOWN = 1 << 1,
 } Stroke;
 
+/* Returns @address in hexadecimal, after @prefix. With printf() this would be a third of the work
+ * of printing a row. */
+static char *
+format_address (const char *prefix, guint64 address)
+{
+  char digits[sizeof "0123456789abcdef"] = "";
+  char *first = &digits[sizeof digits - 1];
+
+  do
+    *--first = "0123456789abcdef"[address % 16];
+  while ((address /= 16) > 0);
+  return g_strconcat (prefix, first, NULL);
+}
+
 static void
 add_address (FiresideJson *json, const char *key, const FiresideInstruction *row)
 {
-  g_autofree char *text =
-      row != NULL ? g_strdup_printf ("%" G_GINT64_MODIFIER "x", row->address) : NULL;
+  g_autofree char *text = row != NULL ? format_address ("", row->address) : NULL;
 
   fireside_json_add_string (json, key, text);
 }
@@ -234,9 +247,8 @@ print_part (const FiresideInstructions *listing,
                                       g_strdup (format_cost (known, listing, row->total)->amount));
       fireside_text_table_add_cell (
           table, row->loop_depth > 0 ? g_strdup_printf ("%u", row->loop_depth) : NULL);
-      fireside_text_table_add_cell (table, g_strdup_printf ("%s%" G_GINT64_MODIFIER "x",
-                                                            is_host && row->is_own ? "* " : "",
-                                                            row->address));
+      fireside_text_table_add_cell (
+          table, format_address (is_host && row->is_own ? "* " : "", row->address));
       fireside_text_table_add_cell (table, format_code (listing, i, strokes, i == part->first));
     }
 
