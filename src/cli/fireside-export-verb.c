@@ -18,6 +18,7 @@ typedef struct
   char *sort;
   char *group;
   GStrv notes;
+  GStrv columns;
   char *file;
   GStrv source_folders;
 } Words;
@@ -33,6 +34,7 @@ clear_words (Words *self)
   g_free (self->sort);
   g_free (self->group);
   g_strfreev (self->notes);
+  g_strfreev (self->columns);
   g_free (self->file);
   g_strfreev (self->source_folders);
 }
@@ -195,7 +197,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
       N_ ("Highlight what matches; in a table, list only that"), N_ ("REGEX") },
     { "sort", 0, 0, G_OPTION_ARG_FILENAME, &words.sort,
       N_ ("Which cost to sort by"), "self|total|COLUMN" },
-    { "column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &command->state->columns,
+    { "column", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &words.columns,
       N_ ("Add a metric as a column; may be repeated"), "[total:]METRIC|ipc|per-call|all" },
     { "group", 0, 0, G_OPTION_ARG_FILENAME, &words.group,
       N_ ("What a row is"), "function|module|file" },
@@ -233,6 +235,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
       return FALSE;
 
   state = export->state;
+  state->columns = g_steal_pointer (&words.columns);
   if (!fireside_resolve_columns (export->analysis, state->grouping, &state->columns, words.sort,
                                  &state->sort, error))
     return FALSE;

@@ -97,7 +97,7 @@ class Inlining(CliTest):
 class Recorded(PerfTest):
     def test_no_inline_agrees_with_perf(self) -> None:
         self.tool("c++", "-g", "-O1", "-o", "work", "work.cpp", work_cpp=CPP)
-        for options in [], ["-g"]:
+        for options in list[str](), ["-g"]:
             with self.subTest(options):
                 self.record(*options)
                 leaves: Counter[str] = Counter()

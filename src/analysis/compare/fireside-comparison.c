@@ -234,9 +234,9 @@ get_figures (const FiresideComparison *self,
       const FiresideFigures *row = fireside_function_table_get (table, entry, i);
 
       figures[i] = make_figure (run, row->self);
-      figures[i].is_present = row->is_present;
+      figures[i].is_present = row->is_present != 0;
       if (self->by_total)
-        figures[i] = (Figure){ row->total, row->total_max, 0, row->is_present };
+        figures[i] = (Figure){ row->total, row->total_max, 0, row->is_present != 0 };
       else if (run->metric->sample_metric != FIRESIDE_NONE)
         figures[i].samples = (double) row->samples;
     }
