@@ -5,7 +5,7 @@
 #include "analysis/compare/fireside-function-list.h"
 #include "analysis/fireside-line-costs.h"
 #include "analysis/fireside-sandwich.h"
-#include "analysis/time/fireside-chart.h"
+#include "test-chart.h"
 #include "analysis/time/fireside-threads.h"
 #include "analysis/tree/fireside-flame-layout.h"
 #include "formats/writers/fireside-writers.h"
@@ -77,11 +77,11 @@ look_closer (FiresideAnalysis *analysis)
   g_autoptr (GArray) ranking =
       fireside_list_functions (table, fireside_sort_by_default (table), NULL);
   guint32 entry = ranking->len > 0 ? g_array_index (ranking, guint32, 0) : FIRESIDE_NONE;
-  FiresideActivity *activity = fireside_measure_activity (analysis);
+  FiresideActivity *activity = fireside_measure_activity (analysis, NULL);
 
   g_clear_pointer (&activity, g_atomic_rc_box_release);
   g_array_unref (fireside_list_facets (analysis));
-  lay_out (fireside_make_chart (analysis, NULL, NULL, NULL));
+  lay_out (test_make_chart (analysis, NULL));
   lay_out (fireside_make_sandwich (analysis, entry, FIRESIDE_CALLER, NULL, NULL));
   if (entry != FIRESIDE_NONE && fireside_has_line_costs (analysis, entry))
     fireside_line_costs_free (fireside_line_costs_new (analysis, entry, NULL));

@@ -91,11 +91,14 @@ analyse (FiresideCommand *command, FiresideExport *export, const char *view_id, 
   const FiresideView *view = fireside_view_find (view_id != NULL ? view_id : "flame");
 
   /* A file's runs are compared, unless the view is one of a single run. */
-  export->analysis = view->runs == FIRESIDE_FOR_A_SERIES
-                         ? fireside_command_analyse_series (command, error)
-                         : fireside_command_analyse_all (
-                             command, view->runs == FIRESIDE_FOR_SEVERAL_RUNS ? 2 : 1,
-                             view_id != NULL && view->runs == FIRESIDE_FOR_ONE_RUN, error);
+  export->analysis =
+      view->runs == FIRESIDE_FOR_A_SERIES
+          ? fireside_command_analyse_series (command, error)
+          : fireside_command_analyse_all (
+              command, view->runs == FIRESIDE_FOR_SEVERAL_RUNS ? 2 : 1,
+              view_id != NULL
+                  && (view->runs == FIRESIDE_FOR_ONE_RUN || g_strcmp0 (view_id, view->alias) == 0),
+              error);
   if (export->analysis == NULL)
     return FALSE;
 

@@ -213,6 +213,14 @@ fireside_camera_zoom_by (FiresideCamera *self, double factor, double point)
 }
 
 void
+fireside_camera_show_time (FiresideCamera *self, double from, double span)
+{
+  move_to (self, (FiresideViewport){
+                     FIRESIDE_ROOT,
+                     from - g_array_index (self->tree->starts, double, FIRESIDE_ROOT), span });
+}
+
+void
 fireside_camera_pan (FiresideCamera *self, double distance)
 {
   FiresideViewport viewport = self->viewport;

@@ -38,6 +38,9 @@ void fireside_camera_set_zoom (FiresideCamera *self, const FiresideZoom *zoom);
 /* Magnifies by @factor round a point, which is 0 at the view's left edge and 1 at its right. */
 void fireside_camera_zoom_by (FiresideCamera *self, double factor, double point);
 
+/* Shows these seconds, where the tree is the axis of a timeline. */
+void fireside_camera_show_time (FiresideCamera *self, double from, double span);
+
 /* Moves right by @distance widths of the view. */
 void fireside_camera_pan (FiresideCamera *self, double distance);
 

@@ -74,8 +74,9 @@ static void
 build_parts (FiresidePresentation *presentation, GCancellable *cancellable)
 {
   static const FiresidePart *const parts_of_bars[] = {
-    &fireside_ranking_part,       &fireside_facets_part,    &fireside_activity_part,
-    &fireside_match_summary_part, &fireside_selection_part, &fireside_callouts_part,
+    &fireside_ranking_part,           &fireside_facets_part,           &fireside_activity_part,
+    &fireside_match_summary_part,     &fireside_selection_part,        &fireside_callouts_part,
+    &fireside_selected_activity_part, &fireside_matched_activity_part,
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (parts_of_bars); i++)

@@ -11,10 +11,28 @@ get_catalog (FiresideDocument *self)
   return fireside_analysis_get_catalog (fireside_document_get_analysis (self));
 }
 
+static GPtrArray *
+list_charts (FiresideDocument *self)
+{
+  GPtrArray *charts = g_ptr_array_new ();
+
+  if (self->state->view != NULL && self->state->view->list_charts != NULL)
+    self->state->view->list_charts (self->presentation, charts);
+  return charts;
+}
+
+FiresideCallTree *
+fireside_document_get_selected_chart (FiresideDocument *self)
+{
+  g_autoptr (GPtrArray) charts = list_charts (self);
+
+  return g_ptr_array_find (charts, self->selected_tree, NULL) ? self->selected_tree : NULL;
+}
+
 void
 fireside_document_check_selection (FiresideDocument *self)
 {
-  gboolean is_shown = FALSE;
+  gboolean is_shown = fireside_document_get_selected_chart (self) != NULL;
 
   self->selected = fireside_presentation_get_selected (self->presentation);
 
@@ -137,12 +155,21 @@ fireside_document_step_to_match (FiresideDocument *self, int step)
   const FiresideView *view = self->state->view;
   const guint8 *matches = fireside_document_get_part (self, &fireside_matches_part);
   FiresideCallTree *tree = matches != NULL ? fireside_document_get_part (self, view->frames) : NULL;
-  guint32 node;
+  g_autoptr (GPtrArray) charts = list_charts (self);
+  guint32 node = FIRESIDE_NONE;
+  guint first = 0;
 
   if (tree == NULL)
     return matches != NULL && step_through_rows (self, step);
 
-  node = view->step (tree, matches, fireside_document_find_selection (self, tree), step);
+  if (view->list_charts == NULL)
+    g_ptr_array_add (charts, tree);
+  g_ptr_array_find (charts, self->selected_tree, &first);
+  for (guint i = 0; i < charts->len && node == FIRESIDE_NONE; i++)
+    {
+      tree = charts->pdata[(first + i) % charts->len];
+      node = view->step (tree, matches, fireside_document_find_selection (self, tree), step);
+    }
   if (node != FIRESIDE_NONE)
     fireside_document_select_node (self, tree, node);
   return node != FIRESIDE_NONE;

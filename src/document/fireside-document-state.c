@@ -246,9 +246,18 @@ fireside_document_set_search (FiresideDocument *self, const char *text)
 }
 
 void
-fireside_document_set_chart_thread (FiresideDocument *self, const char *selector)
+fireside_document_open_lane (FiresideDocument *self, const char *key, FiresideLaneOpening opening)
 {
-  set_text (self, &self->state->thread, selector);
+  g_autoptr (GStrvBuilder) lanes = g_strv_builder_new ();
+  g_auto (GStrv) before = g_steal_pointer (&self->state->lanes);
+  g_autofree char *choice = g_strdup_printf ("%c%s", opening, key);
+
+  for (guint i = 0; before != NULL && before[i] != NULL; i++)
+    if (*before[i] != '\0' && !g_str_equal (before[i] + 1, key))
+      g_strv_builder_add (lanes, before[i]);
+  g_strv_builder_add (lanes, choice);
+  self->state->lanes = g_strv_builder_end (lanes);
+  fireside_document_refresh (self);
 }
 
 void

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/time/fireside-lane-layout.h"
 #include "document/fireside-camera.h"
 #include "document/fireside-run-list.h"
 #include "views/fireside-parts.h"
@@ -70,7 +71,9 @@ void fireside_document_set_view (FiresideDocument *self, const FiresideView *vie
 void fireside_document_set_grouping (FiresideDocument *self, FiresideGrouping grouping);
 void fireside_document_set_sort (FiresideDocument *self, FiresideSort sort);
 void fireside_document_set_n_graph_nodes (FiresideDocument *self, guint count);
-void fireside_document_set_chart_thread (FiresideDocument *self, const char *selector);
+void fireside_document_open_lane (FiresideDocument *self,
+                                  const char *key,
+                                  FiresideLaneOpening opening);
 
 /* Adds a column to the table, or takes it away; see fireside-measures.h. */
 void fireside_document_toggle_column (FiresideDocument *self, const char *column);
@@ -96,6 +99,9 @@ guint32 fireside_document_get_selection (FiresideDocument *self);
 /* Returns the selected frame in @tree, or else the selection's widest. It is FIRESIDE_NONE if there
  * is none, or none is known yet. */
 guint32 fireside_document_find_selection (FiresideDocument *self, FiresideCallTree *tree);
+
+/* Returns the chart of the current view in which a frame is selected, or NULL. */
+FiresideCallTree *fireside_document_get_selected_chart (FiresideDocument *self);
 
 /* Pins a note to the selection, in place of any that it has. Empty text removes that. */
 void fireside_document_pin (FiresideDocument *self, const char *text);

@@ -165,8 +165,7 @@ measure_rows (const Panel *panel, guint *n_named, guint *n_worthy)
     }
 }
 
-/* Chooses the rows to draw, which are all of them if @n_rows is 0. A chart cannot be folded, so it
- * loses the rows at its root that only pass the cost on. */
+/* Chooses the rows to draw, which are all of them if @n_rows is 0. */
 static void
 choose_rows (Panel *panel, guint n_rows)
 {
@@ -179,11 +178,7 @@ choose_rows (Panel *panel, guint n_rows)
 
   measure_rows (panel, &n_named, &n_worthy);
   painter->end_row = MIN (painter->end_row, MAX (MAX (n_named, n_worthy) + SPIKE_ROWS, MIN_ROWS));
-  if (painter->style.tree->kind == FIRESIDE_TREE_CHART && painter->end_row > n_rows)
-    painter->first_row = MIN (
-        MAX (fireside_flame_layout_count_trunk_rows (panel->layout, painter->style.tree), 1) - 1,
-        painter->end_row - n_rows);
-  painter->end_row = MIN (painter->end_row, painter->first_row + n_rows);
+  painter->end_row = MIN (painter->end_row, n_rows);
   panel->is_cut = n_named > painter->end_row;
 }
 
@@ -243,7 +238,7 @@ draw_panels (Panel *panels, guint n_panels, FiresidePicture *picture)
                        ? FIRESIDE_FLAME_HEADING_HEIGHT
                        : 0;
   guint end_row = MAX (first->end_row, panels[n_panels - 1].painter.end_row);
-  double height = (end_row - first->first_row) * row_height;
+  double height = end_row * row_height;
   double top = fireside_page_take (picture, heading + height) + heading;
 
   for (guint i = 0; i < n_panels; i++)
@@ -253,9 +248,8 @@ draw_panels (Panel *panels, guint n_panels, FiresidePicture *picture)
       painter->end_row = end_row;
       painter->width = panels[i].width;
       painter->x = FIRESIDE_PAGE_MARGIN + i * (panels[0].width + PANEL_GAP);
-      painter->root_y = top + (painter->row_step > 0 ? 0 : height - row_height)
-                        - painter->first_row * painter->row_step;
-      fireside_flame_paint_heading (painter, panels[i].viewport, top, panels[i].width, picture);
+      painter->root_y = top + (painter->row_step > 0 ? 0 : height - row_height);
+      fireside_flame_paint_heading (painter, top, panels[i].width, picture);
       fireside_flame_paint (painter, panels[i].layout, picture);
     }
 }
@@ -264,10 +258,10 @@ static void
 draw_minimap (const Panel *panel, FiresidePicture *picture)
 {
   const FiresideFlamePainter *painter = &panel->painter;
-  FiresideMinimap minimap = { &painter->style,          panel->folding,
-                              painter->row_step > 0,    panel->viewport,
-                              painter->first_row,       painter->end_row - painter->first_row,
-                              MAX (painter->end_row, 1) };
+  FiresideMinimap minimap = {
+    &painter->style,  panel->folding,           painter->row_step > 0, panel->viewport, 0,
+    painter->end_row, MAX (painter->end_row, 1)
+  };
   g_autofree char *anchor = fireside_get_node_label (painter->style.tree, panel->viewport.anchor);
   g_autofree char *words = panel->viewport.anchor != FIRESIDE_ROOT
                                ? g_strdup_printf (_ ("Zoomed in on %s."), anchor)
@@ -307,10 +301,6 @@ static void
 add_notes (const Panel *panels, guint n_panels, const char *note, FiresidePicture *picture)
 {
   const FiresideFlamePainter *first = &panels->painter;
-  g_autofree char *skipped = g_strdup_printf (
-      ngettext ("The first %u row, which only passes the cost on, is left out.",
-                "The first %u rows, which only pass the cost on, are left out.", first->first_row),
-      first->first_row);
 
   fireside_page_add_note (picture, fireside_get_flame_caveat (first->style.analysis));
   note_placed_cost (first->style.tree, picture);
@@ -318,7 +308,6 @@ add_notes (const Panel *panels, guint n_panels, const char *note, FiresidePictur
     fireside_page_add_note (
         picture, _ ("Inverted: self costs are next to the root, and their callers beyond them."));
   fireside_page_add_note (picture, note);
-  fireside_page_add_note (picture, first->first_row > 0 ? skipped : NULL);
   for (guint i = 0; i < n_panels; i++)
     fireside_page_add_note (picture,
                             panels[i].is_cut ? _ ("The deepest frames are cut off.") : NULL);

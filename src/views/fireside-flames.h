@@ -14,7 +14,7 @@ extern const FiresidePart fireside_flame_tree_part;
 /* The graph of that tree in one panel. All views of it share its zoom. */
 FiresideFlameGraph fireside_get_main_graph (const FiresideViewState *state);
 
-/* Returns the obstacle to all of these views but the chart, or NULL. */
+/* Returns the obstacle to all of these views, or NULL. */
 const char *fireside_find_flame_obstacle (FiresideAnalysis *analysis);
 
 /* Returns how @tree folds in @state, which may be NULL for not at all. The causes, the callouts and

@@ -64,7 +64,7 @@ differs_only_in_time (FiresideAnalysis *analysis, FiresideAnalysis *other)
 static gpointer
 build_activity (FiresidePresentation *presentation, GCancellable *cancellable, GError **error)
 {
-  return fireside_measure_activity (fireside_presentation_get_analysis (presentation));
+  return fireside_measure_activity (fireside_presentation_get_analysis (presentation), NULL);
 }
 
 const FiresidePart fireside_activity_part = { build_activity, g_atomic_rc_box_release,
@@ -279,11 +279,65 @@ free_selection (gpointer data)
   g_free (facts);
 }
 
-static gboolean
-has_same_selection (const FiresideViewState *state, const FiresideViewState *other)
+gboolean
+fireside_has_same_selection (const FiresideViewState *state, const FiresideViewState *other)
 {
   return fireside_named_stack_equal (state->selection, other->selection);
 }
 
 const FiresidePart fireside_selection_part = { build_selection, free_selection, FIRESIDE_INVERTED,
-                                               has_same_selection };
+                                               fireside_has_same_selection };
+
+FiresideLight
+fireside_get_selection_light (FiresidePresentation *presentation)
+{
+  guint32 entry = fireside_presentation_get_selected (presentation);
+  FiresideCatalog *catalog =
+      fireside_analysis_get_catalog (fireside_presentation_get_analysis (presentation));
+
+  return (FiresideLight){ NULL, entry < fireside_catalog_get_n_functions (catalog)
+                                    ? entry
+                                    : FIRESIDE_NONE };
+}
+
+FiresideLight
+fireside_build_search_light (FiresidePresentation *presentation, GCancellable *cancellable)
+{
+  return (FiresideLight){ fireside_presentation_build (presentation, &fireside_matches_part,
+                                                       cancellable, NULL),
+                          FIRESIDE_NONE };
+}
+
+static FiresideActivity *
+light_activity (FiresidePresentation *presentation, FiresideLight light)
+{
+  return fireside_light_is_on (light)
+             ? fireside_measure_activity (fireside_presentation_get_analysis (presentation), &light)
+             : NULL;
+}
+
+static gpointer
+build_selected_activity (FiresidePresentation *presentation,
+                         GCancellable *cancellable,
+                         GError **error)
+{
+  return light_activity (presentation, fireside_get_selection_light (presentation));
+}
+
+const FiresidePart fireside_selected_activity_part = { build_selected_activity,
+                                                       g_atomic_rc_box_release, 0,
+                                                       fireside_has_same_selection,
+                                                       differs_only_in_time };
+
+static gpointer
+build_matched_activity (FiresidePresentation *presentation,
+                        GCancellable *cancellable,
+                        GError **error)
+{
+  return light_activity (presentation, fireside_build_search_light (presentation, cancellable));
+}
+
+const FiresidePart fireside_matched_activity_part = {
+  build_matched_activity, g_atomic_rc_box_release, FIRESIDE_SEARCH_SWITCHES,
+  fireside_has_same_search, differs_only_in_time
+};

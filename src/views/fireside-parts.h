@@ -22,6 +22,16 @@ extern const FiresidePart fireside_facets_part;
 /* A FiresideActivity, where the samples have times. */
 extern const FiresidePart fireside_activity_part;
 
+/* The same for the selected function and for the matches, where there are any. */
+extern const FiresidePart fireside_selected_activity_part;
+extern const FiresidePart fireside_matched_activity_part;
+
+FiresideLight fireside_get_selection_light (FiresidePresentation *presentation);
+FiresideLight fireside_build_search_light (FiresidePresentation *presentation,
+                                           GCancellable *cancellable);
+gboolean fireside_has_same_selection (const FiresideViewState *state,
+                                      const FiresideViewState *other);
+
 /* A flag for each entry, where there is a search; and text such as "22.1% matches". */
 extern const FiresidePart fireside_matches_part;
 extern const FiresidePart fireside_match_summary_part;

@@ -130,7 +130,7 @@ fireside_view_state_to_variant (const FiresideViewState *self)
   put_marks (&dict, self);
   put_text (&dict, "view", self->view != NULL ? self->view->id : NULL);
   put_text (&dict, "search", self->search);
-  put_text (&dict, "thread", self->thread);
+  put_texts (&dict, "lanes", self->lanes, self->lanes != NULL ? g_strv_length (self->lanes) : 0);
   put_texts (&dict, "columns", self->columns,
              self->columns != NULL ? g_strv_length (self->columns) : 0);
   put_text (&dict, "source-file", self->source_file);
@@ -286,7 +286,7 @@ fireside_view_state_new_from_variant (GVariant *variant)
     self->view = fireside_view_find (view);
   g_variant_lookup (variant, "graph-nodes", "u", &self->n_graph_nodes);
   g_variant_lookup (variant, "search", "s", &self->search);
-  g_variant_lookup (variant, "thread", "s", &self->thread);
+  g_variant_lookup (variant, "lanes", "^as", &self->lanes);
   g_variant_lookup (variant, "columns", "^as", &self->columns);
   g_variant_lookup (variant, "source-file", "s", &self->source_file);
   if (g_variant_lookup (variant, "grouping", "u", &number) && number <= FIRESIDE_BY_FILE)

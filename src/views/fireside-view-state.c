@@ -109,7 +109,7 @@ fireside_view_state_copy (const FiresideViewState *self)
   copy_place (copy, self);
   copy->pins = g_ptr_array_ref (self->pins);
   copy->search = g_strdup (self->search);
-  copy->thread = g_strdup (self->thread);
+  copy->lanes = g_strdupv (self->lanes);
   copy->columns = g_strdupv (self->columns);
   copy->source_file = g_strdup (self->source_file);
   copy->source_folders = g_strdupv (self->source_folders);
@@ -124,7 +124,7 @@ fireside_view_state_free (FiresideViewState *self)
   clear_place (self);
   g_ptr_array_unref (self->pins);
   g_free (self->search);
-  g_free (self->thread);
+  g_strfreev (self->lanes);
   g_strfreev (self->columns);
   g_free (self->source_file);
   g_strfreev (self->source_folders);
@@ -283,6 +283,6 @@ fireside_view_state_generalize (FiresideViewState *self)
   g_ptr_array_set_size (self->query->threads, 0);
   fireside_query_set_time_range (self->query, -INFINITY, INFINITY);
   self->query->mode = FIRESIDE_MODE_AUTOMATIC;
-  g_clear_pointer (&self->thread, g_free);
+  g_clear_pointer (&self->lanes, g_strfreev);
   g_hash_table_foreach_remove (self->zooms, generalize_zoom, NULL);
 }

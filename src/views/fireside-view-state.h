@@ -54,7 +54,7 @@ typedef struct
   guint n_graph_nodes; /* of the call graph; 0 for as many as fit a page */
 
   FiresideNamedStack *centre; /* of the sandwich; NULL for the costliest function */
-  char *thread;               /* picks the thread of the chart; NULL for the busiest */
+  GStrv lanes;                /* those opened or closed, as in fireside-lane-layout.h; or NULL */
   char *source_file;          /* a file that is inlined into the selection; NULL for its own */
   GPtrArray *expanded;        /* the FiresideNamedStack of each open row of the tree; or NULL */
 

@@ -6,7 +6,7 @@
 
 extern const FiresideView fireside_asm_view;
 extern const FiresideView fireside_bars_view;
-extern const FiresideView fireside_chart_view;
+extern const FiresideView fireside_timeline_view;
 extern const FiresideView fireside_diff_view;
 extern const FiresideView fireside_flame_view;
 extern const FiresideView fireside_functions_view;
@@ -26,7 +26,7 @@ static const FiresideView *const views[] = {
   &fireside_side_by_side_view,
   &fireside_diff_view,
   &fireside_bars_view,
-  &fireside_chart_view,
+  &fireside_timeline_view,
   &fireside_sandwich_view,
   &fireside_tree_view,
   &fireside_functions_view,
@@ -46,7 +46,7 @@ const FiresideView *
 fireside_view_find (const char *id)
 {
   for (guint i = 0; views[i] != NULL; i++)
-    if (g_str_equal (views[i]->id, id))
+    if (g_str_equal (views[i]->id, id) || g_strcmp0 (views[i]->alias, id) == 0)
       return views[i];
   return NULL;
 }

@@ -62,6 +62,7 @@ typedef enum
 struct _FiresideView
 {
   const char *id;    /* what users pass to --view */
+  const char *alias; /* another id, which asks for it of one run; or NULL */
   const char *title; /* marked with N_() */
   const char *icon_name;
   const char *key; /* or NULL */
@@ -92,6 +93,9 @@ struct _FiresideView
    * and how a search steps through it; see fireside_search_step(). */
   const FiresidePart *frames;
   guint32 (*step) (FiresideCallTree *tree, const guint8 *matches, guint32 from, int step);
+
+  /* Adds the trees that the user picks frames in, where those are not the part. It may be NULL. */
+  void (*list_charts) (FiresidePresentation *presentation, GPtrArray *charts);
 
   /* Fills in its graphs, from the top down, and returns how many there are. It may be NULL. */
   guint (*list_graphs) (const FiresideViewState *state,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "analysis/time/fireside-chart.h"
+#include "test-chart.h"
 #include "analysis/tree/fireside-flame-layout.h"
 #include "test-util.h"
 
@@ -222,7 +222,7 @@ test_preempted_chart (void)
                             1 + time / 1000000, time % 1000000);
   runs = test_load_text (text->str, "perf-script");
   analysis = test_analyse (runs, 0, NULL);
-  chart = fireside_make_chart (analysis, NULL, NULL, NULL);
+  chart = test_make_chart (analysis, NULL);
   layout = fireside_flame_layout_new (chart, NULL, FIRESIDE_SIZE_BY_ALL,
                                       (FiresideViewport){ FIRESIDE_ROOT, 0, chart->widths[0] }, 800,
                                       0, 9);

@@ -5,7 +5,7 @@
 #include "analysis/fireside-line-costs.h"
 #include "analysis/fireside-sandwich.h"
 #include "analysis/query/fireside-search.h"
-#include "analysis/time/fireside-chart.h"
+#include "test-chart.h"
 #include "analysis/tree/fireside-tree-search.h"
 #include "model/fireside-slice.h"
 #include "test-util.h"
@@ -293,7 +293,7 @@ test_chart (void)
     {
       g_auto (Case) it = make_case (seed);
       g_autoptr (FiresideAnalysis) analysis = test_query (it.runs, it.query);
-      g_autoptr (FiresideCallTree) chart = fireside_make_chart (analysis, "x", NULL, NULL);
+      g_autoptr (FiresideCallTree) chart = test_make_chart (analysis, "x");
       FiresideActivity *activity;
       double sum = 0;
 
@@ -308,7 +308,7 @@ test_chart (void)
           g_assert_cmpstr (names, ==, stack->cost > 0 ? stack->frames : "");
         }
 
-      activity = fireside_measure_activity (analysis);
+      activity = fireside_measure_activity (analysis, NULL);
       for (guint bin = 0; bin < FIRESIDE_ACTIVITY_BINS; bin++)
         sum += activity->bins[bin];
       if (!fireside_query_has_time_range (it.query))
@@ -325,7 +325,7 @@ test_steps (void)
     {
       g_auto (Case) it = make_case (seed);
       g_autoptr (FiresideAnalysis) analysis = test_query (it.runs, it.query);
-      g_autoptr (FiresideCallTree) chart = fireside_make_chart (analysis, "x", NULL, NULL);
+      g_autoptr (FiresideCallTree) chart = test_make_chart (analysis, "x");
       g_autofree guint8 *matches = fireside_search (fireside_analysis_get_catalog (analysis), "^e$",
                                                     FIRESIDE_SEARCH_REGEX, NULL, NULL);
       FiresideCallTree *trees[] = { fireside_analysis_get_tree (analysis), chart };

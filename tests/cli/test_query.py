@@ -66,9 +66,16 @@ class Query(CliTest):
 
     def test_chart(self) -> None:
         texts = self.texts("timed", "--view", "chart", "--thread", "saver", "--time=1..1.01")
-        self.assertIn("Thread saver (11), in the order of time.", str(texts))
+        self.assertIn("saver (11)", texts)
         self.assertIn("write", texts)
         self.assertIn("times", self.refusal("export", "stacks", "--view=chart", "-o", "-"))
+
+    def test_timeline(self) -> None:
+        texts = self.texts("timed", "--view", "timeline")
+        self.assertIn("saver (11)", texts)
+        self.assertIn("Sampled", texts)
+        self.assertNotIn("Running", texts)
+        self.assertEqual(self.texts("timed", "--view", "chart"), texts)
 
 
 if __name__ == "__main__":

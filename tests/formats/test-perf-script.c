@@ -3,7 +3,7 @@
 /* The fixtures are recordings of one small program, printed with various fields. The figures are
  * those of `perf report`. */
 
-#include "analysis/time/fireside-chart.h"
+#include "test-chart.h"
 #include "test-util.h"
 
 static FiresideAnalysis *
@@ -239,7 +239,7 @@ test_hybrid_cores (void)
   assert_figure (test_get_self (atom, "f"), 10000 * 3);
 
   /* The thread is one, whichever core it ran on. */
-  chart = fireside_make_chart (all, NULL, NULL, NULL);
+  chart = test_make_chart (all, NULL);
   g_assert_cmpint (fireside_call_tree_get_total (chart, 0, 0), ==, 10000 * 3 + 30000 * 10);
 }
 

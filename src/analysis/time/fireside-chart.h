@@ -2,28 +2,29 @@
 
 #pragma once
 
-#include "analysis/fireside-analysis.h"
+#include "analysis/time/fireside-moments.h"
 
 /* What a run did when. Any thread may call. */
 
-/* Whether the last run's samples have times. */
+/* Whether the last run's samples have times, and whether those of @run do. */
 gboolean fireside_analysis_has_times (FiresideAnalysis *analysis);
+gboolean fireside_run_has_times (const FiresideRun *run);
 
-/* Returns why there can be no chart, in translated words; or NULL. */
-const char *fireside_find_chart_obstacle (FiresideAnalysis *analysis);
+/* A lazy tree whose frames lie where they were in time, for the thread in @slot. Its widths and
+ * offsets are seconds. */
+FiresideCallTree *fireside_make_chart (FiresideMoments *moments,
+                                       guint32 slot,
+                                       GCancellable *cancellable);
 
-/* A lazy tree whose frames lie where they were in time. Its widths and offsets are seconds. It
- * shows one thread; see fireside_find_busiest_thread() for @selector. Fails with
- * FIRESIDE_ERROR_QUERY, and says why, unless there is one run and it has times. */
-FiresideCallTree *fireside_make_chart (FiresideAnalysis *analysis,
-                                       const char *selector,
-                                       GCancellable *cancellable,
-                                       GError **error);
+/* A chart with only a root, which spans these seconds, for a camera to move along. */
+FiresideCallTree *fireside_make_axis (const FiresideMoments *moments, double from, double to);
 
-/* The next two functions are for the thread that owns @chart. */
+/* The next three functions are for the thread that owns @chart. */
 
-/* Returns NULL if the samples of the chart have no thread. */
-const FiresideThread *fireside_chart_get_thread (const FiresideCallTree *chart);
+/* The first frame in @row that ends after @time, and the frame after @node in its row, or with a
+ * @step of -1 before it. Both give FIRESIDE_NONE if there is none. */
+guint32 fireside_chart_find_frame (FiresideCallTree *chart, guint row, gint64 time);
+guint32 fireside_chart_find_neighbour (FiresideCallTree *chart, guint32 node, int step);
 
 /* The next outermost frame with a match after @from, or with a @step of -1 before it, going round
  * at the ends. Both nodes may be FIRESIDE_NONE. */
@@ -42,5 +43,6 @@ typedef struct
   double bins[FIRESIDE_ACTIVITY_BINS];
 } FiresideActivity;
 
-/* A GRcBox, or NULL without times. */
-FiresideActivity *fireside_measure_activity (FiresideAnalysis *analysis);
+/* A GRcBox, or NULL without times. With a @light, only what that lights up counts. */
+FiresideActivity *fireside_measure_activity (FiresideAnalysis *analysis,
+                                             const FiresideLight *light);

@@ -8,7 +8,7 @@
 
 /* The magnitude of each thread's costs. The last item is for those without a thread. */
 static double *
-weigh_threads (const FiresideRun *run, const FiresideSampleFilter *filter)
+weigh_threads (const FiresideRun *run)
 {
   const FiresideMetric *metric = run->metric;
   guint n_threads;
@@ -20,9 +20,7 @@ weigh_threads (const FiresideRun *run, const FiresideSampleFilter *filter)
     {
       guint32 thread = g_array_index (metric->samples, FiresideSample, i).thread;
 
-      costs[MIN (thread, n_threads)] +=
-          fabs ((double) (filter != NULL ? fireside_sample_filter_weigh (filter, metric, i)
-                                         : fireside_metric_get_weight (metric, i)));
+      costs[MIN (thread, n_threads)] += fabs ((double) fireside_metric_get_weight (metric, i));
     }
 
   for (guint i = 0; i < metric->rows->len; i++)
@@ -33,36 +31,6 @@ weigh_threads (const FiresideRun *run, const FiresideSampleFilter *filter)
           row->self != FIRESIDE_UNKNOWN ? fabs ((double) row->self) : 0;
     }
   return costs;
-}
-
-guint32
-fireside_find_busiest_thread (FiresideAnalysis *analysis, const char *selector)
-{
-  guint n_runs, n_threads;
-  const FiresideRun *run = fireside_analysis_get_runs (analysis, &n_runs) + n_runs - 1;
-  g_auto (FiresideSampleFilter) filter =
-      fireside_sample_filter_make (run->profile, fireside_analysis_get_query (analysis));
-  g_autofree double *costs = weigh_threads (run, &filter);
-  g_autofree guint32 *firsts = fireside_unite_threads (run->profile);
-  g_autoptr (FiresideQuery) wish = fireside_query_new ();
-  const FiresideThread *threads = fireside_profile_get_threads (run->profile, &n_threads);
-  guint32 busiest = 0, wished = FIRESIDE_NONE;
-
-  if (selector != NULL)
-    fireside_query_toggle_thread (wish, selector);
-  for (guint32 i = 0; selector != NULL && i < n_threads; i++)
-    if (costs[i] > (wished != FIRESIDE_NONE ? costs[wished] : 0)
-        && fireside_query_includes_thread (wish, &threads[i]))
-      wished = i;
-  if (wished != FIRESIDE_NONE)
-    return firsts[wished];
-
-  for (guint32 i = 0; i < n_threads; i++)
-    if (firsts[i] != i)
-      costs[firsts[i]] += costs[i];
-  for (guint32 i = 0; i <= n_threads; i++)
-    busiest = costs[i] > costs[busiest] ? i : busiest;
-  return busiest < n_threads ? busiest : FIRESIDE_NONE;
 }
 
 typedef struct
@@ -136,7 +104,7 @@ fireside_list_facets (FiresideAnalysis *analysis)
   guint n_runs, n_threads;
   const FiresideRun *run = fireside_analysis_get_runs (analysis, &n_runs) + n_runs - 1;
   const FiresideThread *threads = fireside_profile_get_threads (run->profile, &n_threads);
-  g_autofree double *costs = weigh_threads (run, NULL);
+  g_autofree double *costs = weigh_threads (run);
   g_autoptr (GHashTable) known = g_hash_table_new (g_str_hash, g_str_equal);
   Facets self = { g_array_new (FALSE, FALSE, sizeof (FiresideFacet)), known };
   gboolean has_processes = FALSE, has_shared_process = FALSE;

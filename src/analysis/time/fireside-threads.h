@@ -24,7 +24,3 @@ typedef struct
 /* Returns the facets of the last run, as an array of FiresideFacet by kind and then by share. In a
  * comparison, threads go by name alone, since their ids differ. */
 GArray *fireside_list_facets (FiresideAnalysis *analysis);
-
-/* The costliest united thread of the last run among those that the query takes, or FIRESIDE_NONE.
- * If @selector is given and picks any of those, it is one of them. */
-guint32 fireside_find_busiest_thread (FiresideAnalysis *analysis, const char *selector);

@@ -5,7 +5,6 @@
 #include <glib/gi18n.h>
 
 #include "model/fireside-name.h"
-#include "render/picture/fireside-ruler.h"
 #include "render/picture/fireside-svg-figures.h"
 #include "render/text/fireside-describe.h"
 #include "render/text/fireside-verdict.h"
@@ -105,7 +104,7 @@ paint_label (const FiresideFlamePainter *self,
 static gboolean
 is_read_back (const FiresideFlamePainter *self, const FiresidePicture *picture)
 {
-  return picture->is_read_back
+  return picture->is_read_back && !self->is_aside
          && !(fireside_call_tree_is_excerpt (self->style.tree) && self->style.tree->inverted);
 }
 
@@ -398,7 +397,7 @@ paint_title (
 
 void
 fireside_flame_paint_heading (const FiresideFlamePainter *self,
-                              FiresideViewport viewport,
+
                               double y,
                               double width,
                               FiresidePicture *picture)
@@ -409,15 +408,7 @@ fireside_flame_paint_heading (const FiresideFlamePainter *self,
   g_autofree char *name = NULL;
   g_autofree char *detail = NULL;
 
-  if (tree->kind == FIRESIDE_TREE_CHART)
-    {
-      double from = g_array_index (tree->starts, double, viewport.anchor) + viewport.offset;
-      FiresideRuler ruler = { from,  viewport.span, self->x,
-                              y - 2, width,         FIRESIDE_FLAME_HEADING_HEIGHT - 6 };
-
-      fireside_ruler_paint (&ruler, picture->numbers, picture);
-    }
-  else if (fireside_call_tree_is_excerpt (tree))
+  if (fireside_call_tree_is_excerpt (tree))
     {
       guint32 n_children;
       guint32 centre = fireside_call_tree_get_children (tree, FIRESIDE_ROOT, &n_children);

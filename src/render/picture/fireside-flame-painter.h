@@ -22,6 +22,7 @@ typedef struct
   /* In an export, only the rows from @first_row up to @end_row are drawn, and the others are there
    * to be read back. Both are 0 in the window. */
   gboolean is_partial; /* zoomed in or cut, so that frames are missing */
+  gboolean is_aside;   /* another graph of the picture is read back, and not this one */
   guint first_row;
   guint end_row;
   guint n_rows_read_back;
@@ -46,10 +47,10 @@ void fireside_flame_outline (const FiresideFlamePainter *self,
                              FiresidePicture *picture);
 
 /* Paints what goes above a panel that starts at @y, if it has a heading: the name and total of its
- * side, the half of a sandwich that it is, or the times in @viewport. */
+ * side, the or the half of a sandwich that it is. */
 #define FIRESIDE_FLAME_HEADING_HEIGHT 24
 void fireside_flame_paint_heading (const FiresideFlamePainter *self,
-                                   FiresideViewport viewport,
+
                                    double y,
                                    double width,
                                    FiresidePicture *picture);

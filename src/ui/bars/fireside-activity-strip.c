@@ -65,14 +65,17 @@ get_range (FiresideActivityStrip *self, Range *range)
   return fireside_query_has_time_range (query);
 }
 
+/* Paints @part on the scale of the whole activity. */
 static void
 paint_bars (FiresideActivityStrip *self,
+            const FiresideActivity *part,
             double bottom,
             FiresideColor color,
             FiresidePicture *picture)
 {
   const FiresideActivity *activity = self->activity;
   double heights[FIRESIDE_ACTIVITY_BINS] = { 0 };
+  double wholes[FIRESIDE_ACTIVITY_BINS] = { 0 };
   double highest = 0;
   guint n_bars = FIRESIDE_ACTIVITY_BINS;
 
@@ -81,7 +84,10 @@ paint_bars (FiresideActivityStrip *self,
          && (n_bars > get_room (self) || n_bars * MIN_SAMPLES_PER_BAR > activity->n_samples))
     n_bars /= 2;
   for (guint i = 0; i < FIRESIDE_ACTIVITY_BINS; i++)
-    highest = fmax (highest, heights[i * n_bars / FIRESIDE_ACTIVITY_BINS] += activity->bins[i]);
+    {
+      highest = fmax (highest, wholes[i * n_bars / FIRESIDE_ACTIVITY_BINS] += activity->bins[i]);
+      heights[i * n_bars / FIRESIDE_ACTIVITY_BINS] += part->bins[i];
+    }
 
   for (guint i = 0; i < n_bars; i++)
     {
@@ -118,14 +124,23 @@ fireside_activity_strip_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   FiresideSnapshotter *snapshotter = fireside_snapshotter_new (widget);
   FiresidePicture *picture = fireside_snapshotter_new_picture (snapshotter);
   const FiresidePalette *palette = picture->palette;
+  const FiresideActivity *selected =
+      fireside_document_get_part (self->document, &fireside_selected_activity_part);
+  const FiresideActivity *matched =
+      fireside_document_get_part (self->document, &fireside_matched_activity_part);
   FiresideRuler ruler = {
     0, self->activity->duration, MARGIN, RULER_HEIGHT, get_room (self), RULER_HEIGHT - 2
   };
   Range range;
 
   fireside_ruler_paint (&ruler, FIRESIDE_NUMBERS_LOCAL, picture);
-  paint_bars (self, gtk_widget_get_height (widget),
+  paint_bars (self, self->activity, gtk_widget_get_height (widget),
               fireside_color_with_alpha (palette->better, 0x70), picture);
+  if (selected != NULL)
+    paint_bars (self, selected, gtk_widget_get_height (widget), palette->better, picture);
+  if (matched != NULL)
+    paint_bars (self, matched, gtk_widget_get_height (widget),
+                fireside_color_with_alpha (palette->callout, 0xc0), picture);
   if (get_range (self, &range) && (self->picks_second || !self->is_dragging))
     paint_range (self, range, palette->better, picture);
   if (self->is_dragging || self->picks_second)

@@ -4,13 +4,11 @@
 
 #include <glib/gi18n.h>
 
-#include "analysis/time/fireside-threads.h"
 #include "model/fireside-name.h"
 #include "render/picture/fireside-flame-painter.h"
 #include "render/picture/fireside-page.h"
 #include "render/text/fireside-describe.h"
 #include "ui/flame/fireside-flame-widget.h"
-#include "ui/widgets/fireside-compat.h"
 #include "ui/widgets/fireside-legend.h"
 #include "ui/widgets/fireside-snapshot.h"
 #include "ui/widgets/fireside-view-page.h"
@@ -28,8 +26,6 @@ struct _FiresideFlamePane
   GtkWidget *caveat_box;
   GtkLabel *caveat;
   GtkWidget *graph_button;
-  GtkWidget *thread_box;
-  GtkDropDown *thread_chooser; /* only a chart has one */
   GtkBox *crumbs;
   GtkScrolledWindow *scroller;
   GtkBox *legend;
@@ -39,10 +35,6 @@ struct _FiresideFlamePane
   guint index; /* of its graph in that view */
   FiresideCamera *camera;
   FiresideFlameWidget *flame;
-
-  GPtrArray *threads; /* the selectors of those in the chooser */
-  GArray *facets;     /* which they point into */
-  gboolean is_updating;
 
   /* What the breadcrumb shows. The graph is only compared. */
   const FiresideCallTree *crumbs_tree;
@@ -130,72 +122,6 @@ update_legend (FiresideFlamePane *self)
 }
 
 static void
-list_threads (FiresideFlamePane *self, GArray *facets)
-{
-  g_autoptr (GtkStringList) labels = gtk_string_list_new (NULL);
-
-  g_ptr_array_set_size (self->threads, 0);
-  g_clear_pointer (&self->facets, g_array_unref);
-  self->facets = g_array_ref (facets);
-  for (guint i = 0; i < facets->len; i++)
-    {
-      const FiresideFacet *facet = &g_array_index (facets, FiresideFacet, i);
-      g_autofree char *title = fireside_name_abridge (facet->title, 60);
-      g_autofree char *share = fireside_format_share (facet->share, FIRESIDE_NUMBERS_LOCAL);
-
-      if (facet->kind != FIRESIDE_FACET_THREAD)
-        continue;
-      g_ptr_array_add (self->threads, facet->selector);
-      gtk_string_list_take (labels, g_strjoin (" · ", title, share, NULL));
-    }
-  gtk_drop_down_set_model (self->thread_chooser, G_LIST_MODEL (labels));
-}
-
-static void
-thread_chosen_cb (FiresideFlamePane *self)
-{
-  guint position = gtk_drop_down_get_selected (self->thread_chooser);
-
-  if (!self->is_updating && self->document != NULL && position < self->threads->len)
-    fireside_document_set_chart_thread (self->document, self->threads->pdata[position]);
-}
-
-static void
-add_thread_chooser (FiresideFlamePane *self)
-{
-  g_autoptr (GtkExpression) text =
-      gtk_property_expression_new (GTK_TYPE_STRING_OBJECT, NULL, "string");
-
-  self->thread_chooser = g_object_new (GTK_TYPE_DROP_DOWN, "expression", text, "enable-search",
-                                       TRUE, "tooltip-text", _ ("Thread"), NULL);
-  fireside_name_chooser (self->thread_chooser);
-  g_signal_connect_swapped (self->thread_chooser, "notify::selected", G_CALLBACK (thread_chosen_cb),
-                            self);
-  adw_bin_set_child (ADW_BIN (self->thread_box), GTK_WIDGET (self->thread_chooser));
-}
-
-static void
-update_threads (FiresideFlamePane *self, const FiresideCallTree *tree)
-{
-  const FiresideCallTree *chart = tree != NULL && tree->kind == FIRESIDE_TREE_CHART ? tree : NULL;
-  GArray *facets = fireside_document_get_part (self->document, &fireside_facets_part);
-  const FiresideThread *thread = chart != NULL ? fireside_chart_get_thread (chart) : NULL;
-  g_autofree char *label = thread != NULL ? fireside_thread_get_label (thread) : NULL;
-  guint position = GTK_INVALID_LIST_POSITION;
-
-  self->is_updating = TRUE;
-  if (thread != NULL && self->thread_chooser == NULL)
-    add_thread_chooser (self);
-  if (thread != NULL && facets != self->facets)
-    list_threads (self, facets);
-  if (thread != NULL
-      && g_ptr_array_find_with_equal_func (self->threads, label, g_str_equal, &position))
-    gtk_drop_down_set_selected (self->thread_chooser, position);
-  self->is_updating = FALSE;
-  gtk_widget_set_visible (self->thread_box, thread != NULL && self->threads->len > 1);
-}
-
-static void
 update (FiresideFlamePane *self)
 {
   FiresideAnalysis *analysis = fireside_document_get_analysis (self->document);
@@ -208,7 +134,6 @@ update (FiresideFlamePane *self)
   fireside_show_page (self->stack, is_coming || fireside_camera_get_viewport (self->camera).span > 0
                                        ? "graph"
                                        : "status");
-  update_threads (self, fireside_presentation_get (presentation, graph.tree));
   adw_status_page_set_description (
       self->status_page,
       failure != NULL ? failure : fireside_flame_graph_explain_emptiness (&graph));
@@ -235,21 +160,11 @@ fireside_flame_pane_dispose (GObject *object)
 }
 
 static void
-fireside_flame_pane_finalize (GObject *object)
-{
-  g_ptr_array_unref (FIRESIDE_FLAME_PANE (object)->threads);
-  g_clear_pointer (&FIRESIDE_FLAME_PANE (object)->facets, g_array_unref);
-
-  G_OBJECT_CLASS (fireside_flame_pane_parent_class)->finalize (object);
-}
-
-static void
 fireside_flame_pane_class_init (FiresideFlamePaneClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = fireside_flame_pane_dispose;
-  G_OBJECT_CLASS (klass)->finalize = fireside_flame_pane_finalize;
   widget_class->grab_focus = fireside_flame_pane_grab_focus;
 
   gtk_widget_class_install_action (widget_class, "flame.zoom-to", "u", zoom_to_cb);
@@ -264,13 +179,11 @@ fireside_flame_pane_class_init (FiresideFlamePaneClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, crumbs);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, scroller);
   gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, legend);
-  gtk_widget_class_bind_template_child (widget_class, FiresideFlamePane, thread_box);
 }
 
 static void
 fireside_flame_pane_init (FiresideFlamePane *self)
 {
-  self->threads = g_ptr_array_new ();
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 

@@ -45,7 +45,6 @@ struct _FiresideFlameWidget
   guint32 hovered;
   guint32 selected;
   gboolean reveal_selected;
-  gboolean is_new_graph; /* it is yet to be scrolled to where it starts */
 
   AdwAnimation *glide;
   FiresideViewport glide_from;

@@ -18,9 +18,6 @@
 /* A selected frame that is narrower than this is zoomed in on. */
 #define MIN_SELECTED_WIDTH (FIRESIDE_HAIRLINE + 1)
 
-/* A chart is searched this deep for the end of its trunk. */
-#define MAX_TRUNK_ROWS 100
-
 enum
 {
   PROP_HADJUSTMENT = 1,
@@ -115,18 +112,6 @@ fold (FiresideFlameWidget *self, guint n_rows)
   fireside_folding_fit (self->folding, fireside_camera_get_viewport (self->camera).anchor, n_rows);
 }
 
-/* A chart cannot be folded, so it opens past the rows that only pass the cost on. */
-static void
-scroll_past_trunk (FiresideFlameWidget *self)
-{
-  g_autoptr (FiresideFlameLayout) layout =
-      fireside_flame_layout_new (self->tree, NULL, FIRESIDE_SIZE_BY_ALL, get_viewport (self),
-                                 self->panels[0].bounds.size.width, 0, MAX_TRUNK_ROWS);
-
-  self->scroll =
-      (MAX (fireside_flame_layout_count_trunk_rows (layout, self->tree), 1) - 1) * self->row_height;
-}
-
 static void
 place_panels (FiresideFlameWidget *self, guint n_panels, int width, int height)
 {
@@ -199,9 +184,6 @@ fireside_flame_widget_size_allocate (GtkWidget *widget, int width, int height, i
              usual_height * (fireside_call_tree_is_excerpt (self->tree) ? 1 : MAX_ROW_STRETCH)));
 
   fold (self, (guint) (view_height / self->row_height));
-  if (self->is_new_graph && self->tree->kind == FIRESIDE_TREE_CHART)
-    scroll_past_trunk (self);
-  self->is_new_graph = FALSE;
   if (self->reveal_selected && self->selected != FIRESIDE_NONE)
     reveal_selected (self);
 
@@ -237,8 +219,7 @@ draw_headings (FiresideFlameWidget *self, GtkSnapshot *snapshot)
       const FiresideFlamePanel *panel = &self->panels[i];
       const graphene_rect_t *bounds = &panel->bounds;
 
-      fireside_flame_paint_heading (&panel->painter, get_viewport (self), bounds->origin.y,
-                                    bounds->size.width, picture);
+      fireside_flame_paint_heading (&panel->painter, bounds->origin.y, bounds->size.width, picture);
     }
   fireside_snapshotter_draw (self->snapshotter, picture, snapshot);
 }
@@ -344,7 +325,6 @@ document_changed_cb (FiresideFlameWidget *self)
       self->tree = tree != NULL ? fireside_call_tree_ref (tree) : NULL;
       self->hovered = FIRESIDE_NONE;
       self->scroll = 0;
-      self->is_new_graph = TRUE;
       adw_animation_reset (self->glide);
     }
 

@@ -224,18 +224,21 @@ zoom_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 /* Returns the selected frame in the view's flame graph, or else in the main one; or FIRESIDE_NONE.
  */
 static guint32
-find_frame (FiresideTab *self, FiresideCamera **camera)
+find_frame (FiresideTab *self, FiresideCamera **camera, FiresideCallTree **tree)
 {
   const FiresideViewState *state = fireside_document_get_state (self->document);
   FiresideFlameGraph graphs[FIRESIDE_MAX_GRAPHS] = { 0 };
 
   for (guint i = MAX (fireside_view_list_graphs (state->view, state, graphs), 1); i-- > 0;)
     {
-      FiresideCallTree *tree = fireside_camera_get_tree (*camera = fireside_document_get_camera (
-                                                             self->document, graphs[i].id));
-      guint32 node =
-          tree != NULL ? fireside_document_find_selection (self->document, tree) : FIRESIDE_NONE;
+      guint32 node;
 
+      *camera = fireside_document_get_camera (self->document, graphs[i].id);
+      *tree = state->view->list_charts != NULL
+                  ? fireside_document_get_selected_chart (self->document)
+                  : fireside_camera_get_tree (*camera);
+      node =
+          *tree != NULL ? fireside_document_find_selection (self->document, *tree) : FIRESIDE_NONE;
       if (node != FIRESIDE_NONE)
         return node;
     }
@@ -246,9 +249,13 @@ static void
 zoom_selection_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   FiresideCamera *camera;
-  guint32 node = find_frame (self, &camera);
+  FiresideCallTree *tree;
+  guint32 node = find_frame (self, &camera, &tree);
 
-  if (node != FIRESIDE_NONE)
+  if (node != FIRESIDE_NONE && tree->kind == FIRESIDE_TREE_CHART)
+    fireside_camera_show_time (camera, g_array_index (tree->starts, double, node),
+                               tree->widths[node]);
+  else if (node != FIRESIDE_NONE)
     fireside_camera_zoom_to (camera, node);
 }
 
@@ -256,10 +263,9 @@ static void
 copy_stack_cb (GSimpleAction *action, GVariant *parameter, gpointer self)
 {
   FiresideCamera *camera;
-  guint32 node = find_frame (self, &camera);
-  g_autofree char *stack = node != FIRESIDE_NONE
-                               ? fireside_describe_stack (fireside_camera_get_tree (camera), node)
-                               : NULL;
+  FiresideCallTree *tree;
+  guint32 node = find_frame (self, &camera, &tree);
+  g_autofree char *stack = node != FIRESIDE_NONE ? fireside_describe_stack (tree, node) : NULL;
 
   if (stack != NULL)
     fireside_copy_text (self, stack, _ ("Stack copied"));

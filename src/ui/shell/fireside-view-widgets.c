@@ -7,6 +7,7 @@
 #include "ui/graph/fireside-graph-page.h"
 #include "ui/table/fireside-functions-page.h"
 #include "ui/table/fireside-tree-page.h"
+#include "ui/timeline/fireside-timeline-page.h"
 #include "ui/widgets/fireside-picture-widget.h"
 
 static const struct
@@ -15,7 +16,7 @@ static const struct
   GtkWidget *(*make) (FiresideDocument *document, const FiresideView *view);
 } widgets[] = {
   { "flame", fireside_flames_page_new },        { "side-by-side", fireside_flames_page_new },
-  { "diff", fireside_flames_page_new },         { "chart", fireside_flames_page_new },
+  { "diff", fireside_flames_page_new },         { "timeline", fireside_timeline_page_new },
   { "sandwich", fireside_flames_page_new },     { "tree", fireside_tree_page_new },
   { "functions", fireside_functions_page_new }, { "bars", fireside_picture_page_new },
   { "trend", fireside_picture_page_new },       { "graph", fireside_graph_page_new },
