@@ -284,10 +284,8 @@ time_other_views (FiresideDocument *document)
     return;
 
   begin ();
-  fireside_tab_set_view (ui_find ("FiresideTab"), fireside_view_find ("chart"));
-  end_request ("show the chart");
-  time_frames ("zoom the chart", zoom);
-  time_frames ("scroll the chart", scroll);
+  fireside_tab_set_view (ui_find ("FiresideTab"), fireside_view_find ("timeline"));
+  end_request ("show the timeline");
 }
 
 static void

@@ -23,7 +23,7 @@ CLI_WORK = {
     "transform": CLI + 'top "$1" --collapse-recursion --hide _1',
     "compare": CLI + 'diff "$1" "$1"',
     "search, SVG": CLI + 'export "$1" --search "1$" -o out.svg',
-    "chart, PNG": CLI + 'export "$1" --view chart -o out.png',
+    "timeline, PNG": CLI + 'export "$1" --view timeline -o out.png',
     "sandwich, PDF": CLI + 'export "$1" --view sandwich -o out.pdf',
     "Markdown": CLI + 'export "$1" -o out.md',
     "CSV": CLI + 'export "$1" -o out.csv',
@@ -32,7 +32,7 @@ CLI_WORK = {
 }
 WINDOW_WORK = {
     view: f'"$FIRESIDE" --quit-after-draw --view {view} "$1"'
-    for view in ["flame", "chart", "sandwich", "tree", "functions"]
+    for view in ["flame", "timeline", "sandwich", "tree", "functions"]
 } | {"compare": '"$FIRESIDE" --quit-after-draw --compare "$1" "$1"'}
 
 # What the caches' misses may add to ten times the work.

@@ -226,7 +226,7 @@ paint_chart (Pass *self, const FiresidePlacedLane *placed, guint first, guint en
 
   if (placed->n_rows < placed->chart->max_depth)
     {
-      g_autofree char *words = fireside_describe_cut_rows (placed);
+      g_autofree char *words = fireside_describe_cut_chart (placed);
       g_autofree char *label = g_strconcat ("… ", words, NULL);
 
       fireside_picture_add_text (self->picture, flames.x + PADDING,

@@ -65,7 +65,7 @@ fireside_describe_lane (const FiresideLane *lane, FiresideNumbers style)
 }
 
 char *
-fireside_describe_cut_rows (const FiresidePlacedLane *placed)
+fireside_describe_cut_chart (const FiresidePlacedLane *placed)
 {
   guint count = placed->chart->max_depth - placed->n_rows;
 
@@ -140,7 +140,7 @@ fireside_describe_lane_item (const FiresideLaneLayout *layout,
   GString *text;
 
   if (fireside_placed_lane_is_cut_at (placed, item.line))
-    return fireside_describe_cut_rows (placed);
+    return fireside_describe_cut_chart (placed);
   if (item.index == FIRESIDE_NONE)
     return fireside_describe_lane (lane, style);
 

@@ -19,4 +19,4 @@ char *fireside_describe_lane_item (const FiresideLaneLayout *layout,
                                    FiresideNumbers style);
 
 /* Returns "12 more rows", for a chart that is cut. */
-char *fireside_describe_cut_rows (const FiresidePlacedLane *placed);
+char *fireside_describe_cut_chart (const FiresidePlacedLane *placed);
