@@ -223,7 +223,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
       || !fireside_check_range ("--nodes", n_nodes, 0, FIRESIDE_MAX_GRAPH_NODES, error)
       || !fireside_parse_table_options (fireside_get_cost_word (words.sort), words.group,
                                         &command->state->sort, &command->state->grouping, error)
-      || !check_choice ("--view", words.view, views, error))
+      || !(fireside_view_find (words.view != NULL ? words.view : "flame") != NULL || check_choice ("--view", words.view, views, error)))
     return FALSE;
 
   if (command->state->sort.key == FIRESIDE_SORT_TOTAL)

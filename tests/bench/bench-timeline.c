@@ -88,7 +88,7 @@ make_run (void)
     }
   for (gint64 id = 0; id < N_THREADS; id++)
     add_thread (builder, id, stacks, random);
-  return fireside_builder_finish (builder, "bench", "threads", NULL);
+  return fireside_builder_finish (builder, "folded", "threads", NULL);
 }
 
 static void

@@ -244,12 +244,11 @@ def compare(operation: Operation, path: Path, repeats: int) -> Iterator[list[str
             yield [peer.name, *"––––", "failed" if peer.is_installed() else "not installed"]
 
 
-def work_window(path: Path, repeats: int) -> Iterator[list[str]]:
-    """The window's rows for one file, from the column "Work" on."""
-    warm_page_cache(path)
+def work_window(command: list[str | Path], repeats: int) -> Iterator[list[str]]:
+    """The window's rows for what a program times, from the column "Work" on."""
     works: dict[str, dict[str, list[float]]] = {}
     for _ in range(repeats):
-        output = subprocess.check_output(["bench-window", path, *WINDOW_WORK[path.name]], text=True)
+        output = subprocess.check_output(command, text=True)
         for work, what, milliseconds in (line.split("\t") for line in output.splitlines()):
             works.setdefault(work, {}).setdefault(what, []).append(float(milliseconds))
 
@@ -320,9 +319,12 @@ def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> Non
     with tempfile.TemporaryDirectory() as data_home:
         use_build(build, data_home)
         print(WINDOW_HEADER)
-        for _, path in files:
-            for row in work_window(path, repeats) if path.name in WINDOW_WORK else []:
+        for path in (path for _, path in files if path.name in WINDOW_WORK):
+            warm_page_cache(path)
+            for row in work_window(["bench-window", path, *WINDOW_WORK[path.name]], repeats):
                 print_row(path, row)
+        for row in work_window(["bench-timeline"], repeats):
+            print("|", " | ".join(["10 million events", *row]), "|", flush=True)
         for path in (path for kind, path in files if kind == "long-function"):
             print_row(path, list_instructions(path, repeats))
         compared = [path for kind, path in files if kind == "compared"]

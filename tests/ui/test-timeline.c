@@ -71,7 +71,7 @@ show_run (void)
     fireside_builder_add_counter_point (builder, heap, i * 100 * MS,
                                         i == 3 ? 900 : 100 + (double) i);
 
-  profile = fireside_builder_finish (builder, "test", "run", NULL);
+  profile = fireside_builder_finish (builder, "folded", "run", NULL);
   origin = fireside_loaded_origin_new_detached (profile, "run");
   document = fireside_document_new (&origin, 1);
   fireside_window_add_document (FIRESIDE_WINDOW (ui_get_window ()), document);

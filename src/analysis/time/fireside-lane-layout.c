@@ -4,9 +4,9 @@
 
 #include "analysis/tree/fireside-flame-layout.h"
 
-/* A chart is cut to this many rows, so that the lanes under it stay in sight. */
-#define ROWS_AMONG_OTHERS 10
-#define ROWS_ALONE 32
+/* A chart is cut to what the lanes leave of this many lines, so that they stay in sight. */
+#define LINES_IN_SIGHT 28
+#define MIN_ROWS 8
 
 /* A chart is searched this deep, and at this width, for the end of its trunk. */
 #define MAX_TRUNK_ROWS 100
@@ -82,7 +82,9 @@ fireside_lane_layout_new (FiresideTimeline *timeline,
           placed.chart = fireside_make_chart (lane->moments, lane->slot, cancellable);
           placed.n_rows = placed.chart->max_depth;
           if (cuts_charts && opening != FIRESIDE_LANE_WHOLE)
-            cut_chart (&placed, timeline->n_threads > 1 ? ROWS_AMONG_OTHERS : ROWS_ALONE);
+            cut_chart (&placed, MAX ((LINES_IN_SIGHT - MIN (timeline->lanes->len, LINES_IN_SIGHT))
+                                         / timeline->runs->len,
+                                     MIN_ROWS));
           placed.n_lines += placed.n_rows + (placed.n_rows < placed.chart->max_depth);
         }
       self->n_lines += placed.n_lines;

@@ -331,7 +331,6 @@ add_threads (Gathering *self)
   Strand *strands = (Strand *) (gpointer) ranked->data;
   GPtrArray *lanes = self->timeline->lanes;
 
-  self->timeline->n_threads += ranked->len;
   for (guint i = 0; i < ranked->len; i++)
     {
       gint64 pid = strands[i].pid;

@@ -63,7 +63,6 @@ typedef struct
   GPtrArray *runs;        /* the FiresideMoments of those that are shown */
   FiresideCallTree *axis; /* see fireside_make_axis() */
   guint layers;           /* a bit for each that any lane has */
-  guint n_threads;
 } FiresideTimeline;
 
 /* Returns why there can be no timeline, in translated words; or NULL. */

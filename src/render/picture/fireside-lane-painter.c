@@ -168,6 +168,20 @@ paint_layers (const Pass *self,
       paint_columns (self, columns, self->heights[i], bottom, colors[i]);
 }
 
+/* A column is lit or not, since a strip is too low to show a share. */
+static void
+paint_light (const Pass *self, GArray *coverage, double bottom, FiresideColor color)
+{
+  const Columns *columns = choose_columns (self, &coverage, 1);
+  float *heights = self->heights[0];
+
+  memset (heights, 0, columns->count * sizeof *heights);
+  fireside_coverage_spread (coverage, columns->edges, columns->count, heights);
+  for (guint i = 0; i < columns->count; i++)
+    heights[i] = heights[i] > 0 ? LIGHT_HEIGHT - 1 : 0;
+  paint_columns (self, columns, heights, bottom, color);
+}
+
 static void
 paint_thread (const Pass *self, const FiresidePlacedLane *placed, double top)
 {
@@ -181,9 +195,7 @@ paint_thread (const Pass *self, const FiresidePlacedLane *placed, double top)
   for (guint i = 0; i < G_N_ELEMENTS (lights); i++)
     if (lights[i] != NULL)
       {
-        GArray *coverage = lights[i]->pdata[placed->index];
-
-        paint_layers (self, &coverage, &light_colors[i], 1, bottom, LIGHT_HEIGHT - 1);
+        paint_light (self, lights[i]->pdata[placed->index], bottom, light_colors[i]);
         bottom -= LIGHT_HEIGHT;
       }
 
