@@ -16,29 +16,34 @@
 static const FiresidePlacedLane *
 get_lane (FiresideTimelineWidget *self, FiresideLaneItem item)
 {
-  return self->painter.layout != NULL ? fireside_lane_layout_get (self->painter.layout, item.line) : NULL;
+  return self->painter.layout != NULL ? fireside_lane_layout_get (self->painter.layout, item.line)
+                                      : NULL;
 }
 
 static gboolean
 is_frame (FiresideTimelineWidget *self, FiresideLaneItem item)
 {
-  return item.index != FIRESIDE_NONE && fireside_placed_lane_get_row (get_lane (self, item), item.line) != FIRESIDE_NONE;
+  return item.index != FIRESIDE_NONE
+         && fireside_placed_lane_get_row (get_lane (self, item), item.line) != FIRESIDE_NONE;
 }
 
 static FiresideLaneItem
 pick (FiresideTimelineWidget *self, double x, double y)
 {
   const FiresideLanePainter *painter = &self->painter;
-  FiresideLaneItem line = { (guint) (MAX (y - painter->top, 0) / painter->flames.row_step), FIRESIDE_NONE };
+  FiresideLaneItem line = { (guint) (MAX (y - painter->top, 0) / painter->flames.row_step),
+                            FIRESIDE_NONE };
 
   if (y < FIRESIDE_FLAME_HEADING_HEIGHT || get_lane (self, line) == NULL)
     return FIRESIDE_NO_ITEM;
 
   for (guint reach = 0; x >= painter->flames.x && reach <= REACH; reach += REACH)
     {
-      FiresideLaneItem item = fireside_lane_layout_find (painter->layout, line.line, fireside_lane_painter_get_time (painter, x - reach) - 1);
+      FiresideLaneItem item = fireside_lane_layout_find (
+          painter->layout, line.line, fireside_lane_painter_get_time (painter, x - reach) - 1);
 
-      if (item.index != FIRESIDE_NONE && item.start <= fireside_lane_painter_get_time (painter, x + reach))
+      if (item.index != FIRESIDE_NONE
+          && item.start <= fireside_lane_painter_get_time (painter, x + reach))
         return item;
     }
   return line;
@@ -56,7 +61,8 @@ static void
 select_range (FiresideTimelineWidget *self, FiresideLaneItem item)
 {
   if (item.end > item.start)
-    fireside_document_set_time_range (self->document, (double) item.start / 1e9, (double) item.end / 1e9);
+    fireside_document_set_time_range (self->document, (double) item.start / 1e9,
+                                      (double) item.end / 1e9);
 }
 
 /* A lane opens or closes, a marker becomes the time range, and anything else fills the view. */
@@ -71,11 +77,13 @@ activate (FiresideTimelineWidget *self, FiresideLaneItem item)
   if (fireside_placed_lane_is_cut_at (placed, item.line))
     fireside_document_open_lane (self->document, placed->lane->key, FIRESIDE_LANE_WHOLE);
   else if (item.index == FIRESIDE_NONE && fireside_lane_can_open (placed->lane))
-    fireside_document_open_lane (self->document, placed->lane->key, placed->is_open ? FIRESIDE_LANE_CLOSED : FIRESIDE_LANE_OPEN);
+    fireside_document_open_lane (self->document, placed->lane->key,
+                                 placed->is_open ? FIRESIDE_LANE_CLOSED : FIRESIDE_LANE_OPEN);
   else if (placed->lane->kind == FIRESIDE_LANE_MARKERS)
     select_range (self, item);
   else if (item.end > item.start)
-    fireside_camera_show_time (self->camera, (double) item.start / 1e9, (double) (item.end - item.start) / 1e9);
+    fireside_camera_show_time (self->camera, (double) item.start / 1e9,
+                               (double) (item.end - item.start) / 1e9);
 }
 
 /* Whether one click at a point does what activate() does. */
@@ -84,9 +92,11 @@ is_link (FiresideTimelineWidget *self, FiresideLaneItem item, double x)
 {
   const FiresidePlacedLane *placed = get_lane (self, item);
 
-  return placed != NULL && (fireside_placed_lane_is_cut_at (placed, item.line)
+  return placed != NULL
+         && (fireside_placed_lane_is_cut_at (placed, item.line)
              || (placed->lane->kind == FIRESIDE_LANE_MARKERS && item.end > item.start)
-             || (item.line == placed->line && fireside_lane_can_open (placed->lane) && (x < self->painter.flames.x || placed->lane->kind != FIRESIDE_LANE_THREAD)));
+             || (item.line == placed->line && fireside_lane_can_open (placed->lane)
+                 && (x < self->painter.flames.x || placed->lane->kind != FIRESIDE_LANE_THREAD)));
 }
 
 static void
@@ -121,7 +131,8 @@ motion_cb (FiresideTimelineWidget *self, double x, double y)
 {
   graphene_point_init (&self->pointer, (float) x, (float) y);
   self->hovered = self->is_dragging ? FIRESIDE_NO_ITEM : pick (self, x, y);
-  gtk_widget_set_cursor_from_name (GTK_WIDGET (self), is_link (self, self->hovered, x) ? "pointer" : NULL);
+  gtk_widget_set_cursor_from_name (GTK_WIDGET (self),
+                                   is_link (self, self->hovered, x) ? "pointer" : NULL);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -148,7 +159,8 @@ released_cb (FiresideTimelineWidget *self, int n_press, double x, double y)
 static void
 scroll_by (FiresideTimelineWidget *self, GtkOrientation orientation, double distance)
 {
-  gtk_adjustment_set_value (self->adjustments[orientation], gtk_adjustment_get_value (self->adjustments[orientation]) + distance);
+  gtk_adjustment_set_value (self->adjustments[orientation],
+                            gtk_adjustment_get_value (self->adjustments[orientation]) + distance);
 }
 
 /* The pointer drags out a time range. A finger pans, and so does the pointer with Shift. */
@@ -163,7 +175,10 @@ drag_update_cb (FiresideTimelineWidget *self, double dx, double dy, GtkGestureDr
   if (!self->is_dragging)
     {
       self->is_dragging = TRUE;
-      self->is_picking_range = gtk_gesture_single_get_current_sequence (GTK_GESTURE_SINGLE (drag)) == NULL && !(gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (drag)) & GDK_SHIFT_MASK);
+      self->is_picking_range =
+          gtk_gesture_single_get_current_sequence (GTK_GESTURE_SINGLE (drag)) == NULL
+          && !(gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (drag))
+               & GDK_SHIFT_MASK);
       graphene_point_init (&self->dragged, 0, 0);
       gtk_gesture_set_state (GTK_GESTURE (drag), GTK_EVENT_SEQUENCE_CLAIMED);
     }
@@ -192,24 +207,28 @@ drag_end_cb (FiresideTimelineWidget *self)
 static void
 zoom_at (FiresideTimelineWidget *self, double factor, double x)
 {
-  fireside_camera_zoom_by (self->camera, factor, CLAMP ((x - self->painter.flames.x) / self->painter.flames.width, 0, 1));
+  fireside_camera_zoom_by (self->camera, factor,
+                           CLAMP ((x - self->painter.flames.x) / self->painter.flames.width, 0, 1));
 }
 
 static gboolean
 scroll_cb (FiresideTimelineWidget *self, double dx, double dy, GtkEventControllerScroll *controller)
 {
-  GdkModifierType keys = gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
+  GdkModifierType keys =
+      gtk_event_controller_get_current_event_state (GTK_EVENT_CONTROLLER (controller));
   gboolean is_wheel = gtk_event_controller_scroll_get_unit (controller) == GDK_SCROLL_UNIT_WHEEL;
   double step = is_wheel ? 2 * PIXELS_PER_NOTCH : 1;
 
   if (keys & GDK_CONTROL_MASK)
     {
-      zoom_at (self, pow (ZOOM_PER_NOTCH, is_wheel ? -dy : -dy / PIXELS_PER_NOTCH), self->pointer.x);
+      zoom_at (self, pow (ZOOM_PER_NOTCH, is_wheel ? -dy : -dy / PIXELS_PER_NOTCH),
+               self->pointer.x);
       return GDK_EVENT_STOP;
     }
 
   scroll_by (self, GTK_ORIENTATION_HORIZONTAL, dx * step);
-  scroll_by (self, keys & GDK_SHIFT_MASK ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, dy * step);
+  scroll_by (self, keys & GDK_SHIFT_MASK ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL,
+             dy * step);
   return GDK_EVENT_STOP;
 }
 
@@ -237,11 +256,13 @@ move_down (FiresideTimelineWidget *self, int n_lines)
 {
   const FiresideLaneLayout *layout = self->painter.layout;
   FiresideLaneItem from = self->cursor;
-  FiresideLaneItem to = { from.line != FIRESIDE_NONE ? (guint) CLAMP ((gint64) from.line + n_lines, 0, layout->n_lines - 1) : 0, FIRESIDE_NONE };
+  gint64 line = (from.line != FIRESIDE_NONE ? (gint64) from.line : -1) + n_lines;
+  FiresideLaneItem to = { (guint) CLAMP (line, 0, layout->n_lines - 1), FIRESIDE_NONE };
 
   if (fireside_placed_lane_get_row (get_lane (self, to), to.line) == FIRESIDE_NONE)
     return to;
-  return fireside_lane_layout_find (layout, to.line, MAX (from.start, fireside_lane_painter_get_time (&self->painter, 0)));
+  return fireside_lane_layout_find (
+      layout, to.line, MAX (from.start, fireside_lane_painter_get_time (&self->painter, 0)));
 }
 
 static FiresideLaneItem
@@ -249,7 +270,8 @@ move_along (FiresideTimelineWidget *self, int step)
 {
   if (self->cursor.index != FIRESIDE_NONE)
     return fireside_lane_layout_step (self->painter.layout, self->cursor, step);
-  return fireside_lane_layout_find (self->painter.layout, self->cursor.line, fireside_lane_painter_get_time (&self->painter, 0) - 1);
+  return fireside_lane_layout_find (self->painter.layout, self->cursor.line,
+                                    fireside_lane_painter_get_time (&self->painter, 0) - 1);
 }
 
 /* The argument is a step along the line, and a number of lines. */
@@ -263,7 +285,8 @@ move_cb (GtkWidget *widget, GVariant *argument, gpointer data)
     return FALSE;
 
   g_variant_get (argument, "(ii)", &step, &n_lines);
-  go_to (self, step != 0 && self->cursor.line != FIRESIDE_NONE ? move_along (self, step) : move_down (self, n_lines));
+  go_to (self, step != 0 && self->cursor.line != FIRESIDE_NONE ? move_along (self, step)
+                                                               : move_down (self, n_lines));
   fireside_timeline_widget_pan_to (self, self->cursor);
   return TRUE;
 }
@@ -289,7 +312,9 @@ fireside_timeline_widget_describe_at (FiresideTimelineWidget *self, double x, do
 {
   FiresideLaneItem item = pick (self, x, y);
 
-  return item.index != FIRESIDE_NONE || (item.line != FIRESIDE_NONE && x < self->painter.flames.x) ? fireside_describe_lane_item (self->painter.layout, item, FIRESIDE_NUMBERS_LOCAL) : NULL;
+  return item.index != FIRESIDE_NONE || (item.line != FIRESIDE_NONE && x < self->painter.flames.x)
+             ? fireside_describe_lane_item (self->painter.layout, item, FIRESIDE_NUMBERS_LOCAL)
+             : NULL;
 }
 
 static gboolean
@@ -318,25 +343,34 @@ fireside_timeline_widget_class_add_input (GtkWidgetClass *widget_class)
     int step;
     int n_lines;
   } moves[] = {
-    { GDK_KEY_Left, -1, 0 }, { GDK_KEY_Right, 1, 0 }, { GDK_KEY_Up, 0, -1 }, { GDK_KEY_Down, 0, 1 },
-    { GDK_KEY_Page_Up, 0, -20 }, { GDK_KEY_Page_Down, 0, 20 }, { GDK_KEY_Home, 0, -G_MAXINT }, { GDK_KEY_End, 0, G_MAXINT },
+    { GDK_KEY_Left, -1, 0 },        { GDK_KEY_Right, 1, 0 },      { GDK_KEY_Up, 0, -1 },
+    { GDK_KEY_Down, 0, 1 },         { GDK_KEY_Page_Up, 0, -20 },  { GDK_KEY_Page_Down, 0, 20 },
+    { GDK_KEY_Home, 0, -G_MAXINT }, { GDK_KEY_End, 0, G_MAXINT },
   };
 
   widget_class->query_tooltip = query_tooltip;
 
   for (guint i = 0; i < G_N_ELEMENTS (moves); i++)
-    gtk_widget_class_add_binding (widget_class, moves[i].key, 0, move_cb, "(ii)", moves[i].step, moves[i].n_lines);
+    gtk_widget_class_add_binding (widget_class, moves[i].key, 0, move_cb, "(ii)", moves[i].step,
+                                  moves[i].n_lines);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Left, GDK_SHIFT_MASK, pan_cb, "d", -0.2);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Right, GDK_SHIFT_MASK, pan_cb, "d", 0.2);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_Return, 0, activate_cb, "b", FALSE);
   gtk_widget_class_add_binding (widget_class, GDK_KEY_KP_Enter, 0, activate_cb, "b", FALSE);
-  gtk_widget_class_add_binding (widget_class, GDK_KEY_Return, GDK_SHIFT_MASK, activate_cb, "b", TRUE);
+  gtk_widget_class_add_binding (widget_class, GDK_KEY_Return, GDK_SHIFT_MASK, activate_cb, "b",
+                                TRUE);
   gtk_widget_class_add_binding_action (widget_class, GDK_KEY_BackSpace, 0, "tab.zoom-reset", NULL);
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "tab.copy-stack", NULL);
+  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_c, GDK_CONTROL_MASK, "tab.copy-stack",
+                                       NULL);
 }
 
 static void
-add_controller (FiresideTimelineWidget *self, gpointer controller, const char *signal, GCallback callback, const char *other_signal, GCallback other_callback)
+add_controller (FiresideTimelineWidget *self,
+                gpointer controller,
+                const char *signal,
+                GCallback callback,
+                const char *other_signal,
+                GCallback other_callback)
 {
   g_signal_connect_swapped (controller, signal, callback, self);
   if (other_signal != NULL)
@@ -347,11 +381,15 @@ add_controller (FiresideTimelineWidget *self, gpointer controller, const char *s
 void
 fireside_timeline_widget_add_input (FiresideTimelineWidget *self)
 {
-  add_controller (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (motion_cb), "leave", G_CALLBACK (leave_cb));
-  add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES), "scroll", G_CALLBACK (scroll_cb), NULL, NULL);
+  add_controller (self, gtk_event_controller_motion_new (), "motion", G_CALLBACK (motion_cb),
+                  "leave", G_CALLBACK (leave_cb));
+  add_controller (self, gtk_event_controller_scroll_new (GTK_EVENT_CONTROLLER_SCROLL_BOTH_AXES),
+                  "scroll", G_CALLBACK (scroll_cb), NULL, NULL);
   add_controller (self, gtk_gesture_click_new (), "released", G_CALLBACK (released_cb), NULL, NULL);
-  add_controller (self, gtk_gesture_drag_new (), "drag-update", G_CALLBACK (drag_update_cb), "drag-end", G_CALLBACK (drag_end_cb));
-  add_controller (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (pinch_begin_cb), "scale-changed", G_CALLBACK (pinch_cb));
+  add_controller (self, gtk_gesture_drag_new (), "drag-update", G_CALLBACK (drag_update_cb),
+                  "drag-end", G_CALLBACK (drag_end_cb));
+  add_controller (self, gtk_gesture_zoom_new (), "begin", G_CALLBACK (pinch_begin_cb),
+                  "scale-changed", G_CALLBACK (pinch_cb));
 
   gtk_widget_set_focusable (GTK_WIDGET (self), TRUE);
   gtk_widget_set_has_tooltip (GTK_WIDGET (self), TRUE);
