@@ -192,7 +192,7 @@ fireside_jfr_waits_build (FiresideJfrWaits *self, gint64 start)
   if (is_timed)
     fireside_builder_add_aside (
         self->builder,
-        _ ("Off-CPU and wall time lack the waits that Java does not record: those under its "
+        _ ("Off-CPU and wall time lack some waits: those under Java’s "
            "threshold (20 ms by default), on files and pipes, or not over by the end."));
 
   for (guint i = 0; i < self->threads->len; i++)
