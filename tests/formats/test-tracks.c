@@ -4,6 +4,7 @@
  * from fixtures/make-binary.py. */
 
 #include "model/fireside-tracks.h"
+#include "test-chart.h"
 #include "test-util.h"
 
 /* Lists the tracks, with times in units of @tick nanoseconds from the run's start. */
@@ -21,16 +22,17 @@ assert_tracks (GPtrArray *runs, gint64 tick, const char *want)
     {
       const FiresideSpell *spell = &g_array_index (tracks->spells, FiresideSpell, i);
 
-      g_string_append_printf (text, "%s %d..%d\n", spell->state == FIRESIDE_BLOCKED ? "blocked" : "running",
-                              (int) ((spell->start - first) / tick), (int) ((spell->end - first) / tick));
+      g_string_append_printf (
+          text, "%s %d..%d\n", spell->state == FIRESIDE_BLOCKED ? "blocked" : "running",
+          (int) ((spell->start - first) / tick), (int) ((spell->end - first) / tick));
     }
   for (guint i = 0; i < tracks->markers->len; i++)
     {
       const FiresideMarker *marker = &g_array_index (tracks->markers, FiresideMarker, i);
 
-      g_string_append_printf (text, "%s/%s/%s %d..%d%s", marker->group ?: "", marker->name, marker->detail ?: "",
-                              (int) ((marker->start - first) / tick), (int) ((marker->end - first) / tick),
-                              marker->is_partial ? "?" : "");
+      g_string_append_printf (text, "%s/%s/%s %d..%d%s", marker->group ?: "", marker->name,
+                              marker->detail ?: "", (int) ((marker->start - first) / tick),
+                              (int) ((marker->end - first) / tick), marker->is_partial ? "?" : "");
       if (marker->thread != FIRESIDE_NONE)
         g_string_append_printf (text, " on %d", (int) threads[marker->thread].tid);
       g_string_append_c (text, '\n');
@@ -42,7 +44,8 @@ assert_tracks (GPtrArray *runs, gint64 tick, const char *want)
 
       g_string_append (text, counter->name);
       for (guint n = 0; n < counter->points->len; n++)
-        g_string_append_printf (text, " %d=%g", (int) ((points[n].time - first) / tick), points[n].value);
+        g_string_append_printf (text, " %d=%g", (int) ((points[n].time - first) / tick),
+                                points[n].value);
       g_string_append_c (text, '\n');
     }
   g_assert_cmpstr (text->str, ==, want);
@@ -78,9 +81,10 @@ test_chrome_spans (void)
       "{'ph': 'R', 'name': 'long ago', 'pid': 1, 'tid': 2, 'ts': 0}]",
       "chrome-trace");
 
-  assert_tracks (runs, 1000,
-                 "run 100\n/key/ -10..60\n/old/ 0..5? on 2\nnet/get/ 10..40 on 2\n"
-                 "net/get/ 20..100? on 2\nnet/dns/ 30..45 on 2\n/ipc/ 70..80\n/paint/ 90..90 on 2\n");
+  assert_tracks (
+      runs, 1000,
+      "run 100\n/key/ -10..60\n/old/ 0..5? on 2\nnet/get/ 10..40 on 2\n"
+      "net/get/ 20..100? on 2\nnet/dns/ 30..45 on 2\n/ipc/ 70..80\n/paint/ 90..90 on 2\n");
   assert_identities (runs, NULL, "work 0.0001\n");
   g_assert_true (test_has_note (runs->pdata[0], "1 marker lies outside"));
 }
@@ -103,10 +107,10 @@ test_chrome_counters (void)
 static void
 test_llvm_calls_are_no_markers (void)
 {
-  g_autoptr (GPtrArray) runs = load_json (
-      "{'traceEvents': [{'ph': 'b', 'name': 'Source', 'id': 0, 'ts': 1},"
-      "{'ph': 'e', 'name': 'Source', 'id': 0, 'ts': 9}], 'beginningOfTime': 1}",
-      "chrome-trace");
+  g_autoptr (GPtrArray) runs =
+      load_json ("{'traceEvents': [{'ph': 'b', 'name': 'Source', 'id': 0, 'ts': 1},"
+                 "{'ph': 'e', 'name': 'Source', 'id': 0, 'ts': 9}], 'beginningOfTime': 1}",
+                 "chrome-trace");
 
   g_assert_null (fireside_profile_get_tracks (runs->pdata[0]));
 }
@@ -118,7 +122,8 @@ test_firefox_processed (void)
       "{'meta': {'preprocessedProfileVersion': 55, 'categories': [{'name': 'DOM'}]},"
       "'counters': [{'name': 'malloc', 'category': 'Memory',"
       "  'samples': {'timeDeltas': [10, 2, 3], 'count': [9000, 64, -16]}},"
-      " {'name': 'power', 'sampleGroups': [{'samples': {'time': [10, 14, 18], 'count': [99, 3, 4]}}]}],"
+      " {'name': 'power', 'sampleGroups': [{'samples': {'time': [10, 14, 18], 'count': [99, 3, "
+      "4]}}]}],"
       "'threads': [{'tid': 2, 'stringArray': ['main', 'Paint', 'Event'],"
       "'stackTable': {'frame': [0], 'prefix': [null]}, 'frameTable': {'func': [0]},"
       "'funcTable': {'name': [0]}, 'samples': {'stack': [0, 0], 'time': [10, 20]},"
@@ -136,17 +141,17 @@ test_firefox_processed (void)
 static void
 test_firefox_gecko (void)
 {
-  g_autoptr (GPtrArray) runs = load_json (
-      "{'meta': {'version': 13, 'startTime': 5000}, 'threads': [], 'processes': ["
-      "{'meta': {'version': 13, 'startTime': 5100}, 'threads': [{'tid': 3,"
-      "'stringTable': ['main', 'Paint', 'GC'],"
-      "'stackTable': {'schema': {'prefix': 0, 'frame': 1}, 'data': [[null, 0]]},"
-      "'frameTable': {'schema': {'location': 0}, 'data': [[0]]},"
-      "'samples': {'schema': {'stack': 0, 'time': 1}, 'data': [[0, 0], [0, 10]]},"
-      "'markers': {'schema': {'name': 0, 'time': 1, 'data': 2}, 'data': ["
-      " [1, 1, {'interval': 'start'}], [1, 3, {'interval': 'end'}],"
-      " [2, 8, {'startTime': 4, 'endTime': 7}], [2, 9]]}}]}]}",
-      "firefox");
+  g_autoptr (GPtrArray) runs =
+      load_json ("{'meta': {'version': 13, 'startTime': 5000}, 'threads': [], 'processes': ["
+                 "{'meta': {'version': 13, 'startTime': 5100}, 'threads': [{'tid': 3,"
+                 "'stringTable': ['main', 'Paint', 'GC'],"
+                 "'stackTable': {'schema': {'prefix': 0, 'frame': 1}, 'data': [[null, 0]]},"
+                 "'frameTable': {'schema': {'location': 0}, 'data': [[0]]},"
+                 "'samples': {'schema': {'stack': 0, 'time': 1}, 'data': [[0, 0], [0, 10]]},"
+                 "'markers': {'schema': {'name': 0, 'time': 1, 'data': 2}, 'data': ["
+                 " [1, 1, {'interval': 'start'}], [1, 3, {'interval': 'end'}],"
+                 " [2, 8, {'startTime': 4, 'endTime': 7}], [2, 9]]}}]}]}",
+                 "firefox");
 
   assert_tracks (runs, 1000000, "run 10\n/Paint/ 1..3 on 3\n/GC/ 4..7 on 3\n/GC/ 9..9 on 3\n");
 }
@@ -198,6 +203,34 @@ test_jfr_wall_samples (void)
   g_assert_null (fireside_profile_find_metric (no_period->pdata[0], "off-cpu"));
 }
 
+/* The collector interrupts "main" for two samples, and later follows "(program)". */
+static void
+test_collector_in_chart (void)
+{
+  g_autoptr (GPtrArray) runs = load_json (
+      "{'nodes': [{'id': 1, 'callFrame': {'functionName': '(root)'}, 'children': [2, 3, 4]},"
+      "{'id': 2, 'callFrame': {'functionName': 'main'}},"
+      "{'id': 3, 'callFrame': {'functionName': '(garbage collector)'}},"
+      "{'id': 4, 'callFrame': {'functionName': '(program)'}}], 'startTime': 0, 'endTime': 6000,"
+      "'samples': [2, 3, 3, 2, 4, 3], 'timeDeltas': [0, 1000, 1000, 1000, 1000, 1000]}",
+      "cpuprofile");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, "samples");
+  g_autoptr (FiresideCallTree) chart = test_make_chart (analysis, NULL);
+  guint32 collector = test_find_function (analysis, "(garbage collector)");
+  guint32 n_roots, n_callees;
+  guint32 root = fireside_call_tree_get_children (chart, FIRESIDE_ROOT, &n_roots);
+  guint32 callee = fireside_call_tree_get_children (chart, root, &n_callees);
+
+  g_assert_cmpuint (n_roots, ==, 3);
+  assert_figure (chart->widths[root], 0.004);
+  g_assert_cmpuint (n_callees, ==, 1);
+  g_assert_cmpuint (chart->nodes[callee].entry, ==, collector);
+  assert_figure (chart->widths[callee], 0.002);
+  g_assert_cmpuint (chart->nodes[root + 2].entry, ==, collector);
+  assert_function (analysis, "main", 2, 2);
+  assert_function (analysis, "(garbage collector)", 3, 3);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -210,5 +243,6 @@ main (int argc, char **argv)
   g_test_add_func ("/tracks/sysprof", test_sysprof);
   g_test_add_func ("/tracks/jfr-timed-waits", test_jfr_timed_waits);
   g_test_add_func ("/tracks/jfr-wall-samples", test_jfr_wall_samples);
+  g_test_add_func ("/tracks/collector-in-chart", test_collector_in_chart);
   return g_test_run ();
 }

@@ -85,6 +85,22 @@ get_duration (const FiresideMetric *metric, guint32 sample, gint64 period, gint6
              : (gint64) MIN (duration, (double) FIRESIDE_COST_LIMIT / 2);
 }
 
+/* V8 samples its garbage collector without a stack, which would cut the code that it interrupts to
+ * pieces. Where a run has that root, it is the first callee of every frame, and a sample of it
+ * stands on the one just before, unless that is no code, such as "(idle)". */
+static guint32
+place_collector (const FiresideMoments *self, guint32 moment, guint32 leaf)
+{
+  FiresideCatalog *catalog = fireside_analysis_get_catalog (self->analysis);
+  guint32 before = self->leaves[moment - 1];
+
+  if (leaf != self->collector || before == FIRESIDE_ROOT
+      || self->moments[moment].start > self->moments[moment - 1].end
+      || fireside_catalog_get (catalog, self->entries[before])->kind == FIRESIDE_KIND_GROUP)
+    return leaf;
+  return self->entries[before] == self->entries[leaf] ? before : before + 1;
+}
+
 /* Adds one thread's samples after the first @n_moments, and returns how many there are then. */
 static guint32
 add_moments (FiresideMoments *self,
@@ -96,6 +112,7 @@ add_moments (FiresideMoments *self,
 {
   const FiresideMetric *metric = self->run->metric;
   FiresideSample *samples = (FiresideSample *) (gpointer) metric->samples->data;
+  guint32 first = n_moments;
   gint64 period;
 
   sort_samples (samples, order, count);
@@ -120,9 +137,35 @@ add_moments (FiresideMoments *self,
           moment->end = MIN (moment->end, filter->to);
         }
       moment[1].cost_before = moment->cost_before + weight;
-      self->leaves[n_moments++] = frames[sample->stack];
+      self->leaves[n_moments] = n_moments > first
+                                    ? place_collector (self, n_moments, frames[sample->stack])
+                                    : frames[sample->stack];
+      n_moments++;
     }
   return n_moments;
+}
+
+/* Returns the root of @tree that is V8's garbage collector, or FIRESIDE_NONE. */
+static guint32
+find_collector (FiresideCallTree *tree, FiresideCatalog *catalog)
+{
+  guint32 n_roots;
+  guint32 first = fireside_call_tree_get_children (tree, FIRESIDE_ROOT, &n_roots);
+
+  for (guint32 node = first; node < first + n_roots; node++)
+    if (g_str_equal (fireside_catalog_get (catalog, tree->nodes[node].entry)->name,
+                     "(garbage collector)"))
+      return node;
+  return FIRESIDE_NONE;
+}
+
+static void
+set_frame (FiresideMoments *self, guint32 frame, guint32 parent, guint32 entry)
+{
+  self->parents[frame] = parent;
+  self->entries[frame] = entry;
+  self->depths[frame] = self->depths[parent] + 1;
+  self->sizes[frame] = 1;
 }
 
 /* Makes the frames, and returns the one for each shaped frame that survives. */
@@ -134,14 +177,16 @@ add_frames (FiresideMoments *self, guint run)
       fireside_call_tree_new (fireside_analysis_get_catalog (self->analysis), self->run, 1, NULL);
   guint32 *frames = fireside_call_tree_merge (merged, shaped);
   FiresideWalk walk = { merged };
+  guint32 collector = find_collector (merged, fireside_analysis_get_catalog (self->analysis));
+  guint32 n_places = collector != FIRESIDE_NONE ? 2 * merged->n_nodes - 1 : merged->n_nodes;
   guint32 n_frames = 1;
 
-  self->parents = g_new0 (guint32, merged->n_nodes);
-  self->entries = g_new (guint32, merged->n_nodes);
-  self->sizes = g_new0 (guint32, merged->n_nodes + 1);
-  self->depths = g_new0 (guint32, merged->n_nodes);
+  self->parents = g_new0 (guint32, n_places);
+  self->entries = g_new (guint32, n_places);
+  self->sizes = g_new0 (guint32, n_places + 1);
+  self->depths = g_new0 (guint32, n_places);
   self->entries[FIRESIDE_ROOT] = FIRESIDE_NONE;
-  self->sizes[FIRESIDE_ROOT] = merged->n_nodes;
+  self->sizes[FIRESIDE_ROOT] = n_places;
 
   /* A node's tag becomes its frame. */
   while (fireside_walk_next (&walk))
@@ -155,11 +200,12 @@ add_frames (FiresideMoments *self, guint run)
         }
 
       node->tag = n_frames++;
-      self->parents[node->tag] = merged->nodes[node->parent].tag;
-      self->entries[node->tag] = node->entry;
-      self->depths[node->tag] = self->depths[self->parents[node->tag]] + 1;
+      set_frame (self, node->tag, merged->nodes[node->parent].tag, node->entry);
+      if (collector != FIRESIDE_NONE)
+        set_frame (self, n_frames++, node->tag, merged->nodes[collector].entry);
     }
 
+  self->collector = collector != FIRESIDE_NONE ? merged->nodes[collector].tag : FIRESIDE_NONE;
   for (guint32 frame = 0; frame < shaped->n_frames; frame++)
     frames[frame] = shaped->costs[frame] != 0 ? merged->nodes[frames[frame]].tag : FIRESIDE_NONE;
   return frames;

@@ -31,6 +31,7 @@ typedef struct
   guint32 *parents;
   guint32 *entries;
   guint32 *sizes;
+  guint32 collector; /* the root that is V8's garbage collector, or FIRESIDE_NONE */
   guint32 *depths;
 } FiresideMoments;
 
