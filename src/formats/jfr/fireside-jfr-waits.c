@@ -162,7 +162,7 @@ add_metric (FiresideJfrWaits *self, const char *name, gint64 period)
   if (period > 0)
     {
       fireside_builder_describe_metric (self->builder, metric,
-                                        fireside_span (_ ("estimated from samples")), FALSE);
+                                        fireside_span (_ ("estimated from samples")), TRUE);
       fireside_builder_set_grain (self->builder, metric, (double) period);
     }
   return metric;
