@@ -101,22 +101,38 @@ place_collector (const FiresideMoments *self, guint32 moment, guint32 leaf)
   return self->entries[before] == self->entries[leaf] ? before : before + 1;
 }
 
+/* A profiler samples all threads at one rate, which shows best in the thread with the most samples.
+ * The gaps of an idle one would make it look busy. */
+static gint64
+find_common_period (const FiresideMoments *self, const guint32 *order, const guint32 *ends)
+{
+  guint32 fullest = 0, count = 0;
+
+  for (guint32 slot = 0, first = 0; slot <= self->n_threads; first = ends[slot++])
+    if (ends[slot] - first > count)
+      {
+        fullest = first;
+        count = ends[slot] - first;
+      }
+  return find_period (self->run->metric, order + fullest, count);
+}
+
 /* Adds one thread's samples after the first @n_moments, and returns how many there are then. */
 static guint32
 add_moments (FiresideMoments *self,
              guint32 n_moments,
              const FiresideSampleFilter *filter,
              const guint32 *frames,
-             guint32 *order,
-             guint count)
+             const guint32 *order,
+             guint count,
+             gint64 period)
 {
   const FiresideMetric *metric = self->run->metric;
   FiresideSample *samples = (FiresideSample *) (gpointer) metric->samples->data;
   guint32 first = n_moments;
-  gint64 period;
+  gint64 origin, last;
 
-  sort_samples (samples, order, count);
-  period = find_period (metric, order, count);
+  fireside_profile_get_time_range (self->run->profile, &origin, &last);
   for (guint i = 0; i < count; i++)
     {
       const FiresideSample *sample = &samples[order[i]];
@@ -135,6 +151,11 @@ add_moments (FiresideMoments *self,
         {
           moment->start = MAX (moment->start, filter->from);
           moment->end = MIN (moment->end, filter->to);
+        }
+      else if (fireside_metric_counts_samples (metric))
+        {
+          moment->end =
+              MIN (moment->end, MAX (last - origin, fireside_cost_add (moment->start, period)));
         }
       moment[1].cost_before = moment->cost_before + weight;
       self->leaves[n_moments] = n_moments > first
@@ -219,6 +240,7 @@ fireside_moments_new (FiresideAnalysis *analysis, guint run)
   g_autofree guint32 *frames = NULL;
   g_autofree guint32 *order = NULL;
   g_autofree guint32 *ends = NULL;
+  gint64 period;
 
   self->analysis = g_object_ref (analysis);
   self->run = fireside_analysis_get_runs (analysis, NULL) + run;
@@ -233,8 +255,12 @@ fireside_moments_new (FiresideAnalysis *analysis, guint run)
   ends = g_new0 (guint32, self->n_threads + 2);
   order = group_samples (self, ends);
   for (guint32 slot = 0, first = 0; slot <= self->n_threads; first = ends[slot++])
-    self->firsts[slot + 1] =
-        add_moments (self, self->firsts[slot], &filter, frames, order + first, ends[slot] - first);
+    sort_samples ((FiresideSample *) (gpointer) self->run->metric->samples->data, order + first,
+                  ends[slot] - first);
+  period = find_common_period (self, order, ends);
+  for (guint32 slot = 0, first = 0; slot <= self->n_threads; first = ends[slot++])
+    self->firsts[slot + 1] = add_moments (self, self->firsts[slot], &filter, frames, order + first,
+                                          ends[slot] - first, period);
   return self;
 }
 

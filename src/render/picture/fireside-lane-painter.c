@@ -178,7 +178,7 @@ paint_light (const Pass *self, GArray *coverage, double bottom, FiresideColor co
   memset (heights, 0, columns->count * sizeof *heights);
   fireside_coverage_spread (coverage, columns->edges, columns->count, heights);
   for (guint i = 0; i < columns->count; i++)
-    heights[i] = heights[i] > 0 ? LIGHT_HEIGHT - 1 : 0;
+    heights[i] = heights[i] > 0 ? LIGHT_HEIGHT - 1.0F : 0;
   paint_columns (self, columns, heights, bottom, color);
 }
 
