@@ -27,6 +27,7 @@ struct _FiresideAnalysis
   FiresideCallTree *tree;
   FiresideArcs *arcs;
   GPtrArray *notes; /* a GStrv per run */
+  GArray *timings;  /* a FiresideTiming per run */
   gboolean looks_reversed;
   gboolean is_only_for_table; /* so that no stacks need be estimated, and no spreads found */
 };

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/compare/fireside-causes.h"
+#include "analysis/compare/fireside-elapsed.h"
 #include "analysis/compare/fireside-outcome.h"
 #include "analysis/query/fireside-soundness.h"
 #include "analysis/table/fireside-estimate.h"
@@ -29,6 +30,7 @@ fireside_analysis_finalize (GObject *object)
   g_clear_pointer (&self->tree, fireside_call_tree_unref);
   g_clear_pointer (&self->arcs, fireside_arcs_unref);
   g_clear_pointer (&self->notes, g_ptr_array_unref);
+  g_clear_pointer (&self->timings, g_array_unref);
 
   G_OBJECT_CLASS (fireside_analysis_parent_class)->finalize (object);
 }
@@ -90,6 +92,24 @@ list_notes (FiresideAnalysis *self, FiresideAnalysis *earlier)
     g_ptr_array_add (self->notes,
                      fireside_list_run_notes (self->runs[run].profile, self->runs[run].metric,
                                               &self->looks_reversed));
+}
+
+static void
+measure_timings (FiresideAnalysis *self, FiresideAnalysis *earlier)
+{
+  if (earlier != NULL && earlier->catalog == self->catalog)
+    {
+      self->timings = g_array_ref (earlier->timings);
+      return;
+    }
+
+  self->timings = g_array_new (FALSE, FALSE, sizeof (FiresideTiming));
+  for (guint run = 0; run < self->n_runs; run++)
+    {
+      FiresideTiming timing = fireside_measure_timing (self->runs[run].profile);
+
+      g_array_append_val (self->timings, timing);
+    }
 }
 
 static gboolean
@@ -158,6 +178,7 @@ fireside_analysis_new (GPtrArray *profiles,
     return NULL;
 
   list_notes (self, earlier);
+  measure_timings (self, earlier);
   if (!fireside_analysis_work_out_costs (self, cancellable, error)
       || !work_out_tree (self, cancellable, error))
     return NULL;
@@ -261,6 +282,7 @@ compare (FiresideAnalysis *self)
   fireside_find_causes (comparison, self->table,
                         fireside_evidence_has_callers (self->evidence) ? self->tree : NULL,
                         self->arcs);
+  fireside_settle_elapsed (comparison, self->catalog, fireside_analysis_get_timing (self, 0));
   fireside_settle_outcome (comparison);
 }
 
@@ -432,6 +454,12 @@ const char *const *
 fireside_analysis_get_notes (FiresideAnalysis *self, guint run)
 {
   return self->notes->pdata[run];
+}
+
+const FiresideTiming *
+fireside_analysis_get_timing (FiresideAnalysis *self, guint run)
+{
+  return &g_array_index (self->timings, FiresideTiming, run);
 }
 
 gboolean

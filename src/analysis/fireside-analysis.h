@@ -93,6 +93,9 @@ FiresideBreakdown *fireside_analysis_break_down (FiresideAnalysis *self,
 /* What was skipped, cut or lost in a run, and what makes it doubtful, as translated sentences. */
 const char *const *fireside_analysis_get_notes (FiresideAnalysis *self, guint run);
 
+/* How long a whole run lasted, whatever the query leaves of it. */
+const FiresideTiming *fireside_analysis_get_timing (FiresideAnalysis *self, guint run);
+
 /* Whether the last run's stacks seem to be upside down. */
 gboolean fireside_analysis_looks_reversed (FiresideAnalysis *self);
 

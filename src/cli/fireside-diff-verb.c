@@ -199,6 +199,26 @@ add_renames (FiresideJson *json, FiresideCatalog *catalog)
 }
 
 static void
+add_elapsed (FiresideJson *json, const FiresideComparison *comparison)
+{
+  const FiresideChange *change = &comparison->elapsed.change;
+
+  if (isnan (change->certain))
+    {
+      fireside_json_add_string (json, "elapsed", NULL);
+      return;
+    }
+
+  fireside_json_open_object (json, "elapsed");
+  fireside_json_add_double (json, "base", change->base);
+  fireside_json_add_double (json, "new", change->new);
+  fireside_json_add_string (json, "verdict", fireside_verdict_to_string (change->verdict));
+  fireside_json_add_boolean (json, "is_span",
+                             comparison->elapsed.sides->source == FIRESIDE_ELAPSED_OF_SAMPLES);
+  fireside_json_close_object (json);
+}
+
+static void
 print_json (FiresideAnalysis *analysis, GArray *entries, const FiresideJudgement *judgement)
 {
   const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
@@ -217,6 +237,7 @@ print_json (FiresideAnalysis *analysis, GArray *entries, const FiresideJudgement
   fireside_json_add_change (json, comparison, &comparison->total);
   fireside_json_add_interval (json, comparison->interval);
   fireside_json_add_boolean (json, "estimated", fireside_analysis_is_estimated (analysis));
+  add_elapsed (json, comparison);
   add_notes (json, analysis);
   add_runs (json, given);
   fireside_json_add_causes (json, analysis);

@@ -10,17 +10,22 @@
 #include "model/fireside-tracks.h"
 #include "render/fireside-text-table.h"
 #include "render/text/fireside-describe.h"
+#include "render/text/fireside-timing-words.h"
 
 static void
 print_json (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
 {
   FiresideJson *json = fireside_json_begin ();
+  FiresideTiming timing = fireside_measure_timing (run->profile);
   guint n_threads, n_facts;
   const FiresideThread *threads = fireside_profile_get_threads (run->profile, &n_threads);
   const FiresideFact *facts = fireside_profile_get_facts (run->profile, &n_facts);
   const FiresideTracks *tracks = fireside_profile_get_tracks (run->profile);
 
   fireside_json_add_heading (json, runs, run, notes);
+  fireside_json_add_double (json, "elapsed", timing.elapsed);
+  fireside_json_add_boolean (json, "elapsed_is_span", !isnan (timing.elapsed) && timing.source == FIRESIDE_ELAPSED_OF_SAMPLES);
+  fireside_json_add_double (json, "cpu_time", timing.cpu);
 
   fireside_json_open_array (json, "threads");
   for (guint i = 0; i < n_threads; i++)
@@ -98,6 +103,8 @@ static void
 print_text (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
 {
   g_autoptr (FiresideTextTable) table = fireside_text_table_new ();
+  FiresideTiming timing = fireside_measure_timing (run->profile);
+  g_autofree char *time = fireside_describe_timing (NULL, &timing, FIRESIDE_NUMBERS_LOCAL);
   g_autofree char *text = NULL;
   g_autofree guint32 *firsts = fireside_unite_threads (run->profile);
   guint n_threads, n_facts;
@@ -113,6 +120,8 @@ print_text (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
     add_line (table, _ ("Runs"), i, fireside_profile_get_name (runs->pdata[i]));
   if (runs->len > 1)
     add_line (table, _ ("Shown"), 0, fireside_profile_get_name (run->profile));
+  if (time != NULL)
+    add_line (table, _ ("Time"), 0, time);
   add_metrics (table, run);
   add_tracks (table, fireside_profile_get_tracks (run->profile));
 

@@ -5,6 +5,7 @@
 #include "analysis/compare/fireside-gate.h"
 #include "cli/fireside-terminal.h"
 #include "render/text/fireside-headline.h"
+#include "render/text/fireside-timing-words.h"
 
 FiresideJudgement
 fireside_judge (FiresideAnalysis *analysis, double percent, gboolean by_total)
@@ -50,6 +51,22 @@ fireside_json_add_change (FiresideJson *json,
   fireside_json_add_string (json, "verdict", fireside_verdict_to_string (change->verdict));
 }
 
+static void
+add_wait (FiresideJson *json, FiresideAnalysis *analysis)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  const FiresideWait *wait = &comparison->elapsed.wait;
+  g_autofree char *summary = fireside_describe_wait (analysis, FIRESIDE_NUMBERS_PLAIN);
+
+  fireside_json_open_object (json, NULL);
+  fireside_json_add_function (
+      json, fireside_catalog_get (fireside_analysis_get_catalog (analysis), wait->entry));
+  fireside_json_add_string (json, "kind", "wait");
+  fireside_json_add_string (json, "summary", summary);
+  fireside_json_add_change (json, comparison, &wait->change);
+  fireside_json_close_object (json);
+}
+
 void
 fireside_json_add_causes (FiresideJson *json, FiresideAnalysis *analysis)
 {
@@ -57,6 +74,8 @@ fireside_json_add_causes (FiresideJson *json, FiresideAnalysis *analysis)
   FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
 
   fireside_json_open_array (json, "causes");
+  if (comparison->elapsed.wait.entry != FIRESIDE_NONE)
+    add_wait (json, analysis);
   for (guint i = 0; i < comparison->causes->len; i++)
     {
       const FiresideCause *cause = &g_array_index (comparison->causes, FiresideCause, i);

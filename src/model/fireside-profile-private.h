@@ -38,6 +38,8 @@ struct _FiresideProfile
   gboolean lacks_binaries;
   gboolean is_cut_off;
   gboolean has_inlining;
+  gboolean is_slice;
+  gint64 duration;
   gint64 first_time;
   gint64 last_time;
 };

@@ -111,6 +111,8 @@ fireside_profile_new_derived (FiresideProfile *whole)
   self->default_metric = whole->default_metric;
   self->sum_kind = whole->sum_kind;
   self->process = whole->process;
+  self->is_slice = whole->is_slice;
+  self->duration = whole->duration;
   self->first_time = whole->first_time;
   self->last_time = whole->last_time;
 
@@ -282,6 +284,18 @@ fireside_profile_get_time_range (FiresideProfile *self, gint64 *first, gint64 *l
   *first = self->first_time;
   *last = self->last_time;
   return self->first_time <= self->last_time;
+}
+
+gint64
+fireside_profile_get_duration (FiresideProfile *self)
+{
+  return self->duration;
+}
+
+gboolean
+fireside_profile_is_slice (FiresideProfile *self)
+{
+  return self->is_slice;
 }
 
 const char *

@@ -336,6 +336,12 @@ const FiresideMetric *fireside_profile_find_metric (FiresideProfile *self, const
 /* The times of the first and the last sample. Returns FALSE if no sample has one. */
 gboolean fireside_profile_get_time_range (FiresideProfile *self, gint64 *first, gint64 *last);
 
+/* The nanoseconds that the recording lasted, if its file states them; else 0. */
+gint64 fireside_profile_get_duration (FiresideProfile *self);
+
+/* Whether it has only some of a run's samples. Its times and tracks are still the whole run's. */
+gboolean fireside_profile_is_slice (FiresideProfile *self);
+
 /* The words for these in JSON, which are never translated. */
 const char *fireside_unit_to_string (FiresideUnit unit);
 const char *fireside_evidence_to_string (FiresideEvidence evidence);

@@ -43,6 +43,7 @@ fireside_profile_slice (FiresideProfile *whole, FiresideSlice slice)
   FiresideProfile *self = fireside_profile_new_derived (whole);
 
   fireside_stack_tree_clear (&self->tree);
+  self->is_slice = TRUE;
   self->tree = whole->tree;
   self->addresses = whole->addresses;
   self->tracks = whole->tracks;

@@ -31,6 +31,7 @@ render_lib = static_library(
   'text/fireside-headline.c',
   'text/fireside-lane-words.c',
   'text/fireside-number.c',
+  'text/fireside-timing-words.c',
   'text/fireside-verdict.c',
   dependencies: render_deps,
 )

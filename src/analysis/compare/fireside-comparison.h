@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/query/fireside-query.h"
+#include "analysis/query/fireside-timing.h"
 #include "analysis/table/fireside-function-table.h"
 
 /* A comparison says what really changed between the base side of a table's runs and the new side;
@@ -62,6 +63,30 @@ typedef struct
   double calls[2]; /* by side, the mean number of such calls; NaN if unknown */
 } FiresideCause;
 
+typedef enum
+{
+  FIRESIDE_WAIT_OTHER, /* for input or output, or for what the stack does not tell */
+  FIRESIDE_WAIT_SLEEP,
+  FIRESIDE_WAIT_LOCK,
+  FIRESIDE_WAIT_THREAD, /* for another thread or process to signal or to end */
+  FIRESIDE_N_WAIT_KINDS,
+} FiresideWaitKind;
+
+typedef struct
+{
+  guint32 entry; /* the innermost function that is not the system's, where there is one */
+  FiresideWaitKind kind;
+  FiresideChange change; /* in seconds, of all threads together */
+} FiresideWait;
+
+typedef struct
+{
+  FiresideTiming sides[2]; /* the means of their runs */
+  FiresideChange change;   /* real only if neither CPU time nor noise explains it */
+  gboolean has_waits;      /* every run has recorded them */
+  FiresideWait wait;       /* the cause; its entry is FIRESIDE_NONE if there is none to name */
+} FiresideElapsed;
+
 /* The answer in a word. */
 typedef enum
 {
@@ -70,6 +95,7 @@ typedef enum
   FIRESIDE_OUTCOME_UNLOCATED,   /* the total changed, but noise hides where */
   FIRESIDE_OUTCOME_ALIKE,       /* everything moved by one factor */
   FIRESIDE_OUTCOME_CAUSED,
+  FIRESIDE_OUTCOME_WAITED, /* the elapsed time changed by more than the CPU time explains */
 } FiresideOutcome;
 
 struct _FiresideComparison
@@ -86,6 +112,7 @@ struct _FiresideComparison
 
   /* The fields in this group are set only when the table is by function. */
   GArray *causes; /* FiresideCause, most important first */
+  FiresideElapsed elapsed;
   FiresideOutcome outcome;
   double interval[2]; /* of the ratio of the totals, at 95%; NaN if unknown */
   double needed;      /* samples or runs per side needed to detect a change that matters; or 0 */

@@ -6,6 +6,7 @@ FiresideGate
 fireside_judge_gate (const FiresideComparison *comparison, double threshold, gboolean by_total)
 {
   const FiresideChange *total = &comparison->total;
+  const FiresideChange *elapsed = &comparison->elapsed.change;
   gboolean has_worse_cause = FALSE;
 
   for (guint i = 0; i < comparison->n_runs; i++)
@@ -15,6 +16,9 @@ fireside_judge_gate (const FiresideComparison *comparison, double threshold, gbo
       if (run->side != FIRESIDE_SIDE_NEITHER && fireside_profile_is_cut_off (run->profile))
         return (FiresideGate){ FIRESIDE_GATE_CUT_OFF, i };
     }
+
+  if (!by_total && elapsed->is_real && elapsed->certain > threshold * elapsed->base)
+    return (FiresideGate){ FIRESIDE_GATE_FAILED_BY_ELAPSED, 0, elapsed->certain / elapsed->base };
 
   /* Cost that the base did not have at all is a regression, but no cost in a new run is no result.
    */

@@ -180,7 +180,9 @@ fireside_settle_outcome (FiresideComparison *self)
   double samples = MIN (summarise_totals (self, FIRESIDE_SIDE_BASE).samples,
                         summarise_totals (self, FIRESIDE_SIDE_NEW).samples);
 
-  if (self->causes->len > 0)
+  if (self->elapsed.change.is_real)
+    self->outcome = FIRESIDE_OUTCOME_WAITED;
+  else if (self->causes->len > 0)
     self->outcome = FIRESIDE_OUTCOME_CAUSED;
   else if (self->total.verdict == FIRESIDE_SAME)
     self->outcome = self->needed > 0 ? FIRESIDE_OUTCOME_CANNOT_TELL : FIRESIDE_OUTCOME_NO_CHANGE;

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "analysis/query/fireside-reversal.h"
+#include "analysis/query/fireside-timing.h"
 
 /* With this many samples, a function that has a tenth of them is known to within two thirds of its
  * cost. */
@@ -13,6 +14,10 @@
 #define MAX_UNKNOWN_SHARE 0.2
 #define MAX_CUT_SHARE 0.02
 #define MAX_STRAY_SHARE 0.3
+
+/* Waits are missed in a run of this many seconds in which fewer threads ran on average. */
+#define MIN_SECONDS_FOR_WAITS 0.1
+#define FEW_RUNNING 0.6
 
 /* The default of kernel.perf_event_max_stack. */
 #define KERNEL_DEPTH_LIMIT 127
@@ -68,6 +73,23 @@ doubt_count (FiresideProfile *profile, const FiresideMetric *metric)
   return g_strdup_printf (_ ("The figures are rough, since there are so few samples: %lld. Record "
                              "for longer, or faster, as with “%s”."),
                           count, faster);
+}
+
+static char *
+doubt_waits (FiresideProfile *profile, const FiresideMetric *metric)
+{
+  FiresideTiming timing;
+
+  if (!g_str_has_prefix (fireside_profile_get_format (profile), "perf-")
+      || !fireside_metric_is_on_cpu (metric) || fireside_find_waits (profile) != NULL)
+    return NULL;
+
+  timing = fireside_measure_timing (profile);
+  if (!(timing.elapsed >= MIN_SECONDS_FOR_WAITS && timing.cpu < FEW_RUNNING * timing.elapsed))
+    return NULL;
+  return g_strdup_printf (
+      _ ("Much of the run was spent off the CPU. To see where, record with “%s”."),
+      FIRESIDE_COMMAND_FOR_WAITS);
 }
 
 static char *
@@ -196,7 +218,7 @@ fireside_list_run_notes (FiresideProfile *profile,
 {
   gboolean is_reversed = fireside_looks_reversed (profile, metric);
   GPtrArray *doubts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
-  char *single[] = { doubt_count (profile, metric), doubt_names (profile, metric) };
+  char *single[] = { doubt_count (profile, metric), doubt_names (profile, metric), doubt_waits (profile, metric) };
   guint n_own;
   const char *const *own = fireside_profile_get_notes (profile, &n_own);
 

@@ -9,6 +9,7 @@
 #include "model/fireside-name.h"
 #include "render/text/fireside-filters.h"
 #include "render/text/fireside-findings.h"
+#include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 
 #define SEPARATOR " · "
@@ -164,6 +165,14 @@ fireside_list_heading (FiresideAnalysis *analysis,
     {
       take_line (lines, describe_side (analysis, FIRESIDE_SIDE_BASE, style));
       take_line (lines, describe_side (analysis, FIRESIDE_SIDE_NEW, style));
+    }
+
+  if (wanted & FIRESIDE_HEADING_RUNS)
+    {
+      g_autofree char *stall = fireside_describe_stall (analysis, style);
+
+      take_line (lines, fireside_describe_timings (analysis, style));
+      take_line (lines, stall != NULL ? g_strdup_printf (_ ("%s. The metric “%s” shows where."), stall, FIRESIDE_METRIC_OFF_CPU) : NULL);
     }
 
   take_line (lines, wanted & FIRESIDE_HEADING_METHOD && n_runs > 1

@@ -6,6 +6,7 @@
 
 #include "analysis/catalog/fireside-label.h"
 #include "analysis/compare/fireside-outcome.h"
+#include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 
 /* From here on, "2 times" is easier to grasp than "100% more". */
@@ -148,7 +149,11 @@ fireside_list_causes (FiresideAnalysis *analysis, FiresideNumbers style)
     [FIRESIDE_CAUSE_CALL] = N_ ("in those calls"),
   };
   const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
-  GStrv lines = g_new0 (char *, comparison->causes->len + 1);
+  GStrv lines = g_new0 (char *, comparison->causes->len + 2);
+  guint n_lines = 0;
+
+  lines[0] = fireside_describe_wait_in_full (analysis, style);
+  n_lines += lines[0] != NULL;
 
   for (guint i = 0; i < comparison->causes->len; i++)
     {
@@ -157,7 +162,7 @@ fireside_list_causes (FiresideAnalysis *analysis, FiresideNumbers style)
       g_autofree char *base = fireside_format_side (comparison, cause->change.base, style);
       g_autofree char *new = fireside_format_side (comparison, cause->change.new, style);
 
-      lines[i] = g_strdup_printf ("%s: %s → %s %s", words, base, new, _ (parts[cause->kind]));
+      lines[n_lines++] = g_strdup_printf ("%s: %s → %s %s", words, base, new, _ (parts[cause->kind]));
     }
   return lines;
 }
@@ -201,6 +206,15 @@ describe_total_change (const FiresideComparison *comparison, FiresideNumbers sty
   if (ratio >= TWICE)
     return g_strdup_printf (_ ("%s times as slow"), figure);
   return g_strdup_printf (ratio > 1 ? _ ("%s%% slower") : _ ("%s%% less time"), figure);
+}
+
+static char *
+describe_elapsed_change (const FiresideChange *change, FiresideNumbers style)
+{
+  g_autofree char *figure = describe_ratio (change->new / change->base, FALSE, style);
+
+  /* Translators: as in "57% less elapsed time", or "3 times as much elapsed time". */
+  return g_strdup_printf (_ ("%s elapsed time"), figure);
 }
 
 static gboolean
@@ -322,6 +336,10 @@ fireside_describe_verdict (FiresideAnalysis *analysis, FiresideNumbers style)
                                ? _ ("everything moved alike, as in a run of another length")
                                : _ ("everything moved alike, as when a machine drifts"));
       break;
+    case FIRESIDE_OUTCOME_WAITED:
+      total = describe_elapsed_change (&comparison->elapsed.change, style);
+      reason = fireside_describe_wait (analysis, style);
+      break;
     case FIRESIDE_OUTCOME_CAUSED:
       reason = fireside_describe_cause (analysis, 0, style);
       break;
@@ -357,6 +375,10 @@ fireside_describe_gate (FiresideAnalysis *analysis,
         return g_strdup (_ ("Failed: the base has no such cost, and the new run has."));
       return g_strdup_printf (_ ("Failed: the total grew by %s%%. The limit is %s%%."), excess,
                               limit);
+    case FIRESIDE_GATE_FAILED_BY_ELAPSED:
+      name = fireside_describe_wait (analysis, style);
+      return g_strdup_printf (_ ("Failed: the elapsed time grew by %s%%: %s. The limit is %s%%."),
+                              excess, name, limit);
     case FIRESIDE_GATE_CUT_OFF:
     case FIRESIDE_GATE_EMPTY:
       name = fireside_name_limit (comparison->runs[gate.index].name);

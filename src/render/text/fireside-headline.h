@@ -15,7 +15,7 @@ char *fireside_describe_verdict (FiresideAnalysis *analysis, FiresideNumbers sty
 /* The part of that which comes after the colon, for any one of the causes. */
 char *fireside_describe_cause (FiresideAnalysis *analysis, guint index, FiresideNumbers style);
 
-/* Each cause with its figures, most important first. */
+/* Each cause with its figures, most important first. A wait that is named comes before them all. */
 GStrv fireside_list_causes (FiresideAnalysis *analysis, FiresideNumbers style);
 
 /* What crossed @threshold, a fraction of the base's total, or why nothing did. */

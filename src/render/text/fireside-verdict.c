@@ -263,6 +263,10 @@ fireside_list_caveats (FiresideAnalysis *analysis, gboolean in_full, FiresideNum
 
   add_scale_caveats (caveats, analysis, comparison, style);
 
+  if (in_full && comparison->elapsed.change.is_real && !comparison->elapsed.has_waits
+      && g_str_has_prefix (fireside_profile_get_format (new->profile), "perf-"))
+    add_caveat (caveats, _ ("To see which wait changed, record both sides with “%s”."),
+                FIRESIDE_COMMAND_FOR_WAITS);
   if (is_older_recording (new, base))
     add_caveat (caveats,
                 _ ("%s is the older recording, but is taken as the new run. Swap the sides."),

@@ -8,6 +8,7 @@
 #include "document/fireside-readings.h"
 #include "model/fireside-name.h"
 #include "render/text/fireside-describe.h"
+#include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 #include "ui/bars/fireside-column-menu.h"
 #include "ui/bars/fireside-runs-popover.h"
@@ -259,7 +260,10 @@ static void
 update_summary (FiresideQueryBar *self, FiresideAnalysis *analysis)
 {
   g_auto (GStrv) notes = fireside_list_notes (analysis, FIRESIDE_NUMBERS_LOCAL);
-  g_autofree char *total = fireside_describe_total (get_run (self), FIRESIDE_NUMBERS_LOCAL);
+  g_autofree char *cost = fireside_describe_total (get_run (self), FIRESIDE_NUMBERS_LOCAL);
+  g_autofree char *elapsed = get_run (self)->total == get_run (self)->metric->total ? fireside_describe_elapsed (fireside_analysis_get_timing (analysis, 0), FIRESIDE_NUMBERS_LOCAL) : NULL;
+  g_autofree char *total = g_strjoin (" · ", cost, elapsed, NULL);
+  g_autofree char *timing = fireside_describe_timings (analysis, FIRESIDE_NUMBERS_LOCAL);
   g_autofree char *title = fireside_document_dup_title (self->document);
   g_autofree char *markup =
       g_markup_printf_escaped ("<b>%s</b>\u2002<span alpha='70%%'>%s</span>", title, total);
@@ -271,6 +275,7 @@ update_summary (FiresideQueryBar *self, FiresideAnalysis *analysis)
   else
     gtk_label_set_text (self->summary,
                         fireside_analysis_get_comparison (analysis) == NULL ? total : "");
+  gtk_widget_set_tooltip_text (GTK_WIDGET (self->summary), timing);
   adw_button_content_set_label (self->notes_content, label);
   gtk_widget_set_visible (self->notes_button, n_notes > 0);
 }

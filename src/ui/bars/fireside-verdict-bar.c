@@ -8,6 +8,7 @@
 #include "model/fireside-name.h"
 #include "render/text/fireside-findings.h"
 #include "render/text/fireside-headline.h"
+#include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 #include "ui/widgets/fireside-snapshot.h"
 #include "ui/widgets/fireside-widgets.h"
@@ -53,15 +54,28 @@ add_button (FiresideVerdictBar *self,
   gtk_box_append (self->changes, button);
 }
 
-/* The next three functions add the buttons, and return the headline. */
+static void
+add_wait_button (FiresideVerdictBar *self, const FiresideWait *wait, const char *tooltip)
+{
+  g_autofree char *name =
+      fireside_get_name_in_sentence (fireside_analysis_get_catalog (self->analysis), wait->entry);
+  g_autofree char *difference = fireside_format_wait_change (wait, FIRESIDE_NUMBERS_LOCAL);
+
+  add_button (self, difference, wait->change.verdict, name, tooltip, "tab.show-waits", wait->entry);
+}
+
+/* The next four functions add the buttons, and return the headline. */
 
 static char *
 show_comparison (FiresideVerdictBar *self, const FiresideComparison *comparison)
 {
-  g_autofree char *method = fireside_describe_method (self->analysis);
+  g_autofree char *method = comparison->elapsed.change.is_real ? fireside_describe_timings (self->analysis, FIRESIDE_NUMBERS_LOCAL) : fireside_describe_method (self->analysis);
+  guint n_waits = comparison->elapsed.wait.entry != FIRESIDE_NONE;
   g_auto (GStrv) causes = fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
 
-  for (guint i = 0; i < MIN (comparison->causes->len, MAX_BUTTONS); i++)
+  if (n_waits > 0)
+    add_wait_button (self, &comparison->elapsed.wait, causes[0]);
+  for (guint i = 0; i < MIN (comparison->causes->len, MAX_BUTTONS - n_waits); i++)
     {
       const FiresideCause *cause = &g_array_index (comparison->causes, FiresideCause, i);
       g_autofree char *name =
@@ -69,7 +83,7 @@ show_comparison (FiresideVerdictBar *self, const FiresideComparison *comparison)
       g_autofree char *difference =
           fireside_format_difference (comparison, &cause->change, FIRESIDE_NUMBERS_LOCAL);
 
-      add_button (self, difference, cause->change.verdict, name, causes[i], "tab.select",
+      add_button (self, difference, cause->change.verdict, name, causes[n_waits + i], "tab.select",
                   cause->entry);
     }
   gtk_label_set_text (self->method, method);
@@ -113,6 +127,20 @@ show_balance (FiresideVerdictBar *self)
   return headline;
 }
 
+static char *
+show_stall (FiresideVerdictBar *self)
+{
+  char *headline = fireside_describe_stall (self->analysis, FIRESIDE_NUMBERS_LOCAL);
+  g_autofree char *timing = fireside_describe_timings (self->analysis, FIRESIDE_NUMBERS_LOCAL);
+
+  if (headline != NULL)
+    {
+      add_button (self, "", FIRESIDE_WORSE, _ ("Show Waits"), NULL, "tab.show-waits", FIRESIDE_NONE);
+      gtk_label_set_text (self->method, timing);
+    }
+  return headline;
+}
+
 static void
 show_verdict (FiresideVerdictBar *self)
 {
@@ -127,6 +155,8 @@ show_verdict (FiresideVerdictBar *self)
     headline = show_comparison (self, comparison);
   else
     headline = trend != NULL ? show_trend (self, trend) : show_balance (self);
+  if (headline == NULL)
+    headline = show_stall (self);
 
   has_buttons = gtk_widget_get_first_child (GTK_WIDGET (self->changes)) != NULL;
   gtk_label_set_text (self->verdict, headline != NULL ? headline : "");

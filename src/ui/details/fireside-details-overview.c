@@ -5,6 +5,7 @@
 #include "formats/fireside-format.h"
 #include "render/text/fireside-describe.h"
 #include "render/text/fireside-headline.h"
+#include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 #include "ui/details/fireside-details-private.h"
 
@@ -92,6 +93,15 @@ show_facts (FiresideDetailsSection *section, FiresideProfile *profile)
 }
 
 static void
+show_timing (FiresideDetails *self, FiresideDetailsSection *section)
+{
+  g_autofree char *timing = fireside_describe_timings (self->analysis, FIRESIDE_NUMBERS_LOCAL);
+
+  if (timing != NULL)
+    fireside_details_section_add_fact (section, _ ("Time"), timing);
+}
+
+static void
 show_notes (FiresideDetails *self, FiresideDetailsSection *section)
 {
   g_auto (GStrv) notes = fireside_list_notes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
@@ -108,15 +118,18 @@ show_comparison (FiresideDetails *self)
   const FiresideComparison *comparison = fireside_analysis_get_comparison (self->analysis);
   g_auto (GStrv) causes = fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
   g_autoptr (GArray) hottest = list_hottest (self);
+  guint n_waits = comparison->elapsed.wait.entry != FIRESIDE_NONE;
   guint n_runs;
   const FiresideRun *runs = fireside_analysis_get_runs (self->analysis, &n_runs);
 
   set_heading (self, _ ("Comparison"), "");
 
   fireside_details_section_reset (self->sections[0], _ ("Causes"));
-  for (guint i = 0; causes[i] != NULL; i++)
+  if (n_waits > 0)
+    add_function (self, self->sections[0], comparison->elapsed.wait.entry, causes[0]);
+  for (guint i = 0; i < comparison->causes->len; i++)
     add_function (self, self->sections[0],
-                  g_array_index (comparison->causes, FiresideCause, i).entry, causes[i]);
+                  g_array_index (comparison->causes, FiresideCause, i).entry, causes[n_waits + i]);
 
   fireside_details_section_reset (self->sections[2], _ ("Runs"));
   for (guint i = 0; i < MIN (n_runs, MAX_ROWS); i++)
@@ -126,6 +139,7 @@ show_comparison (FiresideDetails *self)
       fireside_details_section_add_fact (self->sections[2], runs[i].name, total);
     }
   add_remainder (self->sections[2], n_runs);
+  show_timing (self, self->sections[2]);
 
   fireside_details_section_reset (self->sections[1], _ ("Other Real Changes"));
   for (guint i = 0; i < hottest->len; i++)
@@ -153,6 +167,7 @@ show_profile (FiresideDetails *self)
   show_notes (self, self->sections[0]);
   show_hottest (self, self->sections[1], hottest);
   fireside_details_section_reset (self->sections[2], _ ("Profile"));
+  show_timing (self, self->sections[2]);
   show_facts (self->sections[2], profile);
 }
 

@@ -155,6 +155,14 @@ select_cb (GSimpleAction *action, GVariant *entry, gpointer data)
 }
 
 static void
+show_waits_cb (GSimpleAction *action, GVariant *entry, gpointer self)
+{
+  if (g_variant_get_uint32 (entry) != FIRESIDE_NONE)
+    select_cb (action, entry, self);
+  fireside_document_set_metric (FIRESIDE_TAB (self)->document, FIRESIDE_METRIC_OFF_CPU);
+}
+
+static void
 view_cb (GSimpleAction *action, GVariant *word, gpointer self)
 {
   const FiresideView *view = fireside_view_find (g_variant_get_string (word, NULL));
@@ -388,6 +396,7 @@ fireside_tab_add_actions (FiresideTab *self)
     { "focus-view", focus_view_cb },
     { "sandwich", sandwich_cb },
     { "show-balance", show_balance_cb, "u" },
+    { "show-waits", show_waits_cb, "u" },
     { "pair", pair_cb },
     { "part", part_cb },
     { "show-source", show_source_cb },
