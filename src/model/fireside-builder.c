@@ -92,6 +92,12 @@ fireside_builder_set_title (FiresideBuilder *self, FiresideSpan title)
 }
 
 void
+fireside_builder_set_duration (FiresideBuilder *self, gint64 nanoseconds)
+{
+  self->profile->duration = MAX (nanoseconds, 0);
+}
+
+void
 fireside_builder_add_fact (FiresideBuilder *self, const char *label, FiresideSpan value)
 {
   FiresideFact fact = {

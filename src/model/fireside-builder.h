@@ -62,6 +62,7 @@ FiresideProfile *fireside_builder_finish (FiresideBuilder *self,
 
 void fireside_builder_set_name (FiresideBuilder *self, FiresideSpan name);
 void fireside_builder_set_title (FiresideBuilder *self, FiresideSpan title);
+void fireside_builder_set_duration (FiresideBuilder *self, gint64 nanoseconds);
 void fireside_builder_add_fact (FiresideBuilder *self, const char *label, FiresideSpan value);
 void fireside_builder_add_note (FiresideBuilder *self, const char *format, ...)
     G_GNUC_PRINTF (2, 3);

@@ -349,6 +349,7 @@ fireside_comparison_new (FiresideFunctionTable *table,
   self->runs = g_memdup2 (runs, n_runs * sizeof *runs);
   self->n_runs = n_runs;
   self->by_share = by_share;
+  self->elapsed.wait.entry = FIRESIDE_NONE;
   self->unit = runs[n_runs - 1].metric->unit;
   for (guint i = 0; i < n_runs; i++)
     {

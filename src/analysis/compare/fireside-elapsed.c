@@ -123,10 +123,8 @@ has_fixed_length (FiresideProfile *profile)
 static gboolean
 can_judge (const FiresideRun *run)
 {
-  const FiresideMetric *waits = fireside_find_waits (run->profile);
-
   return (fireside_metric_is_on_cpu (run->metric)
-          || (waits != NULL && run->metric->unit == FIRESIDE_UNIT_SECONDS))
+          || (fireside_metric_has_waits (run->metric) && fireside_find_waits (run->profile) != NULL))
          && run->total == run->metric->total && !fireside_profile_is_cut_off (run->profile)
          && !has_fixed_length (run->profile);
 }
@@ -227,7 +225,6 @@ fireside_settle_elapsed (FiresideComparison *self,
     result->sides[side] = (FiresideTiming){ elapsed.means[side], source, cpu.means[side],
                                             stalled.means[side], contended.means[side] };
   result->change = (FiresideChange){ elapsed.means[BASE], elapsed.means[NEW], get_change (&elapsed) };
-  result->wait.entry = FIRESIDE_NONE;
   if (is_judged)
     judge (self, catalog, &elapsed, &stalled, get_least_change (self, timings));
 }

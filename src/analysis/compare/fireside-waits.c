@@ -19,7 +19,6 @@
 typedef struct
 {
   guint32 entry;
-  gboolean is_own; /* the entry is the user's or a package's, and not the system's */
   FiresideWaitKind kind;
 } Site;
 
@@ -70,16 +69,13 @@ find_sites (FiresideProfile *profile, FiresideCatalog *catalog, guint run)
       *site = sites[stacks[i].parent];
       if (function->kind == FIRESIDE_KIND_GROUP && g_str_equal (function->name, "[preempted]"))
         site->entry = FIRESIDE_NONE;
-      if (function->kind == FIRESIDE_KIND_GROUP || function->kind == FIRESIDE_KIND_UNKNOWN)
-        continue;
-
-      if (fireside_catalog_get_owner (catalog, entry) != FIRESIDE_OWNER_SYSTEM)
-        *site = (Site){ entry, TRUE };
-      else if (site->kind == FIRESIDE_WAIT_OTHER)
-        site->kind = kinds[stacks[i].function];
-
-      if (!site->is_own && (function->kind != FIRESIDE_KIND_KERNEL || site->entry == FIRESIDE_NONE))
+      if (fireside_is_likelier_waiter (catalog, entry, site->entry))
         site->entry = entry;
+
+      if (site->entry == entry && fireside_catalog_get_owner (catalog, entry) != FIRESIDE_OWNER_SYSTEM)
+        site->kind = FIRESIDE_WAIT_OTHER;
+      else if (site->kind == FIRESIDE_WAIT_OTHER && function->kind != FIRESIDE_KIND_GROUP)
+        site->kind = kinds[stacks[i].function];
     }
   return sites;
 }

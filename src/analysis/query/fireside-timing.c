@@ -2,6 +2,7 @@
 
 #include "analysis/query/fireside-timing.h"
 
+#include "analysis/catalog/fireside-ownership.h"
 #include "model/fireside-tracks.h"
 
 static const char *
@@ -26,6 +27,12 @@ fireside_metric_is_on_cpu (const FiresideMetric *metric)
          || g_str_has_prefix (event, "cpu-cycles") || strstr (event, "/cycles") != NULL;
 }
 
+gboolean
+fireside_metric_has_waits (const FiresideMetric *metric)
+{
+  return g_str_equal (metric->name, FIRESIDE_METRIC_OFF_CPU) || g_str_equal (metric->name, "wall");
+}
+
 const FiresideMetric *
 fireside_find_waits (FiresideProfile *profile)
 {
@@ -38,11 +45,30 @@ fireside_find_waits (FiresideProfile *profile)
 }
 
 gboolean
-fireside_is_wait_state (const FiresideFunction *function)
+fireside_is_wait_leaf (const FiresideFunction *function)
 {
-  static const char *const names[] = { "[blocked]", "[preempted]", "[off-cpu]", NULL };
+  static const char *const names[] = { "[blocked]", "[off-cpu]", NULL };
 
   return function->kind == FIRESIDE_KIND_GROUP && g_strv_contains (names, function->name);
+}
+
+static guint
+rank_waiter (FiresideCatalog *catalog, guint32 entry)
+{
+  FiresideKind kind =
+      entry != FIRESIDE_NONE ? fireside_catalog_get (catalog, entry)->kind : FIRESIDE_KIND_GROUP;
+
+  if (kind == FIRESIDE_KIND_GROUP || kind == FIRESIDE_KIND_UNKNOWN)
+    return 0;
+  if (kind == FIRESIDE_KIND_KERNEL)
+    return 1;
+  return fireside_catalog_get_owner (catalog, entry) == FIRESIDE_OWNER_SYSTEM ? 2 : 3;
+}
+
+gboolean
+fireside_is_likelier_waiter (FiresideCatalog *catalog, guint32 entry, guint32 outer)
+{
+  return rank_waiter (catalog, entry) >= MAX (rank_waiter (catalog, outer), 1);
 }
 
 static double

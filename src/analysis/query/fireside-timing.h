@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "model/fireside-profile.h"
+#include "analysis/catalog/fireside-catalog.h"
 
 /* How long a whole run lasted, and what its threads did in that time. Times are in seconds, and NaN
  * where the recording does not tell them. Any thread may call. */
@@ -32,8 +32,17 @@ FiresideTiming fireside_measure_timing (FiresideProfile *profile);
 /* Whether the metric is CPU time or cycles, or counts the samples of either. */
 gboolean fireside_metric_is_on_cpu (const FiresideMetric *metric);
 
+/* Whether the metric includes time in which threads waited. */
+gboolean fireside_metric_has_waits (const FiresideMetric *metric);
+
 /* Returns the metric that has the run's waits with their stacks, or NULL. */
 const FiresideMetric *fireside_find_waits (FiresideProfile *profile);
 
-/* Whether the function is no code, but the leaf that says in which state a thread waited. */
-gboolean fireside_is_wait_state (const FiresideFunction *function);
+/* Whether the function is no code, but the leaf under which a thread waited, unless it is known to
+ * have been preempted. */
+gboolean fireside_is_wait_leaf (const FiresideFunction *function);
+
+/* The function that waits is the innermost one that is not the system's; failing that, the innermost
+ * one outside the kernel. This returns whether @entry takes that place from @outer, which has it
+ * among its callers, or is FIRESIDE_NONE. */
+gboolean fireside_is_likelier_waiter (FiresideCatalog *catalog, guint32 entry, guint32 outer);

@@ -2,6 +2,8 @@
 
 #include "analysis/table/fireside-function-table-private.h"
 
+#include "analysis/query/fireside-timing.h"
+
 struct _FiresideFunctionTable
 {
   FiresideFunctionTable *base; /* the table that owns all but the added columns; or NULL */
@@ -136,6 +138,23 @@ is_above (const Path *path, guint32 entry, guint32 depth)
   return (path->depths[entry] < depth) & (path->entries[path->depths[entry]] == entry);
 }
 
+/* Every wait ends in the same few frames of the system, so it counts as the self cost of the
+ * function that waits. This returns its entry for each node, or FIRESIDE_NONE. */
+static guint32 *
+find_waiters (FiresideCatalog *catalog, const FiresideCallTree *tree)
+{
+  guint32 *waiters = g_new (guint32, tree->n_nodes);
+
+  waiters[FIRESIDE_ROOT] = FIRESIDE_NONE;
+  for (guint32 node = 1; node < tree->n_nodes; node++)
+    {
+      guint32 entry = tree->nodes[node].entry, outer = waiters[tree->nodes[node].parent];
+
+      waiters[node] = fireside_is_likelier_waiter (catalog, entry, outer) ? entry : outer;
+    }
+  return waiters;
+}
+
 void
 fireside_function_table_add_tree (FiresideFunctionTable *self,
                                   guint run,
@@ -145,6 +164,7 @@ fireside_function_table_add_tree (FiresideFunctionTable *self,
   g_autofree guint32 *depths = g_new0 (guint32, self->n_entries);
   Path path = { entries, depths };
   gboolean has_callers = tree->runs[run].metric->evidence != FIRESIDE_EVIDENCE_FLAT;
+  g_autofree guint32 *waiters = fireside_metric_has_waits (tree->runs[run].metric) ? find_waiters (self->catalog, tree) : NULL;
 
   self->has_self = TRUE;
   self->has_total |= has_callers;
@@ -173,7 +193,11 @@ fireside_function_table_add_tree (FiresideFunctionTable *self,
           figures->inlining |= tree->nodes[node].inlining;
           self->has_inlining |= (tree->nodes[node].inlining & FIRESIDE_INLINED) != 0;
         }
-      figures->self += self_cost;
+      if (waiters != NULL && waiters[node] != FIRESIDE_NONE
+          && fireside_is_wait_leaf (fireside_catalog_get (self->catalog, tree->nodes[node].entry)))
+        get_figures (self, get_group (self, waiters[node]), run)->self += self_cost;
+      else
+        figures->self += self_cost;
       figures->total += is_above (&path, entry, parent->tag + 1) ? 0 : total;
       figures->total_max = figures->total;
     }

@@ -354,6 +354,7 @@ describe (Reader *self, FiresideSpan profile, const GArray *comments)
 
   if (!set_baselines (self))
     {
+      fireside_builder_set_duration (self->builder, (gint64) values[PROFILE_DURATION_NANOS]);
       find_sample_count (self);
       find_grains (self, (double) values[PROFILE_PERIOD]);
       default_metric = fireside_set_idle_aside (self->builder, default_metric, NULL);

@@ -4,7 +4,10 @@
 
 #include <glib/gi18n.h>
 
+#include "analysis/catalog/fireside-label.h"
 #include "model/fireside-name.h"
+
+#define MAX_WHOLE_NAME 32
 
 char *
 fireside_describe_range (const FiresideRun *run,
@@ -91,4 +94,16 @@ fireside_format_measure (double figure, double whole, FiresideUnit unit, Firesid
   if (unit != FIRESIDE_UNIT_COUNT)
     return fireside_format_amount (figure, unit, style);
   return fireside_format_number (figure, figure < 100 ? 2 : 0, figure < 100 ? 2 : 0, style);
+}
+
+char *
+fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry)
+{
+  g_autofree char *label = fireside_get_short_label (catalog, entry);
+
+  if (g_utf8_strlen (label, -1) <= MAX_WHOLE_NAME
+      || *fireside_catalog_get_qualifier (catalog, entry) != '\0'
+      || fireside_catalog_get_former_name (catalog, entry) != NULL)
+    return g_steal_pointer (&label);
+  return fireside_name_get_tail (label, 2);
 }

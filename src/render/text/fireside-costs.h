@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "analysis/catalog/fireside-catalog.h"
 #include "analysis/catalog/fireside-run.h"
 #include "render/text/fireside-number.h"
 
@@ -27,3 +28,7 @@ char *fireside_describe_metric_total (const FiresideMetric *metric, FiresideNumb
 
 /* Returns "798 ms cpu-clock in 797 samples", or "227,022 samples". */
 char *fireside_describe_total (const FiresideRun *run, FiresideNumbers style);
+
+/* The label of @entry without a long path of packages, unless a qualifier or a former name needs
+ * it. */
+char *fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry);

@@ -12,7 +12,6 @@
 /* From here on, "2 times" is easier to grasp than "100% more". */
 #define TWICE 1.95
 #define NEARLY_ALL 0.9
-#define MAX_WHOLE_NAME 32
 
 /* Numbers of calls that differ by less than this factor are as good as equal. */
 #define AS_MANY 1.05
@@ -109,18 +108,6 @@ describe_cost (const FiresideComparison *comparison,
     return g_strdup_printf (_ ("%s costs %s, in as many calls"), name, figure);
   /* Translators: as in "parse costs 3 times as much", or "… 58% less". */
   return g_strdup_printf (_ ("%s costs %s"), name, figure);
-}
-
-char *
-fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry)
-{
-  g_autofree char *label = fireside_get_short_label (catalog, entry);
-
-  if (g_utf8_strlen (label, -1) <= MAX_WHOLE_NAME
-      || *fireside_catalog_get_qualifier (catalog, entry) != '\0'
-      || fireside_catalog_get_former_name (catalog, entry) != NULL)
-    return g_steal_pointer (&label);
-  return fireside_name_get_tail (label, 2);
 }
 
 char *

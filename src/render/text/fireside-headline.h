@@ -4,7 +4,7 @@
 
 #include "analysis/compare/fireside-gate.h"
 #include "analysis/fireside-analysis.h"
-#include "render/text/fireside-number.h"
+#include "render/text/fireside-costs.h"
 
 /* What a comparison comes to, in sentences for the window, the terminal and pictures alike. The
  * analysis has several runs. Any thread may call. Each function returns new, printable text. */
@@ -23,7 +23,3 @@ char *fireside_describe_gate (FiresideAnalysis *analysis,
                               FiresideGate gate,
                               double threshold,
                               FiresideNumbers style);
-
-/* The label of @entry without a long path of packages, unless a qualifier or a former name needs
- * it. */
-char *fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry);

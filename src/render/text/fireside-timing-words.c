@@ -4,7 +4,7 @@
 
 #include <glib/gi18n.h>
 
-#include "render/text/fireside-describe.h"
+#include "render/text/fireside-costs.h"
 
 /* Waiting is worth a word from this part of a run. */
 #define MUCH_STALLED 0.3

@@ -31,13 +31,13 @@ show_changes (FiresideDetails *self, FiresideDetailsSection *section, FiresideFu
 {
   const FiresideComparison *comparison = fireside_function_table_get_comparison (table);
   guint cause = fireside_comparison_find_cause (comparison, self->entry);
+  guint32 wait = comparison->elapsed.wait.entry;
+  g_auto (GStrv) causes = fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
 
+  if (wait == self->entry)
+    fireside_details_section_add_text (section, causes[0]);
   if (cause != FIRESIDE_NONE)
-    {
-      g_auto (GStrv) causes = fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
-
-      fireside_details_section_add_text (section, causes[cause]);
-    }
+    fireside_details_section_add_text (section, causes[cause + (wait != FIRESIDE_NONE)]);
   add_change (section, comparison, comparison->by_total ? _ ("Total") : _ ("Self"),
               comparison->changes[self->entry]);
   if (!comparison->by_total && fireside_function_table_has_total (table))
