@@ -67,7 +67,9 @@ fireside_describe_elapsed (const FiresideTiming *timing, FiresideNumbers style)
 }
 
 char *
-fireside_describe_timing (const FiresideTiming *base, const FiresideTiming *new, FiresideNumbers style)
+fireside_describe_timing (const FiresideTiming *base,
+                          const FiresideTiming *new,
+                          FiresideNumbers style)
 {
   g_autofree char *elapsed = describe_elapsed (base, new, style);
   g_autofree char *cpu = format_sides (format_cpu, base, new, style);
@@ -114,13 +116,6 @@ fireside_describe_stall (FiresideAnalysis *analysis, FiresideNumbers style)
 char *
 fireside_describe_wait (FiresideAnalysis *analysis, FiresideNumbers style)
 {
-  static const char *const phrases[][2] = {
-    [FIRESIDE_WAIT_OTHER] = { N_ ("%s waits %s less"), N_ ("%s waits %s longer") },
-    [FIRESIDE_WAIT_SLEEP] = { N_ ("%s sleeps %s less"), N_ ("%s sleeps %s longer") },
-    [FIRESIDE_WAIT_LOCK] = { N_ ("%s waits %s less for a lock"), N_ ("%s waits %s longer for a lock") },
-    [FIRESIDE_WAIT_THREAD] = { N_ ("%s waits %s less for other threads"),
-                               N_ ("%s waits %s longer for other threads") },
-  };
   const FiresideElapsed *elapsed = &fireside_analysis_get_comparison (analysis)->elapsed;
   const FiresideWait *wait = &elapsed->wait;
   gboolean is_longer = elapsed->change.certain > 0;
@@ -131,10 +126,23 @@ fireside_describe_wait (FiresideAnalysis *analysis, FiresideNumbers style)
     return g_strdup (is_longer ? _ ("it waits more, or the machine was busier")
                                : _ ("it waits less, or the machine was less busy"));
   if (wait->entry == FIRESIDE_NONE)
-    return g_strdup (is_longer ? _ ("fewer threads run at a time") : _ ("more threads run at a time"));
+    return g_strdup (is_longer ? _ ("fewer threads run at a time")
+                               : _ ("more threads run at a time"));
 
   name = fireside_get_name_in_sentence (fireside_analysis_get_catalog (analysis), wait->entry);
-  return g_strdup_printf (_ (phrases[wait->kind][is_longer]), name, amount);
+  if (wait->kind == FIRESIDE_WAIT_SLEEP)
+    return g_strdup_printf (is_longer ? _ ("%s sleeps %s longer") : _ ("%s sleeps %s less"), name,
+                            amount);
+  if (wait->kind == FIRESIDE_WAIT_LOCK)
+    return g_strdup_printf (is_longer ? _ ("%s waits %s longer for a lock")
+                                      : _ ("%s waits %s less for a lock"),
+                            name, amount);
+  if (wait->kind == FIRESIDE_WAIT_THREAD)
+    return g_strdup_printf (is_longer ? _ ("%s waits %s longer for other threads")
+                                      : _ ("%s waits %s less for other threads"),
+                            name, amount);
+  return g_strdup_printf (is_longer ? _ ("%s waits %s longer") : _ ("%s waits %s less"), name,
+                          amount);
 }
 
 char *
