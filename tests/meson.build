@@ -70,7 +70,7 @@ suites = {
     'tracks',
     'v8',
   ],
-  'render': ['number', 'picture', 'verdict'],
+  'render': ['elapsed', 'number', 'picture', 'verdict'],
   'document': ['camera', 'document', 'history', 'run-list', 'source-file'],
 }
 

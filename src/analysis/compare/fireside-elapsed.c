@@ -21,7 +21,7 @@
  * steady; of one run a side; and of one run a side where preemption cannot be seen. */
 #define STEADY_RATIO 1.1
 #define ONE_RUN_RATIO 1.35
-#define BLIND_RATIO 1.6
+#define BLIND_RATIO 1.5
 
 /* A change matters from this part of the shorter side, and from these seconds. Go's profiler takes
  * up to 0.2 s to stop, which the duration that it states includes. */
