@@ -150,7 +150,7 @@ paint_layers (const Pass *self,
       float share = 0, below = 0, n_above = 0;
 
       for (guint i = 0; i < n_layers; i++)
-        n_above += self->heights[i][column] > 0;
+        n_above += self->heights[i][column] > 0 ? 1.0F : 0.0F;
       for (guint i = 0; i < n_layers; i++)
         if (self->heights[i][column] > 0)
           {
