@@ -167,12 +167,15 @@ fireside_list_heading (FiresideAnalysis *analysis,
       take_line (lines, describe_side (analysis, FIRESIDE_SIDE_NEW, style));
     }
 
-  if (wanted & FIRESIDE_HEADING_RUNS)
+  if (wanted & FIRESIDE_HEADING_RUNS
+      || (n_runs > 1 && fireside_analysis_get_comparison (analysis)->elapsed.change.is_real))
     {
       g_autofree char *stall = fireside_describe_stall (analysis, style);
 
       take_line (lines, fireside_describe_timings (analysis, style));
-      take_line (lines, stall != NULL ? g_strdup_printf (_ ("%s. The metric “%s” shows where."), stall, FIRESIDE_METRIC_OFF_CPU) : NULL);
+      take_line (lines, stall != NULL ? g_strdup_printf (_ ("%s. The metric “%s” shows where."),
+                                                         stall, FIRESIDE_METRIC_OFF_CPU)
+                                      : NULL);
     }
 
   take_line (lines, wanted & FIRESIDE_HEADING_METHOD && n_runs > 1

@@ -46,7 +46,7 @@ add_button (FiresideVerdictBar *self,
                                (verdict == FIRESIDE_WORSE ? palette->worse : palette->better) >> 8,
                                change, *change != '\0' ? "\u2002" : "", name);
   GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", markup, "use-markup", TRUE, "ellipsize",
-                                   PANGO_ELLIPSIZE_END, "max-width-chars", 40, NULL);
+                                   PANGO_ELLIPSIZE_MIDDLE, "max-width-chars", 40, NULL);
   GtkWidget *button = g_object_new (GTK_TYPE_BUTTON, "child", label, "tooltip-text", tooltip, NULL);
 
   gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", target);
@@ -69,7 +69,9 @@ add_wait_button (FiresideVerdictBar *self, const FiresideWait *wait, const char 
 static char *
 show_comparison (FiresideVerdictBar *self, const FiresideComparison *comparison)
 {
-  g_autofree char *method = comparison->elapsed.change.is_real ? fireside_describe_timings (self->analysis, FIRESIDE_NUMBERS_LOCAL) : fireside_describe_method (self->analysis);
+  g_autofree char *method = comparison->elapsed.change.is_real
+                                ? fireside_describe_timings (self->analysis, FIRESIDE_NUMBERS_LOCAL)
+                                : fireside_describe_method (self->analysis);
   guint n_waits = comparison->elapsed.wait.entry != FIRESIDE_NONE;
   g_auto (GStrv) causes = fireside_list_causes (self->analysis, FIRESIDE_NUMBERS_LOCAL);
 
@@ -135,7 +137,8 @@ show_stall (FiresideVerdictBar *self)
 
   if (headline != NULL)
     {
-      add_button (self, "", FIRESIDE_WORSE, _ ("Show Waits"), NULL, "tab.show-waits", FIRESIDE_NONE);
+      add_button (self, "", FIRESIDE_WORSE, _ ("Show Waits"), NULL, "tab.show-waits",
+                  FIRESIDE_NONE);
       gtk_label_set_text (self->method, timing);
     }
   return headline;
