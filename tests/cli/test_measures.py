@@ -46,6 +46,12 @@ class Measures(CliTest):
         )
         self.assertEqual(self.top("caches", "--metric", "CEst")[0], ("scan", cycles, cycles))
 
+    def test_an_export_has_the_columns(self) -> None:
+        options = "--view functions --column L1m --to csv -o -".split()
+        titles, _, scan = self.output("export", "caches", *options).splitlines()
+        column = next(i for i, title in enumerate(titles.split(",")) if "L1m" in title)
+        self.assertEqual(scan.split(",")[column], "24")
+
     def test_derived_events_by_address(self) -> None:
         (self.folder / "sites").write_text(
             "positions: instr line\nevents: Ir I1mr D1mr D1mw ILmr DLmr DLmw\nob=/gone\nfl=a.c\n"
