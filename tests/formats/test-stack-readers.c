@@ -31,7 +31,7 @@ static const Case cases[] = {
   { "cpuprofile/old.json", NULL, "main 1\nmain;work 3\n" },
   { "cpuprofile/heap.json", NULL, "load 4096\n" },
   { "chrome-trace/spans.json", NULL,
-    "main 5.85e-05\nmain;parent;child 3e-05\nmain;sibling 1.05e-05\n", 2 },
+    "main 5.85e-05\nmain;parent;child 3e-05\nmain;sibling 1.05e-05\n", 1 },
   { "chrome-trace/chunks.json", "samples", "main 2\nmain;work 1\n" },
   { "chrome-trace/frames.json", NULL, "[root];work 2\n" },
   { "chrome-trace/frames.json", "samples with idle", "[root] 1\n[root];work 2\n" },
