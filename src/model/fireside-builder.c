@@ -224,6 +224,12 @@ fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo
   return functions->len - 1;
 }
 
+const FiresideThread *
+fireside_builder_get_thread (FiresideBuilder *self, guint32 thread)
+{
+  return &g_array_index (self->profile->threads, FiresideThread, thread);
+}
+
 const FiresideFunction *
 fireside_builder_get_function (FiresideBuilder *self, guint32 function)
 {

@@ -99,6 +99,9 @@ guint32 fireside_builder_inline_location (FiresideBuilder *self, guint32 locatio
 /* Returns the function with that id. The pointer is valid until the next function is added. */
 const FiresideFunction *fireside_builder_get_function (FiresideBuilder *self, guint32 function);
 
+/* Returns the thread with that id. The pointer is valid until the next thread is added. */
+const FiresideThread *fireside_builder_get_thread (FiresideBuilder *self, guint32 thread);
+
 /* Interns a thread together with a set of labels. Each distinct set counts as a separate thread. */
 guint32 fireside_builder_add_labelled_thread (
     FiresideBuilder *self, FiresideSpan name, gint64 pid, gint64 tid, FiresideSpan labels);

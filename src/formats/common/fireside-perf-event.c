@@ -5,6 +5,14 @@
 #include <glib/gi18n.h>
 
 gboolean
+fireside_perf_event_is (const char *text, const char *name)
+{
+  if (g_str_has_prefix (text, "cpu/"))
+    text += strlen ("cpu/");
+  return g_str_has_prefix (text, name) && strchr (":/, ", text[strlen (name)]) != NULL;
+}
+
+gboolean
 fireside_event_is_clock (const char *event)
 {
   return g_str_has_prefix (event, "cpu-clock") || g_str_has_prefix (event, "task-clock");
@@ -77,7 +85,8 @@ fireside_add_perf_event (FiresideBuilder *builder, const char *event, gboolean h
 {
   /* Events hold no spaces, so these names cannot clash. */
   g_autofree char *count_name = g_strconcat (event, has_period ? " samples" : " count", NULL);
-  gboolean is_time = fireside_event_is_clock (event);
+  gboolean is_time =
+      fireside_event_is_clock (event) || fireside_perf_event_is (event, FIRESIDE_PERF_OFF_CPU);
   guint32 leader = FIRESIDE_NONE;
   guint32 count;
 

@@ -11,6 +11,12 @@
 #define FIRESIDE_PERF_CONTEXT_KERNEL ((guint64) -128)
 #define FIRESIDE_PERF_CONTEXT_MAX ((guint64) -4095)
 
+#define FIRESIDE_PERF_SCHED_SWITCH "sched:sched_switch"
+#define FIRESIDE_PERF_OFF_CPU "offcpu-time"
+
+/* Returns whether @text is the event @name, perhaps with terms or modifiers. */
+gboolean fireside_perf_event_is (const char *text, const char *name);
+
 /* Returns whether the periods of @event are nanoseconds. */
 gboolean fireside_event_is_clock (const char *event);
 

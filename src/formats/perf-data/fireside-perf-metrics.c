@@ -5,6 +5,7 @@
 #include <linux/perf_event.h>
 
 #include "formats/common/fireside-perf-event.h"
+#include "formats/common/fireside-perf-waits.h"
 
 typedef struct
 {
@@ -29,6 +30,7 @@ struct _FiresidePerfMetrics
   FiresidePerfFile *header;
   FiresidePerfTasks *tasks;
   GArray *samples;
+  GArray *switches; /* FiresideSwitch, with threads of the tasks */
 
   /* The last value of each counter, by its id and then by its thread. */
   FiresideIdMap number_of_id;
@@ -45,6 +47,7 @@ fireside_perf_metrics_new (FiresidePerfFile *header, FiresidePerfTasks *tasks)
   self->header = header;
   self->tasks = tasks;
   self->samples = g_array_new (FALSE, FALSE, sizeof (Sample));
+  self->switches = g_array_new (FALSE, FALSE, sizeof (FiresideSwitch));
   self->counters = g_array_new (FALSE, TRUE, sizeof (guint64));
   return self;
 }
@@ -53,6 +56,7 @@ void
 fireside_perf_metrics_free (FiresidePerfMetrics *self)
 {
   g_array_unref (self->samples);
+  g_array_unref (self->switches);
   fireside_id_map_clear (&self->number_of_id);
   fireside_id_map_clear (&self->counter_of_thread);
   g_array_unref (self->counters);
@@ -122,10 +126,46 @@ fireside_perf_metrics_add (FiresidePerfMetrics *self,
     g_array_append_val (self->samples, kept);
 }
 
+void
+fireside_perf_metrics_add_record (FiresidePerfMetrics *self, const FiresidePerfRecord *record)
+{
+  FiresideSwitch one = { (gint64) record->time, .thread = FIRESIDE_NONE };
+  FiresideCursor body = record->body;
+  gint32 pid;
+
+  if (record->time == 0)
+    return;
+
+  if (record->type == PERF_RECORD_FORK || record->type == PERF_RECORD_EXIT)
+    {
+      fireside_cursor_take (&body, 8);
+      one.tid = (gint32) fireside_cursor_read (&body, 4);
+      one.kind = record->type == PERF_RECORD_FORK ? FIRESIDE_SWITCH_BORN : FIRESIDE_SWITCH_EXITING;
+    }
+  else if (record->type == PERF_RECORD_COMM && record->misc & PERF_RECORD_MISC_COMM_EXEC)
+    {
+      fireside_cursor_take (&body, 4);
+      one.tid = (gint32) fireside_cursor_read (&body, 4);
+      one.kind = FIRESIDE_SWITCH_SEEN;
+    }
+  else if ((record->type == PERF_RECORD_SWITCH || record->type == PERF_RECORD_SWITCH_CPU_WIDE)
+           && fireside_perf_read_owner (self->header, record, &pid, &one.tid) && one.tid > 0)
+    {
+      one.thread = fireside_perf_tasks_get_thread (self->tasks, pid, one.tid);
+      one.kind = FIRESIDE_SWITCH_IN;
+      if (record->misc & PERF_RECORD_MISC_SWITCH_OUT)
+        one.kind = record->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? FIRESIDE_SWITCH_PREEMPTED
+                                                                      : FIRESIDE_SWITCH_BLOCKED;
+    }
+
+  if (one.tid > 0)
+    g_array_append_val (self->switches, one);
+}
+
 gsize
 fireside_perf_metrics_get_size (FiresidePerfMetrics *self)
 {
-  return self->samples->len * sizeof (Sample);
+  return self->samples->len * sizeof (Sample) + 4 * sizeof (FiresideSwitch) * self->switches->len;
 }
 
 /* Events of one name share a metric if they are on different kinds of core. On the same kind they
@@ -212,6 +252,22 @@ add_samples (FiresidePerfMetrics *self,
     }
 }
 
+static void
+add_waits (FiresidePerfMetrics *self)
+{
+  Outlet outlet = { 0 };
+
+  for (guint i = 0; i < self->switches->len; i++)
+    {
+      FiresideSwitch *one = &g_array_index (self->switches, FiresideSwitch, i);
+
+      if (one->thread != FIRESIDE_NONE)
+        one->thread = get_thread (self, &outlet, one->thread);
+    }
+  fireside_id_map_clear (&outlet.threads);
+  fireside_add_perf_waits (self->header->builder, self->switches);
+}
+
 void
 fireside_perf_metrics_finish (FiresidePerfMetrics *self,
                               FiresideInput *input,
@@ -229,6 +285,7 @@ fireside_perf_metrics_finish (FiresidePerfMetrics *self,
         if (outlets[i].has_samples && !outlets[i].has_callers)
           fireside_mark_perf_event_flat (self->header->builder, outlets[i].metric);
       fireside_finish_perf_events (self->header->builder);
+      add_waits (self);
     }
 
   for (guint i = 0; i < n_events; i++)

@@ -20,6 +20,9 @@ void fireside_perf_metrics_add (FiresidePerfMetrics *self,
                                 const FiresidePerfSample *sample,
                                 guint32 stack);
 
+/* Notes what a record other than a sample says of when its thread ran. */
+void fireside_perf_metrics_add_record (FiresidePerfMetrics *self, const FiresidePerfRecord *record);
+
 /* Returns how many bytes the samples take. */
 gsize fireside_perf_metrics_get_size (FiresidePerfMetrics *self);
 

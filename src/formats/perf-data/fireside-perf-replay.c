@@ -352,6 +352,11 @@ fireside_perf_replay_run (FiresidePerfReplay *self,
           continue;
         }
 
+      fireside_perf_metrics_add_record (self->metrics, &records[i]);
+      if (records[i].type == PERF_RECORD_SWITCH || records[i].type == PERF_RECORD_SWITCH_CPU_WIDE
+          || records[i].type == PERF_RECORD_EXIT)
+        continue;
+
       /* The waiting samples must be unwound before this record changes the maps. */
       if (self->jobs->len > 0)
         finish_jobs (self);

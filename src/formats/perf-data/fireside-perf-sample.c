@@ -81,6 +81,27 @@ fireside_perf_identify (const FiresidePerfFile *header, FiresidePerfRecord *reco
     record->time = read_time (record, event->sample_type);
 }
 
+gboolean
+fireside_perf_read_owner (const FiresidePerfFile *header,
+                          const FiresidePerfRecord *record,
+                          gint32 *pid,
+                          gint32 *tid)
+{
+  guint64 type = record->event != FIRESIDE_NONE
+                     ? fireside_perf_file_get_event (header, record->event)->sample_type
+                     : 0;
+  FiresideCursor body = record->body;
+
+  fireside_cursor_take (&body,
+                        body.rest.length
+                            - measure (type, PERF_SAMPLE_TID | PERF_SAMPLE_TIME | PERF_SAMPLE_ID
+                                                 | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU
+                                                 | PERF_SAMPLE_IDENTIFIER));
+  *pid = (gint32) fireside_cursor_read (&body, 4);
+  *tid = (gint32) fireside_cursor_read (&body, 4);
+  return type & PERF_SAMPLE_TID && !body.failed;
+}
+
 static FiresideCursor
 take_array (FiresideCursor *body, guint64 n_items, gsize item_size)
 {

@@ -40,6 +40,12 @@ gboolean fireside_perf_parse_sample (const FiresidePerfEvent *event,
                                      FiresideCursor body,
                                      FiresidePerfSample *sample);
 
+/* Reads the thread that a record other than a sample ends with. Returns FALSE if it has none. */
+gboolean fireside_perf_read_owner (const FiresidePerfFile *header,
+                                   const FiresidePerfRecord *record,
+                                   gint32 *pid,
+                                   gint32 *tid);
+
 /* Takes one of a sample's counters off @counters. */
 void fireside_perf_take_counter (const FiresidePerfEvent *event,
                                  FiresideCursor *counters,

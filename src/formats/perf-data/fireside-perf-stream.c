@@ -138,6 +138,9 @@ read_record (Stream *self, FiresidePerfRecord record)
     case PERF_RECORD_MMAP2:
     case PERF_RECORD_COMM:
     case PERF_RECORD_FORK:
+    case PERF_RECORD_EXIT:
+    case PERF_RECORD_SWITCH:
+    case PERF_RECORD_SWITCH_CPU_WIDE:
       queue (self, record);
       break;
     case PERF_RECORD_LOST:
