@@ -105,6 +105,7 @@ scripts = [
   'passed_round',
   'perf_data',
   'perf_records',
+  'waits',
   'query',
   'recordings',
   'sums',

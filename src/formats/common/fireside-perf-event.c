@@ -111,10 +111,14 @@ fireside_mark_perf_event_flat (FiresideBuilder *builder, guint32 metric)
 void
 fireside_finish_perf_events (FiresideBuilder *builder)
 {
-  guint n_metrics = fireside_builder_get_n_metrics (builder);
+  guint n_of_events = 0;
 
-  if (n_metrics > 0 && fireside_builder_get_metric (builder, 0)->sample_metric == n_metrics - 1)
-    fireside_builder_rename_metric (builder, n_metrics - 1, "samples");
+  while (n_of_events < fireside_builder_get_n_metrics (builder)
+         && !fireside_builder_get_metric (builder, n_of_events)->is_duration)
+    n_of_events++;
+
+  if (n_of_events > 0 && fireside_builder_get_metric (builder, 0)->sample_metric == n_of_events - 1)
+    fireside_builder_rename_metric (builder, n_of_events - 1, "samples");
 }
 
 void

@@ -104,9 +104,17 @@ fireside_perf_file_split_event (const FiresidePerfFile *self, guint32 event, cha
 }
 
 gboolean
+fireside_perf_event_has_raw_waits (const FiresidePerfEvent *event)
+{
+  return event->sample_type & PERF_SAMPLE_RAW && event->name != NULL
+         && fireside_perf_event_is (event->name, FIRESIDE_PERF_OFF_CPU);
+}
+
+gboolean
 fireside_perf_event_has_callers (const FiresidePerfEvent *event)
 {
-  return event->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)
+  return fireside_perf_event_has_raw_waits (event)
+         || event->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)
          || event->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
 }
 

@@ -59,6 +59,10 @@ void fireside_perf_file_read_update (FiresidePerfFile *self, FiresideCursor body
  * both. */
 char *fireside_perf_file_split_event (const FiresidePerfFile *self, guint32 event, char **core);
 
+/* Returns whether the event is that of a newer `perf record --off-cpu`, whose samples have their
+ * thread, period and stack in the raw field. */
+gboolean fireside_perf_event_has_raw_waits (const FiresidePerfEvent *event);
+
 /* Returns whether the event's samples say who called the code that was running. */
 gboolean fireside_perf_event_has_callers (const FiresidePerfEvent *event);
 

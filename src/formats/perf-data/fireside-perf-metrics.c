@@ -107,6 +107,31 @@ add_counters (FiresidePerfMetrics *self, const FiresidePerfSample *source, Sampl
     }
 }
 
+/* The tracepoint's fields end in the state of the thread that leaves, and the name, id and priority
+ * of the next. They are found from the end, since what comes first differs between kernels. */
+static void
+add_traced_switch (FiresidePerfMetrics *self, const FiresidePerfSample *sample)
+{
+  const gsize tail = 8 + 16 + 4 + 4 + 4; /* with the padding */
+  const guint64 dead = 0x30, asleep = 0xff;
+  FiresideSwitch out = { sample->time, (gint32) sample->tid, FIRESIDE_NONE, .is_traced = TRUE };
+  FiresideSwitch in = { sample->time, 0, FIRESIDE_NONE, FIRESIDE_SWITCH_IN, TRUE };
+  FiresideCursor raw = sample->raw;
+  guint64 state;
+
+  fireside_cursor_take (&raw, raw.rest.length - tail);
+  state = fireside_cursor_read (&raw, 8);
+  fireside_cursor_take (&raw, 16);
+  in.tid = (gint32) fireside_cursor_read (&raw, 4);
+  if (raw.failed)
+    return;
+
+  out.kind = state & asleep ? FIRESIDE_SWITCH_BLOCKED : FIRESIDE_SWITCH_PREEMPTED;
+  out.kind = state & dead ? FIRESIDE_SWITCH_DEAD : out.kind;
+  g_array_append_val (self->switches, out);
+  g_array_append_val (self->switches, in);
+}
+
 void
 fireside_perf_metrics_add (FiresidePerfMetrics *self,
                            guint32 event,
@@ -119,6 +144,11 @@ fireside_perf_metrics_add (FiresidePerfMetrics *self,
     event,
     fireside_perf_event_has_callers (fireside_perf_file_get_event (self->header, event)),
   };
+
+  if (sample->raw.rest.length > 0
+      && fireside_perf_event_is (fireside_perf_file_get_event (self->header, event)->name ?: "",
+                                 FIRESIDE_PERF_SCHED_SWITCH))
+    add_traced_switch (self, sample);
 
   if (sample->n_counters > 0)
     add_counters (self, sample, kept);
@@ -284,8 +314,8 @@ fireside_perf_metrics_finish (FiresidePerfMetrics *self,
       for (guint i = 0; i < n_events; i++)
         if (outlets[i].has_samples && !outlets[i].has_callers)
           fireside_mark_perf_event_flat (self->header->builder, outlets[i].metric);
-      fireside_finish_perf_events (self->header->builder);
       add_waits (self);
+      fireside_finish_perf_events (self->header->builder);
     }
 
   for (guint i = 0; i < n_events; i++)

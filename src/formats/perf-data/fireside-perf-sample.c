@@ -177,6 +177,22 @@ read_user_state (const FiresidePerfEvent *event, FiresideCursor *body, FiresideP
     }
 }
 
+/* Some versions of perf swap the process and the thread. A thread's id is the later one. */
+static gboolean
+read_raw_wait (FiresidePerfSample *sample)
+{
+  FiresideCursor raw = sample->raw;
+  gint32 first = (gint32) fireside_cursor_read (&raw, 4);
+  gint32 second = (gint32) fireside_cursor_read (&raw, 4);
+
+  sample->pid = MIN (first, second);
+  sample->tid = MAX (first, second);
+  sample->period = (gint64) fireside_cursor_read (&raw, 8);
+  sample->chain = take_array (&raw, fireside_cursor_read (&raw, 8), 8);
+  sample->has_address = FALSE;
+  return !raw.failed;
+}
+
 gboolean
 fireside_perf_parse_sample (const FiresidePerfEvent *event,
                             FiresideCursor body,
@@ -202,6 +218,10 @@ fireside_perf_parse_sample (const FiresidePerfEvent *event,
     }
   if (type & PERF_SAMPLE_TIME)
     sample->time = (gint64) fireside_cursor_read (&body, 8);
+
+  /* `perf record --off-cpu` dates its sums of waits near 2^64, so that they come last. */
+  if (sample->time < 0)
+    sample->time = FIRESIDE_UNKNOWN;
   fireside_cursor_take (&body, measure (type, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID
                                                   | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
   if (type & PERF_SAMPLE_PERIOD)
@@ -211,9 +231,9 @@ fireside_perf_parse_sample (const FiresidePerfEvent *event,
   if (type & PERF_SAMPLE_CALLCHAIN)
     sample->chain = take_array (&body, fireside_cursor_read (&body, 8), 8);
   if (type & PERF_SAMPLE_RAW)
-    fireside_cursor_take (&body, fireside_cursor_read (&body, 4));
+    sample->raw = fireside_cursor_split (&body, fireside_cursor_read (&body, 4));
   if (type & PERF_SAMPLE_BRANCH_STACK)
     read_branches (event, &body, sample);
   read_user_state (event, &body, sample);
-  return !body.failed;
+  return !body.failed && (!fireside_perf_event_has_raw_waits (event) || read_raw_wait (sample));
 }

@@ -7,6 +7,7 @@
 #include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
 #include "formats/common/fireside-perf-event.h"
+#include "formats/common/fireside-perf-waits.h"
 #include "model/fireside-builder-addresses.h"
 
 typedef enum
@@ -20,12 +21,14 @@ struct _FiresidePerfFindings
 {
   GMutex mutex;
   GHashTable *traits; /* by the name of a metric */
+  GArray *switches;   /* FiresideSwitch */
 };
 
 typedef struct
 {
   FiresideSpan text;
   gboolean has_period;
+  gboolean is_switch;
   FiresideSpan core;
   guint32 metric;
   Traits traits;
@@ -41,6 +44,7 @@ struct _FiresidePerfEvents
   guint32 latest; /* the event of the previous sample */
   FiresideStringPool *thread_texts;
   FiresideIdMap thread_of_text;
+  GArray *switches;
 };
 
 FiresidePerfFindings *
@@ -49,6 +53,7 @@ fireside_perf_findings_new (void)
   FiresidePerfFindings *self = g_new0 (FiresidePerfFindings, 1);
 
   g_mutex_init (&self->mutex);
+  self->switches = g_array_new (FALSE, FALSE, sizeof (FiresideSwitch));
   self->traits = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   return self;
 }
@@ -58,6 +63,7 @@ fireside_perf_findings_free (FiresidePerfFindings *self)
 {
   g_mutex_clear (&self->mutex);
   g_hash_table_unref (self->traits);
+  g_array_unref (self->switches);
   g_free (self);
 }
 
@@ -89,6 +95,9 @@ fireside_perf_findings_apply (FiresidePerfFindings *self, FiresideBuilder *build
       if (i == 0)
         fireside_builder_set_default_metric (builder, metric->sample_metric);
     }
+
+  fireside_add_perf_waits (builder, self->switches);
+  fireside_finish_perf_events (builder);
 }
 
 FiresidePerfEvents *
@@ -101,6 +110,7 @@ fireside_perf_events_new (FiresideBuilder *builder, FiresidePerfFindings *findin
   self->event_texts = fireside_string_pool_new ();
   self->events = g_array_new (FALSE, FALSE, sizeof (Event));
   self->thread_texts = fireside_string_pool_new ();
+  self->switches = g_array_new (FALSE, FALSE, sizeof (FiresideSwitch));
   return self;
 }
 
@@ -109,6 +119,7 @@ report (FiresidePerfEvents *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->findings->mutex);
 
+  g_array_append_vals (self->findings->switches, self->switches->data, self->switches->len);
   for (guint i = 0; i < self->events->len; i++)
     {
       const Event *event = &g_array_index (self->events, Event, i);
@@ -128,6 +139,7 @@ fireside_perf_events_free (FiresidePerfEvents *self)
   g_array_unref (self->events);
   fireside_string_pool_free (self->thread_texts);
   fireside_id_map_clear (&self->thread_of_text);
+  g_array_unref (self->switches);
   g_free (self);
 }
 
@@ -142,6 +154,7 @@ find_event (FiresidePerfEvents *self, FiresideSpan text, gboolean has_period)
       Event event = { fireside_string_pool_get (self->event_texts, text_id), has_period };
       g_autofree char *name = fireside_split_perf_event (event.text.data, &event.core);
 
+      event.is_switch = fireside_perf_event_is (name, FIRESIDE_PERF_SCHED_SWITCH);
       event.metric = fireside_add_perf_event (
           self->builder, has_period && *name == '\0' ? "period" : name, has_period);
       fireside_id_map_set (&self->event_of_text, key, self->events->len);
@@ -181,6 +194,71 @@ get_thread (FiresidePerfEvents *self, FiresideSpan text, FiresideSpan core)
   return thread;
 }
 
+static void
+add_switch (FiresidePerfEvents *self,
+            const FiresidePerfHeader *header,
+            FiresideSwitchKind kind,
+            gboolean is_traced)
+{
+  FiresideSwitch one = { header->time, 0, FIRESIDE_NONE, kind, is_traced };
+  FiresideSpan name;
+  gint64 pid, tid;
+
+  fireside_perf_parse_thread (header->thread, &name, &pid, &tid);
+  one.tid = (gint32) CLAMP (tid, 0, G_MAXINT32);
+  g_array_append_val (self->switches, one);
+}
+
+void
+fireside_perf_events_add_record (FiresidePerfEvents *self, const FiresidePerfHeader *header)
+{
+  FiresideSpan text = header->payload;
+  FiresideSpan type = fireside_span_take_word (&text);
+
+  if (fireside_span_has_prefix (type, "PERF_RECORD_EXIT"))
+    add_switch (self, header, FIRESIDE_SWITCH_EXITING, FALSE);
+  if (!fireside_span_has_prefix (type, "PERF_RECORD_SWITCH"))
+    return;
+
+  if (fireside_span_is (fireside_span_take_word (&text), "IN"))
+    add_switch (self, header, FIRESIDE_SWITCH_IN, FALSE);
+  else if (fireside_span_is (fireside_span_take_word (&text), "preempt"))
+    add_switch (self, header, FIRESIDE_SWITCH_PREEMPTED, FALSE);
+  else
+    add_switch (self, header, FIRESIDE_SWITCH_BLOCKED, FALSE);
+}
+
+/* The text is "… prev_state=S ==> next_comm=b next_pid=2 next_prio=120", or with libtraceevent's
+ * plugin "a:1 [120] S ==> b:2 [120]". */
+static void
+add_traced_switch (FiresidePerfEvents *self, const FiresidePerfHeader *header)
+{
+  const char *arrow = fireside_span_find (header->payload, " ==> ");
+  const char *state = arrow;
+  FiresideSpan next;
+  const char *end, *id;
+  FiresideSwitch in = { header->time, 0, FIRESIDE_NONE, FIRESIDE_SWITCH_IN, TRUE };
+
+  if (arrow == NULL)
+    return;
+
+  while (state > header->payload.data && state[-1] != ' ' && state[-1] != '=')
+    state--;
+  if (*state == 'X' || *state == 'Z')
+    add_switch (self, header, FIRESIDE_SWITCH_DEAD, TRUE);
+  else
+    add_switch (self, header, *state == 'R' ? FIRESIDE_SWITCH_PREEMPTED : FIRESIDE_SWITCH_BLOCKED,
+                TRUE);
+
+  next = fireside_span_between (arrow, fireside_span_end (header->payload));
+  end = fireside_span_find (next, " next_prio=") ?: fireside_span_find (next, " [");
+  for (id = end; id != NULL && g_ascii_isdigit (id[-1]);)
+    id--;
+  if (id != end)
+    in.tid = (gint32) MIN (g_ascii_strtoull (id, NULL, 10), G_MAXINT32);
+  g_array_append_val (self->switches, in);
+}
+
 void
 fireside_perf_events_add_sample (FiresidePerfEvents *self,
                                  const FiresidePerfHeader *header,
@@ -192,6 +270,8 @@ fireside_perf_events_add_sample (FiresidePerfEvents *self,
   FiresideCost weights[] = { event->has_period ? header->period : 1, 1 };
   FiresideSample sample = { stack, get_thread (self, header->thread, event->core), header->time };
 
+  if (event->is_switch)
+    add_traced_switch (self, header);
   event->traits |= HAS_SAMPLES | (has_call_chain ? HAS_CALL_CHAINS : 0);
   event->traits |= header->is_period_wrapped ? HAS_WRAPPED_PERIODS : 0;
   fireside_builder_add_sample (self->builder, event->metric, sample, weights);

@@ -157,7 +157,9 @@ parse_by_time (FiresideSpan line, FiresidePerfHeader *header)
   guint64 address;
   gint64 period;
 
-  if (!fireside_span_to_cost (time, 9, &header->time))
+  /* `perf record --off-cpu` dates its sums of waits near 2^64 nanoseconds, which is no time. */
+  if (!fireside_span_has_prefix (time, "18446744069.")
+      && !fireside_span_to_cost (time, 9, &header->time))
     return FALSE;
 
   header->thread = without_cpu_and_mode (fireside_span_between (line.data, time.data));

@@ -415,6 +415,8 @@ read_header (Parser *parser, FiresideSpan line)
 
   if (fireside_span_has_prefix (header.payload, "PERF_RECORD_LOST"))
     fireside_note_lost_samples (parser->builder);
+  else if (!parser->has_header)
+    fireside_perf_events_add_record (parser->events, &header);
   return TRUE;
 }
 
@@ -545,7 +547,6 @@ read_perf_script (FiresideInput *input, GError **error)
   fireside_read_in_parallel (input, &format, &shared, &builder, 1);
 
   fireside_perf_findings_apply (findings, builder);
-  fireside_finish_perf_events (builder);
   return TRUE;
 }
 
