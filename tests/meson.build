@@ -105,7 +105,7 @@ scripts = [
   'passed_round',
   'perf_data',
   'perf_records',
-  'waits',
+  'perf_waits',
   'query',
   'recordings',
   'sums',

@@ -20,6 +20,7 @@
 
 enum
 {
+  FEATURE_TRACING = 1,
   FEATURE_BUILD_ID = 2,
   FEATURE_HOST = 3,
   FEATURE_RELEASE = 4,
@@ -104,18 +105,10 @@ fireside_perf_file_split_event (const FiresidePerfFile *self, guint32 event, cha
 }
 
 gboolean
-fireside_perf_event_has_raw_waits (const FiresidePerfEvent *event)
-{
-  return event->sample_type & PERF_SAMPLE_RAW && event->name != NULL
-         && fireside_perf_event_is (event->name, FIRESIDE_PERF_OFF_CPU);
-}
-
-gboolean
 fireside_perf_event_has_callers (const FiresidePerfEvent *event)
 {
-  return fireside_perf_event_has_raw_waits (event)
-         || event->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)
-         || event->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK;
+  return event->sample_type & (PERF_SAMPLE_CALLCHAIN | PERF_SAMPLE_STACK_USER)
+         || event->branch_sample_type & PERF_SAMPLE_BRANCH_CALL_STACK || event->has_wait_in_raw;
 }
 
 /* The flags are a bit field, which a big-endian compiler fills from the top. */
@@ -163,11 +156,17 @@ read_string (FiresideCursor *cursor)
 static void
 name_event (FiresidePerfFile *self, guint32 event, FiresideSpan name)
 {
+  FiresidePerfEvent *named;
+
   if (event >= self->events->len || name.length == 0)
     return;
 
-  g_free (fireside_perf_file_get_event (self, event)->name);
-  fireside_perf_file_get_event (self, event)->name = fireside_span_dup (name);
+  named = fireside_perf_file_get_event (self, event);
+  g_free (named->name);
+  named->name = fireside_span_dup (name);
+  named->is_sched_switch = fireside_perf_event_is (named->name, FIRESIDE_PERF_SCHED_SWITCH);
+  named->has_wait_in_raw = fireside_perf_event_is (named->name, FIRESIDE_PERF_OFF_CPU)
+                           && named->sample_type & PERF_SAMPLE_RAW;
 }
 
 static void
@@ -236,6 +235,39 @@ read_build_ids (FiresidePerfFile *self, FiresideCursor section)
     }
 }
 
+/* Returns what follows the first @mark in @text, or an empty span. */
+static FiresideSpan
+skip_past (FiresideSpan text, const char *mark)
+{
+  const char *found = text.length > 0 ? fireside_span_find (text, mark) : NULL;
+
+  return found != NULL ? fireside_span_between (found + strlen (mark), fireside_span_end (text))
+                       : FIRESIDE_NO_SPAN;
+}
+
+static guint
+read_property (FiresideSpan field, const char *key)
+{
+  FiresideSpan rest = skip_past (field, key), digits;
+  gint64 value;
+
+  return fireside_span_next (&rest, ';', &digits) && fireside_span_to_integer (digits, &value)
+             ? (guint) CLAMP (value, 0, G_MAXUINT16)
+             : 0;
+}
+
+/* The data holds each tracepoint's file "format", with lines such as
+ * "field:long prev_state; offset:32; size:8; signed:1;". */
+void
+fireside_perf_file_read_tracing (FiresidePerfFile *self, FiresideSpan data)
+{
+  FiresideSpan format = skip_past (data, "name: sched_switch\n");
+
+  self->prev_state_offset = read_property (skip_past (format, " prev_state;"), "offset:");
+  self->prev_state_size = read_property (skip_past (format, " prev_state;"), "size:") == 4 ? 4 : 8;
+  self->next_pid_offset = read_property (skip_past (format, " next_pid;"), "offset:");
+}
+
 static void
 read_pmus (FiresidePerfFile *self, FiresideCursor section)
 {
@@ -275,6 +307,9 @@ fireside_perf_file_read_feature (FiresidePerfFile *self, guint64 feature, Firesi
   uname (&here);
   switch (feature)
     {
+    case FEATURE_TRACING:
+      fireside_perf_file_read_tracing (self, section.rest);
+      break;
     case FEATURE_BUILD_ID:
       read_build_ids (self, section);
       break;

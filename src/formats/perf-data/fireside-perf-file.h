@@ -21,6 +21,8 @@ typedef struct
   guint64 user_registers;
   gboolean has_ids_in_all;
   gboolean is_inherited; /* each new thread gets a counter of its own, under the same id */
+  gboolean is_sched_switch;
+  gboolean has_wait_in_raw; /* as `perf record --off-cpu` has since Linux 6.16 */
   char *name;
 } FiresidePerfEvent;
 
@@ -33,6 +35,12 @@ typedef struct
   GHashTable *build_ids; /* by path */
   GHashTable *pmus;      /* names by type */
   char *machine;
+
+  /* These are offsets in the raw data of sched:sched_switch, or 0 if they are unknown. */
+  guint prev_state_offset;
+  guint prev_state_size;
+  guint next_pid_offset;
+
   gboolean is_from_this_host;
   gboolean is_from_this_release;
 } FiresidePerfFile;
@@ -51,6 +59,9 @@ void fireside_perf_file_read_feature (FiresidePerfFile *self,
                                       guint64 feature,
                                       FiresideCursor section);
 
+/* Reads the descriptions of tracepoints. */
+void fireside_perf_file_read_tracing (FiresidePerfFile *self, FiresideSpan data);
+
 /* These functions read the body of a record, which is what follows its header. */
 void fireside_perf_file_read_build_id (FiresidePerfFile *self, guint misc, FiresideCursor body);
 void fireside_perf_file_read_update (FiresidePerfFile *self, FiresideCursor body);
@@ -58,10 +69,6 @@ void fireside_perf_file_read_update (FiresidePerfFile *self, FiresideCursor body
 /* Returns the event's name without its kind of core. @core is set to that kind, or to NULL. Free
  * both. */
 char *fireside_perf_file_split_event (const FiresidePerfFile *self, guint32 event, char **core);
-
-/* Returns whether the event is that of a newer `perf record --off-cpu`, whose samples have their
- * thread, period and stack in the raw field. */
-gboolean fireside_perf_event_has_raw_waits (const FiresidePerfEvent *event);
 
 /* Returns whether the event's samples say who called the code that was running. */
 gboolean fireside_perf_event_has_callers (const FiresidePerfEvent *event);

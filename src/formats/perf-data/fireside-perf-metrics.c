@@ -7,6 +7,9 @@
 #include "formats/common/fireside-perf-event.h"
 #include "formats/common/fireside-perf-waits.h"
 
+/* These are the bits X and Z in the prev_state of sched:sched_switch. */
+#define STATES_OF_THE_DEAD 0x30
+
 typedef struct
 {
   FiresideSample sample; /* with the replay's stack, and a thread of the tasks */
@@ -107,29 +110,28 @@ add_counters (FiresidePerfMetrics *self, const FiresidePerfSample *source, Sampl
     }
 }
 
-/* The tracepoint's fields end in the state of the thread that leaves, and the name, id and priority
- * of the next. They are found from the end, since what comes first differs between kernels. */
+/* The low byte of a state is 0 for a thread that could go on running. */
 static void
 add_traced_switch (FiresidePerfMetrics *self, const FiresidePerfSample *sample)
 {
-  const gsize tail = 8 + 16 + 4 + 4 + 4; /* with the padding */
-  const guint64 dead = 0x30, asleep = 0xff;
-  FiresideSwitch out = { sample->time, (gint32) sample->tid, FIRESIDE_NONE, .is_traced = TRUE };
-  FiresideSwitch in = { sample->time, 0, FIRESIDE_NONE, FIRESIDE_SWITCH_IN, TRUE };
-  FiresideCursor raw = sample->raw;
+  FiresideCursor at_state = sample->raw, at_next = sample->raw;
+  FiresideSwitch pair[] = {
+    { sample->time, (gint32) MAX (sample->tid, -1), FIRESIDE_NONE, FIRESIDE_SWITCH_BLOCKED, TRUE },
+    { sample->time, 0, FIRESIDE_NONE, FIRESIDE_SWITCH_IN, TRUE },
+  };
   guint64 state;
 
-  fireside_cursor_take (&raw, raw.rest.length - tail);
-  state = fireside_cursor_read (&raw, 8);
-  fireside_cursor_take (&raw, 16);
-  in.tid = (gint32) fireside_cursor_read (&raw, 4);
-  if (raw.failed)
-    return;
+  fireside_cursor_take (&at_state, self->header->prev_state_offset);
+  fireside_cursor_take (&at_next, self->header->next_pid_offset);
+  state = fireside_cursor_read (&at_state, self->header->prev_state_size);
+  pair[1].tid = (gint32) fireside_cursor_read (&at_next, 4);
 
-  out.kind = state & asleep ? FIRESIDE_SWITCH_BLOCKED : FIRESIDE_SWITCH_PREEMPTED;
-  out.kind = state & dead ? FIRESIDE_SWITCH_DEAD : out.kind;
-  g_array_append_val (self->switches, out);
-  g_array_append_val (self->switches, in);
+  if ((state & 0xff) == 0)
+    pair[0].kind = FIRESIDE_SWITCH_PREEMPTED;
+  else if (state & STATES_OF_THE_DEAD)
+    pair[0].kind = FIRESIDE_SWITCH_DEAD;
+  if (!at_state.failed && !at_next.failed)
+    g_array_append_vals (self->switches, pair, G_N_ELEMENTS (pair));
 }
 
 void
@@ -145,9 +147,8 @@ fireside_perf_metrics_add (FiresidePerfMetrics *self,
     fireside_perf_event_has_callers (fireside_perf_file_get_event (self->header, event)),
   };
 
-  if (sample->raw.rest.length > 0
-      && fireside_perf_event_is (fireside_perf_file_get_event (self->header, event)->name ?: "",
-                                 FIRESIDE_PERF_SCHED_SWITCH))
+  if (fireside_perf_file_get_event (self->header, event)->is_sched_switch
+      && self->header->next_pid_offset > 0)
     add_traced_switch (self, sample);
 
   if (sample->n_counters > 0)
@@ -234,7 +235,8 @@ add_metrics (FiresidePerfMetrics *self, FiresideInput *input, Outlet *outlets)
       if (outlets[i].has_samples)
         outlets[i].metric = fireside_add_perf_event (
             self->header->builder, name,
-            event->period > 0 || event->sample_type & (PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ));
+            event->period > 0 || event->has_wait_in_raw
+                || event->sample_type & (PERF_SAMPLE_PERIOD | PERF_SAMPLE_READ));
     }
 }
 

@@ -322,6 +322,16 @@ start_job (FiresidePerfReplay *self, const FiresidePerfRecord *record)
       return;
     }
 
+  /* The BPF program of some versions of perf writes the two ids the wrong way round. */
+  if (event->has_wait_in_raw
+      && fireside_perf_tasks_has_thread (self->tasks, job.sample.tid, job.sample.pid))
+    {
+      gint64 tid = job.sample.pid;
+
+      job.sample.pid = job.sample.tid;
+      job.sample.tid = tid;
+    }
+
   job.space = fireside_perf_tasks_get_space (self->tasks, job.sample.pid);
   if (job.sample.stack.length > 0)
     {

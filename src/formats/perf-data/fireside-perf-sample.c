@@ -177,19 +177,18 @@ read_user_state (const FiresidePerfEvent *event, FiresideCursor *body, FiresideP
     }
 }
 
-/* Some versions of perf swap the process and the thread. A thread's id is the later one. */
+/* The sample's own fields are those of whichever thread was running. See __set_offcpu_sample() in
+ * perf's evsel.c. */
 static gboolean
-read_raw_wait (FiresidePerfSample *sample)
+read_wait (FiresidePerfSample *sample)
 {
   FiresideCursor raw = sample->raw;
-  gint32 first = (gint32) fireside_cursor_read (&raw, 4);
-  gint32 second = (gint32) fireside_cursor_read (&raw, 4);
 
-  sample->pid = MIN (first, second);
-  sample->tid = MAX (first, second);
+  *sample = (FiresidePerfSample){ .time = sample->time };
+  sample->pid = (gint32) fireside_cursor_read (&raw, 4);
+  sample->tid = (gint32) fireside_cursor_read (&raw, 4);
   sample->period = (gint64) fireside_cursor_read (&raw, 8);
   sample->chain = take_array (&raw, fireside_cursor_read (&raw, 8), 8);
-  sample->has_address = FALSE;
   return !raw.failed;
 }
 
@@ -218,10 +217,6 @@ fireside_perf_parse_sample (const FiresidePerfEvent *event,
     }
   if (type & PERF_SAMPLE_TIME)
     sample->time = (gint64) fireside_cursor_read (&body, 8);
-
-  /* `perf record --off-cpu` dates its sums of waits near 2^64, so that they come last. */
-  if (sample->time < 0)
-    sample->time = FIRESIDE_UNKNOWN;
   fireside_cursor_take (&body, measure (type, PERF_SAMPLE_ADDR | PERF_SAMPLE_ID
                                                   | PERF_SAMPLE_STREAM_ID | PERF_SAMPLE_CPU));
   if (type & PERF_SAMPLE_PERIOD)
@@ -235,5 +230,9 @@ fireside_perf_parse_sample (const FiresidePerfEvent *event,
   if (type & PERF_SAMPLE_BRANCH_STACK)
     read_branches (event, &body, sample);
   read_user_state (event, &body, sample);
-  return !body.failed && (!fireside_perf_event_has_raw_waits (event) || read_raw_wait (sample));
+
+  /* The sums of waits that --off-cpu writes last have times just below 2^64, to sort them there. */
+  if (sample->time < 0)
+    sample->time = FIRESIDE_UNKNOWN;
+  return !body.failed && (!event->has_wait_in_raw || read_wait (sample));
 }

@@ -27,10 +27,10 @@ typedef struct
   guint64 n_counters;
   FiresideCursor counters;
   FiresideCursor chain;     /* addresses, leaf first, and marks */
-  FiresideCursor raw;       /* the fields of a tracepoint */
   FiresideCursor branches;  /* only if they are a stack of calls */
   FiresideCursor registers; /* of 64-bit user space */
   FiresideSpan stack;
+  FiresideCursor raw;
 } FiresidePerfSample;
 
 /* Fills in the event and the time of a record. */

@@ -270,6 +270,8 @@ read_records (Stream *self, FiresideRecords *records, guint64 size)
       else if (!inflate (self, record))
         return FALSE;
 
+      if (record.type == RECORD_TRACING_DATA)
+        fireside_perf_file_read_tracing (self->header, fireside_records_peek (records, payload));
       if (!fireside_records_skip (records, payload))
         return FALSE;
       position += length + payload;

@@ -111,6 +111,14 @@ fireside_perf_tasks_describe_thread (FiresidePerfTasks *self, guint32 thread)
   return &g_array_index (self->sampled, FiresideThread, thread);
 }
 
+gboolean
+fireside_perf_tasks_has_thread (FiresidePerfTasks *self, gint64 pid, gint64 tid)
+{
+  const Thread *thread = g_hash_table_lookup (self->threads, GINT_TO_POINTER (tid));
+
+  return thread != NULL && thread->pid == pid;
+}
+
 static FiresidePerfSpace *
 get_space (FiresidePerfTasks *self, gint32 pid)
 {

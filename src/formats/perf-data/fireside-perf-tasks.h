@@ -35,6 +35,9 @@ void fireside_perf_tasks_replay (FiresidePerfTasks *self, const FiresidePerfReco
 guint32 fireside_perf_tasks_get_thread (FiresidePerfTasks *self, gint64 pid, gint64 tid);
 const FiresideThread *fireside_perf_tasks_describe_thread (FiresidePerfTasks *self, guint32 thread);
 
+/* Returns whether @tid is known as a thread of the process @pid. */
+gboolean fireside_perf_tasks_has_thread (FiresidePerfTasks *self, gint64 pid, gint64 tid);
+
 const FiresidePerfSpace *fireside_perf_tasks_get_space (FiresidePerfTasks *self, gint64 pid);
 
 /* Returns the module of the kernel's addresses. */

@@ -21,15 +21,16 @@ struct _FiresidePerfFindings
 {
   GMutex mutex;
   GHashTable *traits; /* by the name of a metric */
-  GArray *switches;   /* FiresideSwitch */
+  GArray *switches;   /* FiresideSwitch, whose threads are ids in thread_texts */
+  FiresideStringPool *thread_texts;
 };
 
 typedef struct
 {
   FiresideSpan text;
   gboolean has_period;
-  gboolean is_switch;
   FiresideSpan core;
+  gboolean is_sched_switch;
   guint32 metric;
   Traits traits;
 } Event;
@@ -44,7 +45,7 @@ struct _FiresidePerfEvents
   guint32 latest; /* the event of the previous sample */
   FiresideStringPool *thread_texts;
   FiresideIdMap thread_of_text;
-  GArray *switches;
+  GArray *switches; /* as in the findings */
 };
 
 FiresidePerfFindings *
@@ -53,8 +54,9 @@ fireside_perf_findings_new (void)
   FiresidePerfFindings *self = g_new0 (FiresidePerfFindings, 1);
 
   g_mutex_init (&self->mutex);
-  self->switches = g_array_new (FALSE, FALSE, sizeof (FiresideSwitch));
   self->traits = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->switches = g_array_new (FALSE, FALSE, sizeof (FiresideSwitch));
+  self->thread_texts = fireside_string_pool_new ();
   return self;
 }
 
@@ -64,6 +66,7 @@ fireside_perf_findings_free (FiresidePerfFindings *self)
   g_mutex_clear (&self->mutex);
   g_hash_table_unref (self->traits);
   g_array_unref (self->switches);
+  fireside_string_pool_free (self->thread_texts);
   g_free (self);
 }
 
@@ -71,6 +74,48 @@ static Traits
 get_traits (FiresidePerfFindings *self, const char *metric)
 {
   return GPOINTER_TO_UINT (g_hash_table_lookup (self->traits, metric));
+}
+
+static guint32
+add_thread (FiresideBuilder *builder, FiresideSpan text, FiresideSpan core)
+{
+  FiresideSpan name;
+  gint64 pid, tid;
+
+  fireside_perf_parse_thread (text, &name, &pid, &tid);
+  return fireside_add_perf_thread (builder, name, pid, tid, core);
+}
+
+static int
+compare_switches (gconstpointer a, gconstpointer b)
+{
+  const FiresideSwitch *left = a, *right = b;
+
+  if (left->tid != right->tid)
+    return left->tid > right->tid ? 1 : -1;
+  return (left->time > right->time) - (left->time < right->time);
+}
+
+/* The parsers report in any order, so sorting keeps the order of new threads the same. */
+static void
+add_waits (FiresidePerfFindings *self, FiresideBuilder *builder)
+{
+  guint32 text = FIRESIDE_NONE, thread = FIRESIDE_NONE;
+
+  g_array_sort (self->switches, compare_switches);
+  for (guint i = 0; i < self->switches->len; i++)
+    {
+      FiresideSwitch *one = &g_array_index (self->switches, FiresideSwitch, i);
+
+      if (one->thread == FIRESIDE_NONE)
+        continue;
+      if (one->thread != text)
+        thread = add_thread (builder, fireside_string_pool_get (self->thread_texts, one->thread),
+                             FIRESIDE_NO_SPAN);
+      text = one->thread;
+      one->thread = thread;
+    }
+  fireside_add_perf_waits (builder, self->switches);
 }
 
 void
@@ -96,7 +141,7 @@ fireside_perf_findings_apply (FiresidePerfFindings *self, FiresideBuilder *build
         fireside_builder_set_default_metric (builder, metric->sample_metric);
     }
 
-  fireside_add_perf_waits (builder, self->switches);
+  add_waits (self, builder);
   fireside_finish_perf_events (builder);
 }
 
@@ -109,8 +154,8 @@ fireside_perf_events_new (FiresideBuilder *builder, FiresidePerfFindings *findin
   self->findings = findings;
   self->event_texts = fireside_string_pool_new ();
   self->events = g_array_new (FALSE, FALSE, sizeof (Event));
-  self->thread_texts = fireside_string_pool_new ();
   self->switches = g_array_new (FALSE, FALSE, sizeof (FiresideSwitch));
+  self->thread_texts = fireside_string_pool_new ();
   return self;
 }
 
@@ -119,7 +164,6 @@ report (FiresidePerfEvents *self)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->findings->mutex);
 
-  g_array_append_vals (self->findings->switches, self->switches->data, self->switches->len);
   for (guint i = 0; i < self->events->len; i++)
     {
       const Event *event = &g_array_index (self->events, Event, i);
@@ -127,6 +171,17 @@ report (FiresidePerfEvents *self)
 
       g_hash_table_insert (self->findings->traits, g_strdup (metric),
                            GUINT_TO_POINTER (event->traits | get_traits (self->findings, metric)));
+    }
+
+  for (guint i = 0; i < self->switches->len; i++)
+    {
+      FiresideSwitch one = g_array_index (self->switches, FiresideSwitch, i);
+
+      if (one.thread != FIRESIDE_NONE)
+        one.thread =
+            fireside_string_pool_add (self->findings->thread_texts,
+                                      fireside_string_pool_get (self->thread_texts, one.thread));
+      g_array_append_val (self->findings->switches, one);
     }
 }
 
@@ -137,9 +192,9 @@ fireside_perf_events_free (FiresidePerfEvents *self)
   fireside_string_pool_free (self->event_texts);
   fireside_id_map_clear (&self->event_of_text);
   g_array_unref (self->events);
+  g_array_unref (self->switches);
   fireside_string_pool_free (self->thread_texts);
   fireside_id_map_clear (&self->thread_of_text);
-  g_array_unref (self->switches);
   g_free (self);
 }
 
@@ -154,7 +209,7 @@ find_event (FiresidePerfEvents *self, FiresideSpan text, gboolean has_period)
       Event event = { fireside_string_pool_get (self->event_texts, text_id), has_period };
       g_autofree char *name = fireside_split_perf_event (event.text.data, &event.core);
 
-      event.is_switch = fireside_perf_event_is (name, FIRESIDE_PERF_SCHED_SWITCH);
+      event.is_sched_switch = fireside_perf_event_is (name, FIRESIDE_PERF_SCHED_SWITCH);
       event.metric = fireside_add_perf_event (
           self->builder, has_period && *name == '\0' ? "period" : name, has_period);
       fireside_id_map_set (&self->event_of_text, key, self->events->len);
@@ -181,19 +236,17 @@ get_thread (FiresidePerfEvents *self, FiresideSpan text, FiresideSpan core)
   guint64 key = fireside_id_pair (core.length > 0 ? self->latest + 1 : 0,
                                   fireside_string_pool_add (self->thread_texts, text));
   guint32 thread = fireside_id_map_get (&self->thread_of_text, key);
-  FiresideSpan name;
-  gint64 pid, tid;
 
   if (thread != FIRESIDE_NONE)
     return thread;
 
-  fireside_perf_parse_thread (text, &name, &pid, &tid);
-  thread = fireside_add_perf_thread (self->builder, name, pid, tid, core);
+  thread = add_thread (self->builder, text, core);
   if (thread != FIRESIDE_NONE)
     fireside_id_map_set (&self->thread_of_text, key, thread);
   return thread;
 }
 
+/* Adds a switch of the thread that @header names. */
 static void
 add_switch (FiresidePerfEvents *self,
             const FiresidePerfHeader *header,
@@ -205,58 +258,74 @@ add_switch (FiresidePerfEvents *self,
   gint64 pid, tid;
 
   fireside_perf_parse_thread (header->thread, &name, &pid, &tid);
-  one.tid = (gint32) CLAMP (tid, 0, G_MAXINT32);
+  if (tid <= 0 || tid > G_MAXINT32)
+    return;
+
+  one.tid = (gint32) tid;
+  if (kind != FIRESIDE_SWITCH_EXITING)
+    one.thread = fireside_string_pool_add (self->thread_texts, header->thread);
   g_array_append_val (self->switches, one);
 }
 
 void
 fireside_perf_events_add_record (FiresidePerfEvents *self, const FiresidePerfHeader *header)
 {
-  FiresideSpan text = header->payload;
-  FiresideSpan type = fireside_span_take_word (&text);
+  FiresideSpan rest = header->payload;
+  FiresideSpan type = fireside_span_take_word (&rest);
+  FiresideSwitchKind kind = FIRESIDE_SWITCH_IN;
 
-  if (fireside_span_has_prefix (type, "PERF_RECORD_EXIT"))
+  if (fireside_span_is (fireside_span_take_word (&rest), "OUT"))
+    kind = fireside_span_is (fireside_span_take_word (&rest), "preempt") ? FIRESIDE_SWITCH_PREEMPTED
+                                                                         : FIRESIDE_SWITCH_BLOCKED;
+  if (fireside_span_has_prefix (type, "PERF_RECORD_SWITCH"))
+    add_switch (self, header, kind, FALSE);
+  else if (fireside_span_has_prefix (type, "PERF_RECORD_EXIT"))
     add_switch (self, header, FIRESIDE_SWITCH_EXITING, FALSE);
-  if (!fireside_span_has_prefix (type, "PERF_RECORD_SWITCH"))
-    return;
-
-  if (fireside_span_is (fireside_span_take_word (&text), "IN"))
-    add_switch (self, header, FIRESIDE_SWITCH_IN, FALSE);
-  else if (fireside_span_is (fireside_span_take_word (&text), "preempt"))
-    add_switch (self, header, FIRESIDE_SWITCH_PREEMPTED, FALSE);
-  else
-    add_switch (self, header, FIRESIDE_SWITCH_BLOCKED, FALSE);
 }
 
-/* The text is "… prev_state=S ==> next_comm=b next_pid=2 next_prio=120", or with libtraceevent's
- * plugin "a:1 [120] S ==> b:2 [120]". */
+/* The text is "… prev_state=S ==> next_comm=cc next_pid=7 next_prio=120", or with the plugin of
+ * libtraceevent "… [120] S ==> cc:7 [120]". */
 static void
 add_traced_switch (FiresidePerfEvents *self, const FiresidePerfHeader *header)
 {
-  const char *arrow = fireside_span_find (header->payload, " ==> ");
-  const char *state = arrow;
-  FiresideSpan next;
-  const char *end, *id;
+  FiresideSpan text = header->payload, before, state, next = FIRESIDE_NO_SPAN;
+  const char *arrow = text.length > 0 ? fireside_span_find (text, " ==> ") : NULL;
   FiresideSwitch in = { header->time, 0, FIRESIDE_NONE, FIRESIDE_SWITCH_IN, TRUE };
+  FiresideSwitchKind kind = FIRESIDE_SWITCH_BLOCKED;
+  gint64 tid;
 
   if (arrow == NULL)
     return;
 
-  while (state > header->payload.data && state[-1] != ' ' && state[-1] != '=')
-    state--;
-  if (*state == 'X' || *state == 'Z')
-    add_switch (self, header, FIRESIDE_SWITCH_DEAD, TRUE);
-  else
-    add_switch (self, header, *state == 'R' ? FIRESIDE_SWITCH_PREEMPTED : FIRESIDE_SWITCH_BLOCKED,
-                TRUE);
+  before = fireside_span_between (text.data, arrow);
+  state = fireside_span_take_last_word (&before);
+  fireside_span_strip_prefix (&state, "prev_state=");
+  if (fireside_span_has_prefix (state, "R"))
+    kind = FIRESIDE_SWITCH_PREEMPTED;
+  else if (fireside_span_is (state, "X") || fireside_span_is (state, "Z"))
+    kind = FIRESIDE_SWITCH_DEAD;
+  add_switch (self, header, kind, TRUE);
 
-  next = fireside_span_between (arrow, fireside_span_end (header->payload));
-  end = fireside_span_find (next, " next_prio=") ?: fireside_span_find (next, " [");
-  for (id = end; id != NULL && g_ascii_isdigit (id[-1]);)
-    id--;
-  if (id != end)
-    in.tid = (gint32) MIN (g_ascii_strtoull (id, NULL, 10), G_MAXINT32);
-  g_array_append_val (self->switches, in);
+  for (text = fireside_span_between (arrow, fireside_span_end (text)); text.length > 0;)
+    {
+      FiresideSpan word = fireside_span_take_word (&text);
+
+      if (fireside_span_has_prefix (word, "next_prio=")
+          || (fireside_span_has_prefix (word, "[") && fireside_span_find (next, ":") != NULL))
+        break;
+      next = word;
+    }
+  for (gsize i = next.length; i-- > 0;)
+    if (next.data[i] == '=' || next.data[i] == ':')
+      {
+        next = fireside_span_between (next.data + i + 1, fireside_span_end (next));
+        break;
+      }
+  if (fireside_span_to_integer (next, &tid) && tid > 0 && tid <= G_MAXINT32)
+    {
+      in.tid = (gint32) tid;
+      g_array_append_val (self->switches, in);
+    }
 }
 
 void
@@ -270,10 +339,10 @@ fireside_perf_events_add_sample (FiresidePerfEvents *self,
   FiresideCost weights[] = { event->has_period ? header->period : 1, 1 };
   FiresideSample sample = { stack, get_thread (self, header->thread, event->core), header->time };
 
-  if (event->is_switch)
-    add_traced_switch (self, header);
   event->traits |= HAS_SAMPLES | (has_call_chain ? HAS_CALL_CHAINS : 0);
   event->traits |= header->is_period_wrapped ? HAS_WRAPPED_PERIODS : 0;
   fireside_builder_add_sample (self->builder, event->metric, sample, weights);
   fireside_builder_trace_sample (self->builder, event->metric, trace);
+  if (event->is_sched_switch)
+    add_traced_switch (self, header);
 }

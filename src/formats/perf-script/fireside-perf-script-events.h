@@ -14,8 +14,7 @@ typedef struct _FiresidePerfFindings FiresidePerfFindings;
 FiresidePerfFindings *fireside_perf_findings_new (void);
 void fireside_perf_findings_free (FiresidePerfFindings *self);
 
-/* Applies the findings to the run's @builder and finishes its metrics, once all parsers are freed.
- */
+/* Applies the findings to the run's @builder, once all parsers are freed. */
 void fireside_perf_findings_apply (FiresidePerfFindings *self, FiresideBuilder *builder);
 
 /* @builder and @findings must outlive the result. Freeing it reports to @findings, which any thread
@@ -30,7 +29,7 @@ void fireside_perf_events_add_sample (FiresidePerfEvents *self,
                                       guint32 trace,
                                       gboolean has_call_chain);
 
-/* Notes what the line of a record other than a sample says of when its thread ran. */
+/* Takes in a line of --show-switch-events or --show-task-events, and passes over other records. */
 void fireside_perf_events_add_record (FiresidePerfEvents *self, const FiresidePerfHeader *header);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresidePerfFindings, fireside_perf_findings_free)

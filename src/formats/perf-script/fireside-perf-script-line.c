@@ -157,7 +157,7 @@ parse_by_time (FiresideSpan line, FiresidePerfHeader *header)
   guint64 address;
   gint64 period;
 
-  /* `perf record --off-cpu` dates its sums of waits near 2^64 nanoseconds, which is no time. */
+  /* The sums of waits that --off-cpu writes have times just below 2^64 ns, which mean nothing. */
   if (!fireside_span_has_prefix (time, "18446744069.")
       && !fireside_span_to_cost (time, 9, &header->time))
     return FALSE;

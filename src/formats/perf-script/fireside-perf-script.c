@@ -415,7 +415,7 @@ read_header (Parser *parser, FiresideSpan line)
 
   if (fireside_span_has_prefix (header.payload, "PERF_RECORD_LOST"))
     fireside_note_lost_samples (parser->builder);
-  else if (!parser->has_header)
+  if (!parser->has_header)
     fireside_perf_events_add_record (parser->events, &header);
   return TRUE;
 }
