@@ -11,6 +11,7 @@ extern const FiresideFormat fireside_flamegraph_svg_format;
 extern const FiresideFormat fireside_flamegraph_text_format;
 extern const FiresideFormat fireside_folded_format;
 extern const FiresideFormat fireside_gprof_format;
+extern const FiresideFormat fireside_heaptrack_format;
 extern const FiresideFormat fireside_jfr_format;
 extern const FiresideFormat fireside_maqao_format;
 extern const FiresideFormat fireside_opreport_format;
@@ -25,13 +26,28 @@ extern const FiresideFormat fireside_sysprof_format;
 
 /* The first format to recognise a file reads it, so the weaker a signature, the later its row. */
 static const FiresideFormat *const formats[] = {
-  &fireside_perf_data_format,       &fireside_sysprof_format,      &fireside_jfr_format,
-  &fireside_pstats_format,          &fireside_chrome_trace_format, &fireside_firefox_format,
-  &fireside_speedscope_format,      &fireside_cpuprofile_format,   &fireside_flamegraph_svg_format,
-  &fireside_pprof_format,           &fireside_callgrind_format,    &fireside_perf_report_format,
-  &fireside_maqao_format,           &fireside_opreport_format,     &fireside_caliper_format,
-  &fireside_gprof_format,           &fireside_stack_counts_format, &fireside_perf_script_format,
-  &fireside_flamegraph_text_format, &fireside_folded_format,       NULL,
+  &fireside_perf_data_format,
+  &fireside_sysprof_format,
+  &fireside_jfr_format,
+  &fireside_pstats_format,
+  &fireside_chrome_trace_format,
+  &fireside_firefox_format,
+  &fireside_speedscope_format,
+  &fireside_cpuprofile_format,
+  &fireside_flamegraph_svg_format,
+  &fireside_pprof_format,
+  &fireside_heaptrack_format,
+  &fireside_callgrind_format,
+  &fireside_perf_report_format,
+  &fireside_maqao_format,
+  &fireside_opreport_format,
+  &fireside_caliper_format,
+  &fireside_gprof_format,
+  &fireside_stack_counts_format,
+  &fireside_perf_script_format,
+  &fireside_flamegraph_text_format,
+  &fireside_folded_format,
+  NULL,
 };
 
 const FiresideFormat *const *

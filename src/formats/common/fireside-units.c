@@ -2,6 +2,7 @@
 
 #include "formats/common/fireside-units.h"
 
+#define MAX_DIGITS 40
 #define HOUR G_GINT64_CONSTANT (3600)
 #define POWER_OF_1024(exponent) (G_GINT64_CONSTANT (1) << (10 * (exponent)))
 
@@ -17,7 +18,7 @@ static const struct
   { { "us", "µs", "μs", "microsecond" }, { FIRESIDE_UNIT_SECONDS, 6, 1 } },
   { { "ms", "millisecond" }, { FIRESIDE_UNIT_SECONDS, 3, 1 } },
   { { "s", "sec", "second" }, { FIRESIDE_UNIT_SECONDS, 0, 1 } },
-  { { "minute" }, { FIRESIDE_UNIT_SECONDS, 0, 60 } },
+  { { "min", "minute" }, { FIRESIDE_UNIT_SECONDS, 0, 60 } },
   { { "hr", "hour" }, { FIRESIDE_UNIT_SECONDS, 0, HOUR } },
   { { "day" }, { FIRESIDE_UNIT_SECONDS, 0, 24 * HOUR } },
   { { "wk", "week" }, { FIRESIDE_UNIT_SECONDS, 0, 24 * HOUR * 7 } },
@@ -30,6 +31,12 @@ static const struct
   { { "tb", "tbyte", "terabyte" }, { FIRESIDE_UNIT_BYTES, 0, POWER_OF_1024 (4) } },
   { { "pb", "pbyte", "petabyte" }, { FIRESIDE_UNIT_BYTES, 0, POWER_OF_1024 (5) } },
 
+  /* Instruments counts cycles in these. */
+  { { "c", "cycle" }, { FIRESIDE_UNIT_COUNT, 0, 1 } },
+  { { "kc" }, { FIRESIDE_UNIT_COUNT, 0, 1000 } },
+  { { "mc" }, { FIRESIDE_UNIT_COUNT, 0, 1000000 } },
+  { { "gc" }, { FIRESIDE_UNIT_COUNT, 0, 1000000000 } },
+
   /* Google's compute units are counted in whole units, whatever their prefix. */
   { { "nanogcu" }, { FIRESIDE_UNIT_COUNT, 9, 1 } },
   { { "microgcu" }, { FIRESIDE_UNIT_COUNT, 6, 1 } },
@@ -41,8 +48,8 @@ static const struct
   { { "petagcu" }, { FIRESIDE_UNIT_COUNT, 0, 1000000000000000 } },
 };
 
-FiresideScale
-fireside_parse_unit (FiresideSpan word)
+static const FiresideScale *
+find_unit (FiresideSpan word)
 {
   g_autofree char *lower = g_ascii_strdown (word.length > 0 ? word.data : "", (gssize) word.length);
   FiresideSpan singular = fireside_span (lower);
@@ -54,6 +61,65 @@ fireside_parse_unit (FiresideSpan word)
   for (guint i = 0; i < G_N_ELEMENTS (units); i++)
     for (guint n = 0; n < G_N_ELEMENTS (units[i].words) && units[i].words[n] != NULL; n++)
       if (g_str_equal (lower, units[i].words[n]) || fireside_span_is (singular, units[i].words[n]))
-        return units[i].scale;
-  return (FiresideScale){ FIRESIDE_UNIT_COUNT, 0, 1 };
+        return &units[i].scale;
+  return NULL;
+}
+
+FiresideScale
+fireside_parse_unit (FiresideSpan word)
+{
+  const FiresideScale *scale = find_unit (word);
+
+  return scale != NULL ? *scale : (FiresideScale){ FIRESIDE_UNIT_COUNT, 0, 1 };
+}
+
+/* Copies the number at the start of @text without the commas between its thousands, and takes it
+ * off. Returns how many decimals it has. */
+static guint
+take_number (FiresideSpan *text, char digits[MAX_DIGITS])
+{
+  const char *at = text->data, *end = fireside_span_end (*text), *point = NULL;
+  guint length = 0;
+
+  for (; at < end && length + 1 < MAX_DIGITS; at++)
+    {
+      if (*at == ',' && point == NULL && length > 0 && end - at > 3 && g_ascii_isdigit (at[1])
+          && g_ascii_isdigit (at[2]) && g_ascii_isdigit (at[3]))
+        continue;
+      if (*at == '.' && point == NULL)
+        point = at;
+      else if (!g_ascii_isdigit (*at) && !(*at == '-' && length == 0))
+        break;
+      digits[length++] = *at;
+    }
+
+  digits[length] = '\0';
+  *text = fireside_span_between (at, end);
+  return point != NULL ? (guint) (at - point - 1) : 0;
+}
+
+gboolean
+fireside_parse_figure (FiresideSpan text, FiresideFigure *figure)
+{
+  static const FiresideScale bare = { FIRESIDE_UNIT_COUNT, 0, 1 };
+  static const FiresideScale percent = { FIRESIDE_UNIT_PERCENT, 0, 1 };
+  const FiresideScale *scale = &bare;
+  char digits[MAX_DIGITS];
+  guint decimals;
+  double step;
+
+  text = fireside_span_trim (text);
+  decimals = take_number (&text, digits);
+  text = fireside_span_trim (text);
+  if (!fireside_span_to_double (fireside_span (digits), &figure->value))
+    return FALSE;
+  if (text.length > 0)
+    scale = fireside_span_is (text, "%") ? &percent : find_unit (text);
+  if (scale == NULL)
+    return FALSE;
+
+  step = (double) scale->factor / exp10 (scale->decimals);
+  *figure = (FiresideFigure){ figure->value * step, step / exp10 (decimals) / 2, scale->unit,
+                              text.length > 0 };
+  return TRUE;
 }

@@ -15,3 +15,15 @@ typedef struct
 
 /* Looks up a word such as "ms" or "kilobytes". An unknown word is a count. Any thread may call. */
 FiresideScale fireside_parse_unit (FiresideSpan word);
+
+/* A number as a report prints it for people. */
+typedef struct
+{
+  double value;    /* in base units */
+  double rounding; /* half of its last digit, likewise */
+  FiresideUnit unit;
+  gboolean has_unit;
+} FiresideFigure;
+
+/* Parses all of @text, such as "1,177,536", "34118.28kB", "2.45 s" or "49.7%". */
+gboolean fireside_parse_figure (FiresideSpan text, FiresideFigure *figure);
