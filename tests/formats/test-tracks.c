@@ -181,8 +181,8 @@ test_jfr_timed_waits (void)
   assert_identities (runs, NULL, "Mill.grind (Ab) Mill.java 3\n");
   assert_identities (runs, "parked", "Mill.wait (Ab) Mill.java 0.1\n");
   assert_identities (runs, "blocked", "Mill.wait (Ab) Mill.java 0.1\n");
-  assert_function (off_cpu, "Mill.wait", 0, 0.6);
-  assert_function (off_cpu, "[blocked]", 0.6, 0.6);
+  assert_function (off_cpu, "Mill.wait", 0.6, 0.6);
+  assert_function (off_cpu, "[blocked]", 0, 0.6);
   assert_function (wall, "Mill.grind", 0.07, 0.07);
   assert_figure (test_get_run_total (wall), 0.67);
   g_assert_null (fireside_profile_find_metric (runs->pdata[0], "off-cpu")->title);
