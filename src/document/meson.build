@@ -1,4 +1,4 @@
-document_deps = [formats_dep, export_dep]
+document_deps = [formats_dep, export_dep, record_dep]
 
 document_lib = static_library(
   'fireside-document',
