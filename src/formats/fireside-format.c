@@ -20,12 +20,14 @@ extern const FiresideFormat fireside_perf_report_format;
 extern const FiresideFormat fireside_perf_script_format;
 extern const FiresideFormat fireside_pprof_format;
 extern const FiresideFormat fireside_pstats_format;
+extern const FiresideFormat fireside_saved_format;
 extern const FiresideFormat fireside_speedscope_format;
 extern const FiresideFormat fireside_stack_counts_format;
 extern const FiresideFormat fireside_sysprof_format;
 
 /* The first format to recognise a file reads it, so the weaker a signature, the later its row. */
 static const FiresideFormat *const formats[] = {
+  &fireside_saved_format,
   &fireside_perf_data_format,
   &fireside_sysprof_format,
   &fireside_jfr_format,

@@ -128,7 +128,7 @@ finish_markers (FiresideBuilder *self, GArray *markers)
     {
       FiresideMarker marker = g_array_index (markers, FiresideMarker, i);
 
-      marker.is_partial = marker.start == FIRESIDE_UNKNOWN || marker.end == FIRESIDE_UNKNOWN;
+      marker.is_partial |= marker.start == FIRESIDE_UNKNOWN || marker.end == FIRESIDE_UNKNOWN;
       marker.start = marker.start != FIRESIDE_UNKNOWN ? marker.start : MIN (first, marker.end);
       marker.end = MAX (marker.start, marker.end != FIRESIDE_UNKNOWN ? marker.end : last);
       marker.start = MAX (marker.start, 1 - FIRESIDE_COST_LIMIT);

@@ -437,8 +437,10 @@ fireside_builder_finish (FiresideBuilder *self,
       return NULL;
     }
 
-  profile->format = fireside_builder_intern (self, fireside_span (format));
-  profile->file_name = fireside_builder_intern (self, fireside_span (file_name));
+  /* A saved run keeps the format and the file that it first came from. */
+  profile->format = profile->format ?: fireside_builder_intern (self, fireside_span (format));
+  profile->file_name =
+      profile->file_name ?: fireside_builder_intern (self, fireside_span (file_name));
   fireside_stack_tree_seal (&profile->tree);
   check_depth (self);
   take_files_from_lines (profile);

@@ -6,7 +6,7 @@
 #include "model/fireside-profile.h"
 
 /* The struct is shared with the code in this folder that fills a profile in, before any other code
- * sees it. */
+ * sees it, and with the format that saves all of it. */
 struct _FiresideProfile
 {
   GObject parent_instance;
@@ -32,6 +32,8 @@ struct _FiresideProfile
 
   gpointer tracks; /* FiresideTracks, or NULL; borrowed if there is a whole */
 
+  GBytes *investigation; /* or NULL */
+
   guint default_metric;
   FiresideSumKind sum_kind;
   gint64 process; /* of which it is one thread; or 0 */
@@ -47,3 +49,6 @@ struct _FiresideProfile
 /* Returns a profile with the functions, threads, facts and notes of @whole, but no stacks or
  * metrics yet. */
 FiresideProfile *fireside_profile_new_derived (FiresideProfile *whole);
+
+/* Frees the arrays of @table, which is then that of a profile without addresses. */
+void fireside_address_table_clear (FiresideAddressTable *table);

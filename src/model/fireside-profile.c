@@ -27,8 +27,8 @@ clear_column (gpointer data)
   g_clear_pointer (&column->cells, g_array_unref);
 }
 
-static void
-clear_addresses (FiresideAddressTable *table)
+void
+fireside_address_table_clear (FiresideAddressTable *table)
 {
   g_clear_pointer (&table->modules, g_array_unref);
   g_clear_pointer (&table->sites, g_array_unref);
@@ -55,8 +55,9 @@ fireside_profile_finalize (GObject *object)
   if (self->whole == NULL || self->tree.stacks != self->whole->tree.stacks)
     fireside_stack_tree_clear (&self->tree);
   if (self->whole == NULL)
-    clear_addresses (&self->addresses);
+    fireside_address_table_clear (&self->addresses);
   g_clear_object (&self->whole);
+  g_clear_pointer (&self->investigation, g_bytes_unref);
 
   G_OBJECT_CLASS (fireside_profile_parent_class)->finalize (object);
 }
@@ -149,6 +150,12 @@ const char *
 fireside_profile_get_title (FiresideProfile *self)
 {
   return self->title;
+}
+
+GBytes *
+fireside_profile_get_investigation (FiresideProfile *self)
+{
+  return self->investigation;
 }
 
 static gconstpointer

@@ -281,6 +281,10 @@ const char *fireside_profile_get_format (FiresideProfile *self);
 /* The title inside the report, or NULL. */
 const char *fireside_profile_get_title (FiresideProfile *self);
 
+/* What the .fireside file that the run came from says besides its runs, or NULL. All runs of one
+ * file return the same object. Its content has not been checked. */
+GBytes *fireside_profile_get_investigation (FiresideProfile *self);
+
 const FiresideFunction *fireside_profile_get_functions (FiresideProfile *self, guint *n_functions);
 const FiresideStack *fireside_profile_get_stacks (FiresideProfile *self, guint *n_stacks);
 const FiresideLocation *fireside_profile_get_locations (FiresideProfile *self, guint *n_locations);

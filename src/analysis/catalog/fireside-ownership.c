@@ -8,16 +8,17 @@
 static const char *const system_folders[] = {
   "/usr/lib/", "/usr/lib64/", "/usr/lib32/", "/lib/", "/lib64/", "/usr/include/", "/System/",
   "/system/", "/apex/", "C:\\Windows\\", "C:\\WINDOWS\\", "/rustc/", "/usr/local/go/src/",
-  "node:", "<frozen ", "<internal:", "php:internal", NULL,
+  "node:", "<frozen ", "<internal:", "php:internal", FIRESIDE_SYSTEM_FOLDER, NULL,
 };
 
 static const char *const system_folders_anywhere[] = {
-  "/lib/python", "\\Lib\\", "/lib/ruby/", "/include/c++/", "/sysdeps/", NULL,
+  "/lib/python", "\\Lib\\", "/lib/ruby/", "/include/c++/", "/sysdeps/", FIRESIDE_SYSTEM_FOLDER, NULL,
 };
 
 static const char *const package_folders[] = {
   "-packages/", "-packages\\", "node_modules/", "node_modules\\", "/pkg/mod/", "@v", "/vendor/",
-  "/.cargo/registry/", "/.cargo/git/", "/gems/", "/third_party/", "/_deps/", NULL,
+  "/.cargo/registry/", "/.cargo/git/", "/gems/", "/third_party/", "/_deps/",
+  FIRESIDE_PACKAGE_FOLDER, NULL,
 };
 
 /* Reports may name these system libraries without their folders. */

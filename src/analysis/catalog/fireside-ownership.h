@@ -17,6 +17,10 @@ typedef enum
   FIRESIDE_N_OWNERS,
 } FiresideOwner;
 
+/* In a path whose real folders were left out, one of these says whose the file is. */
+#define FIRESIDE_SYSTEM_FOLDER "/[system]/"
+#define FIRESIDE_PACKAGE_FOLDER "/[package]/"
+
 FiresideOwner fireside_get_owner (const FiresideFunction *function);
 
 /* Returns whether the function has no name of its own: a lambda, a comprehension or the like. */
