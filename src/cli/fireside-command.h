@@ -19,6 +19,8 @@ typedef struct
   char **arguments;
   guint n_arguments;
   guint n_files; /* the first of those; all of them, unless the verb says otherwise */
+  char **base;   /* the files of each side, in place of the arguments */
+  char **new;
   gboolean json;
   FiresideViewState *state;
   FiresideQuery *query; /* that of the state */
@@ -36,8 +38,6 @@ typedef struct
   gboolean adds_up;
   char *mode;
   char *against;
-  char **base;
-  char **new;
   char **pairs;
   GPtrArray *inputs;
 } FiresideCommand;
@@ -138,6 +138,7 @@ gboolean fireside_run_lines (FiresideCommand *command, GError **error);
 gboolean fireside_run_asm (FiresideCommand *command, GError **error);
 gboolean fireside_run_diff (FiresideCommand *command, GError **error);
 gboolean fireside_run_trend (FiresideCommand *command, GError **error);
+gboolean fireside_run_record (FiresideCommand *command, GError **error);
 gboolean fireside_run_export (FiresideCommand *command, GError **error);
 gboolean fireside_run_convert (FiresideCommand *command, GError **error);
 gboolean fireside_run_thumbnail (FiresideCommand *command, GError **error);

@@ -1,9 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "cli/fireside-diff-verb.h"
+
 #include <glib/gi18n.h>
 
 #include "analysis/compare/fireside-gate.h"
-#include "cli/fireside-command.h"
 #include "cli/fireside-judgement.h"
 #include "model/fireside-name.h"
 #include "render/fireside-text-table.h"
@@ -286,61 +287,66 @@ print_text (FiresideAnalysis *analysis, GArray *entries, const FiresideJudgement
 }
 
 gboolean
-fireside_run_diff (FiresideCommand *command, GError **error)
+fireside_diff_options_check (FiresideDiffOptions *self, GError **error)
 {
   static const char *const sort_words[] = { "cause", "total", NULL };
   static const char *const gate_words[] = { "any", "total", NULL };
+
+  return fireside_check_range ("--limit", self->limit, 0, G_MAXINT, error)
+         && fireside_parse_choice ("--sort", self->sort, sort_words, &self->sorts_by_total, error)
+         && fireside_parse_choice ("--gate", self->gate, gate_words, &self->gates_by_total, error)
+         && fireside_parse_threshold (self->fail_above, &self->percent, error)
+         && (self->gate == NULL || self->fail_above != NULL
+             || fireside_usage_error (error, _ ("--gate needs --fail-above")));
+}
+
+void
+fireside_diff_options_clear (FiresideDiffOptions *self)
+{
+  g_clear_pointer (&self->sort, g_free);
+  g_clear_pointer (&self->fail_above, g_free);
+  g_clear_pointer (&self->gate, g_free);
+}
+
+gboolean
+fireside_print_diff (FiresideCommand *command, const FiresideDiffOptions *options, GError **error)
+{
   g_autoptr (FiresideAnalysis) analysis = NULL;
   g_autoptr (GArray) entries = NULL;
-  g_autofree char *fail_above = NULL;
-  g_autofree char *gate_word = NULL;
-  g_autofree char *sort_word = NULL;
   FiresideJudgement judgement = { 0 };
   FiresideFunctionTable *table;
-  guint sorts_by_total = FALSE, gates_by_total = FALSE;
-  double percent = 0;
-  int limit = 20;
-  const GOptionEntry options[] = {
-    { "limit", 0, 0, G_OPTION_ARG_INT, &limit, N_ ("How many rows; 20 by default, 0 for all"),
-      "N" },
-    { "sort", 0, 0, G_OPTION_ARG_FILENAME, &sort_word,
-      N_ ("Put the causes first, or the largest changes in total"), "cause|total" },
-    { "fail-above", 0, 0, G_OPTION_ARG_FILENAME, &fail_above,
-      N_ ("Exit with 1 if anything is really worse by more than this share of the base"),
-      N_ ("PERCENT") },
-    { "gate", 0, 0, G_OPTION_ARG_FILENAME, &gate_word,
-      N_ ("What --fail-above judges: the causes and the total, or the total alone"), "any|total" },
-    G_OPTION_ENTRY_NULL,
-  };
-
-  if (!fireside_command_parse (command, options,
-                               FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY | FIRESIDE_TAKES_SIDES, 0,
-                               G_MAXUINT, error)
-      || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error)
-      || !fireside_parse_choice ("--sort", sort_word, sort_words, &sorts_by_total, error)
-      || !fireside_parse_choice ("--gate", gate_word, gate_words, &gates_by_total, error)
-      || !fireside_parse_threshold (fail_above, &percent, error))
-    return FALSE;
-  if (gate_word != NULL && fail_above == NULL)
-    return fireside_usage_error (error, _ ("--gate needs --fail-above"));
 
   analysis = fireside_command_analyse_all (command, 2, FALSE, error);
   if (analysis == NULL)
     return FALSE;
-  if (gates_by_total && fireside_analysis_get_comparison (analysis)->by_share)
+  if (options->gates_by_total && fireside_analysis_get_comparison (analysis)->by_share)
     return fireside_usage_error (error, _ ("Shares have no total for --gate to judge"));
 
-  if (fail_above != NULL)
-    judgement = fireside_judge (analysis, percent, (gboolean) gates_by_total);
+  if (options->fail_above != NULL)
+    judgement = fireside_judge (analysis, options->percent, (gboolean) options->gates_by_total);
   command->status = judgement.status;
 
   table = fireside_analysis_get_table (analysis);
   entries = fireside_list_functions (table,
-                                     sorts_by_total ? (FiresideSort){ FIRESIDE_SORT_TOTAL_CHANGE }
-                                                    : fireside_sort_by_default (table),
+                                     options->sorts_by_total
+                                         ? (FiresideSort){ FIRESIDE_SORT_TOTAL_CHANGE }
+                                         : fireside_sort_by_default (table),
                                      NULL);
-  fireside_limit_functions (entries, table, (guint) limit);
+  fireside_limit_functions (entries, table, (guint) options->limit);
   (command->json ? print_json : print_text) (analysis, entries, &judgement);
   g_free (judgement.reason);
   return TRUE;
+}
+
+gboolean
+fireside_run_diff (FiresideCommand *command, GError **error)
+{
+  g_auto (FiresideDiffOptions) options = FIRESIDE_DIFF_DEFAULTS;
+  const GOptionEntry entries[] = { FIRESIDE_DIFF_ENTRIES (options), G_OPTION_ENTRY_NULL };
+
+  return fireside_command_parse (command, entries,
+                                 FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY | FIRESIDE_TAKES_SIDES,
+                                 0, G_MAXUINT, error)
+         && fireside_diff_options_check (&options, error)
+         && fireside_print_diff (command, &options, error);
 }

@@ -26,6 +26,8 @@ static const struct
   { "diff", fireside_run_diff, N_ ("FILE…"), N_ ("Compare runs, and say what really changed") },
   { "trend", fireside_run_trend, N_ ("FILE…"),
     N_ ("Find where a series of runs changed, and why") },
+  { "record", fireside_run_record, N_ ("-- COMMAND…"),
+    N_ ("Run a command under a profiler, or run two and compare them") },
   { "export", fireside_run_export, N_ ("FILE… -o OUT"),
     N_ ("Save a view as PNG, SVG, PDF, Markdown or CSV") },
   { "convert", fireside_run_convert, N_ ("FILE… --to FORMAT -o OUT"),

@@ -12,6 +12,7 @@ fireside_cli = executable(
   'fireside-judgement.c',
   'fireside-lines-verb.c',
   'fireside-query-options.c',
+  'fireside-record-verb.c',
   'fireside-table-options.c',
   'fireside-terminal.c',
   'fireside-thumbnail-verb.c',

@@ -1,11 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include <glib/gi18n.h>
+#include <glib/gstdio.h>
 #include <linux/perf_event.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "record/fireside-profiler.h"
+#include "symbols/fireside-binary.h"
 
 /* Asks the kernel itself, since capabilities and containers matter as much as the setting does. */
 static char *
@@ -52,12 +54,31 @@ find_waits_obstacle (void)
   return find_refusal (TRUE);
 }
 
-/* Every machine has cpu-clock, virtual ones too, and it gives seconds. */
+/* Frame pointers are sure to reach main only in Go, and there only without C code, which brings
+ * .eh_frame. Elsewhere any library may lack them, and compilers drop them from leaves even when
+ * told to keep them. */
+static gboolean
+keeps_frame_pointers (const char *program)
+{
+  FiresideElfFile file = { 0 };
+  GElf_Shdr header;
+  gboolean keeps = fireside_elf_file_open (&file, program)
+                   && fireside_elf_find_section (file.elf, ".go.buildinfo", &header) != NULL
+                   && fireside_elf_find_section (file.elf, ".eh_frame", &header) == NULL;
+
+  fireside_elf_file_close (&file);
+  return keeps;
+}
+
 static void
 add_command (FiresideLaunch *launch, GStrvBuilder *words, const char *const *events)
 {
-  g_strv_builder_add_many (words, "perf", "record", "-o", launch->output, "--call-graph",
-                           "dwarf,16384", "-F", "999", "-e", "cpu-clock", NULL);
+  g_autofree char *cache = fireside_get_cache_folder ();
+
+  g_strv_builder_add_many (words, "perf", "--buildid-dir", cache, "record", "-o", launch->output,
+                           "--call-graph",
+                           keeps_frame_pointers (launch->program) ? "fp" : "dwarf,16384", "-F",
+                           "999", "-e", "cpu-clock", NULL);
   g_strv_builder_addv (words, (const char **) events);
   g_strv_builder_add (words, "--");
   g_strv_builder_addv (words, (const char **) launch->argv);
@@ -78,6 +99,46 @@ prepare_waits (FiresideLaunch *launch, GStrvBuilder *words, GError **error)
   return TRUE;
 }
 
+static void
+replace_link_with_copy (const char *path)
+{
+  g_autofree char *copy_path = g_strdup_printf ("%s.%d", path, getpid ());
+  g_autoptr (GFile) file = g_file_new_for_path (path);
+  g_autoptr (GFile) copy = g_file_new_for_path (copy_path);
+  GStatBuf status;
+
+  if (g_stat (path, &status) == 0 && status.st_nlink > 1
+      && (!g_file_copy (file, copy, G_FILE_COPY_OVERWRITE, NULL, NULL, NULL, NULL)
+          || g_rename (copy_path, path) != 0))
+    (void) g_remove (copy_path);
+}
+
+/* The names in a recording come from perf's cache once a binary has been rebuilt. But perf fills
+ * that cache with hard links, which change when a build writes into the old file. Package managers
+ * never do so, and their large libraries are not copied. */
+static void
+keep_binaries (const FiresideLaunch *launch)
+{
+  const char *argv[] = { "perf", "buildid-list", "--force", "-i", launch->output, NULL };
+  g_autofree char *list = NULL;
+  g_auto (GStrv) lines = NULL;
+
+  if (!g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_STDERR_TO_DEV_NULL,
+                     NULL, NULL, &list, NULL, NULL, NULL))
+    return;
+
+  lines = g_strsplit (list, "\n", -1);
+  for (guint i = 0; lines[i] != NULL; i++)
+    {
+      g_auto (GStrv) fields = g_strsplit (lines[i], " ", 2);
+      g_autofree char *cached = NULL;
+
+      if (g_strv_length (fields) == 2 && !g_str_has_prefix (g_strchug (fields[1]), "/usr/lib")
+          && (cached = fireside_get_cache_path (fireside_span (fields[0]), "elf")) != NULL)
+        replace_link_with_copy (cached);
+    }
+}
+
 const FiresideProfiler fireside_perf_profiler = {
   .id = "perf",
   .title = N_ ("CPU Time (perf)"),
@@ -86,6 +147,7 @@ const FiresideProfiler fireside_perf_profiler = {
   .package = "linux-perf",
   .find_obstacle = find_cpu_obstacle,
   .prepare = prepare_cpu,
+  .finish = keep_binaries,
   .is_parent = TRUE,
 };
 
@@ -97,5 +159,6 @@ const FiresideProfiler fireside_perf_waits_profiler = {
   .package = "linux-perf",
   .find_obstacle = find_waits_obstacle,
   .prepare = prepare_waits,
+  .finish = keep_binaries,
   .is_parent = TRUE,
 };

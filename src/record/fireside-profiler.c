@@ -7,9 +7,10 @@
 #include "record/fireside-program.h"
 
 static const FiresideProfiler *const profilers[] = {
-  &fireside_perf_profiler,
-  &fireside_perf_waits_profiler,
-  NULL,
+  &fireside_perf_profiler,      &fireside_perf_waits_profiler,
+  &fireside_callgrind_profiler, &fireside_heaptrack_profiler,
+  &fireside_cprofile_profiler,  &fireside_node_profiler,
+  &fireside_jfr_profiler,       NULL,
 };
 
 const FiresideProfiler *const *
@@ -54,12 +55,10 @@ fireside_profiler_get_title (const FiresideProfiler *self)
 char *
 fireside_profiler_find_obstacle (const FiresideProfiler *self)
 {
-  g_autofree char *path = self->tool != NULL ? g_find_program_in_path (self->tool) : NULL;
+  char *missing =
+      self->tool != NULL ? fireside_find_missing_tool (self->tool, self->package) : NULL;
 
-  if (self->tool != NULL && path == NULL)
-    return g_strdup_printf (_ ("%s is not installed. On Debian, run “sudo apt install %s”."),
-                            self->tool, self->package);
-  return self->find_obstacle != NULL ? self->find_obstacle () : NULL;
+  return missing == NULL && self->find_obstacle != NULL ? self->find_obstacle () : missing;
 }
 
 char *

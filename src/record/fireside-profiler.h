@@ -68,3 +68,9 @@ char *fireside_find_recording_obstacle (void);
 /* The rows. */
 extern const FiresideProfiler fireside_perf_profiler;
 extern const FiresideProfiler fireside_perf_waits_profiler;
+
+extern const FiresideProfiler fireside_callgrind_profiler;
+extern const FiresideProfiler fireside_heaptrack_profiler;
+extern const FiresideProfiler fireside_cprofile_profiler;
+extern const FiresideProfiler fireside_node_profiler;
+extern const FiresideProfiler fireside_jfr_profiler;

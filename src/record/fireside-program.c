@@ -149,3 +149,14 @@ fireside_resolve_command (
     *program = g_steal_pointer (&path);
   return g_strv_builder_end (words);
 }
+
+char *
+fireside_find_missing_tool (const char *tool, const char *package)
+{
+  g_autofree char *path = g_find_program_in_path (tool);
+
+  if (path != NULL)
+    return NULL;
+  return g_strdup_printf (_ ("%s is not installed. On Debian, run “sudo apt install %s”."), tool,
+                          package);
+}

@@ -18,3 +18,6 @@ GStrv fireside_resolve_command (const char *const *argv,
                                 GStrv *environment,
                                 char **program,
                                 GError **error);
+
+/* Returns how to install @tool from the Debian @package, or NULL if it is installed. */
+char *fireside_find_missing_tool (const char *tool, const char *package);

@@ -59,9 +59,15 @@ get_debuginfod_path (FiresideSpan build_id, const char *name)
 }
 
 char *
+fireside_get_cache_folder (void)
+{
+  return g_build_filename (g_get_home_dir (), ".debug", NULL);
+}
+
+char *
 fireside_get_cache_path (FiresideSpan build_id, const char *name)
 {
-  g_autofree char *cache = g_build_filename (g_get_home_dir (), ".debug", NULL);
+  g_autofree char *cache = fireside_get_cache_folder ();
   g_autofree char *suffix = g_strconcat ("/", name, NULL);
 
   return get_build_id_path (cache, build_id, suffix);

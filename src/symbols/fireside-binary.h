@@ -41,6 +41,9 @@ gboolean fireside_binary_translate (FiresideBinary *self, guint64 *address);
 /* Returns the bytes between two virtual addresses, or NULL if the file does not have them. */
 GBytes *fireside_binary_read (FiresideBinary *self, guint64 start, guint64 end);
 
+/* Returns the folder in which perf caches binaries. */
+char *fireside_get_cache_folder (void);
+
 /* Returns the path at which perf caches the file called @name for @build_id, or NULL if the id is
  * not valid. */
 char *fireside_get_cache_path (FiresideSpan build_id, const char *name);
