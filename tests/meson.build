@@ -99,6 +99,7 @@ scripts = [
   'export',
   'files',
   'graph',
+  'html',
   'identity',
   'inlining',
   'measures',

@@ -9,14 +9,20 @@
 #define DEFAULT_WIDTH 900
 
 extern const FiresideExportKind fireside_csv_export;
+extern const FiresideExportKind fireside_html_export;
 extern const FiresideExportKind fireside_markdown_export;
 extern const FiresideExportKind fireside_pdf_export;
 extern const FiresideExportKind fireside_png_export;
 extern const FiresideExportKind fireside_svg_export;
 
 static const FiresideExportKind *const kinds[] = {
-  &fireside_png_export,      &fireside_svg_export, &fireside_pdf_export,
-  &fireside_markdown_export, &fireside_csv_export, NULL,
+  &fireside_png_export,
+  &fireside_svg_export,
+  &fireside_pdf_export,
+  &fireside_markdown_export,
+  &fireside_csv_export,
+  &fireside_html_export,
+  NULL,
 };
 
 const FiresideExportKind *const *

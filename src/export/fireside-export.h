@@ -43,6 +43,7 @@ typedef struct
   gboolean has_pixels; /* it has a scale */
   gboolean has_prose;  /* it has a title and a caption */
   gboolean is_text;    /* it can be pasted as plain text */
+  gboolean is_page;    /* it needs a browser, so a picture of the view is its preview */
   guint default_rows;  /* 0 for all */
 
   /* @presentation has the matches of the search and the callouts, and no other part yet. */

@@ -60,6 +60,8 @@ static const struct
     N_ ("This is a profile of Sysprof 1, whose XML Fireside does not read. Record with "
         "“sysprof-cli”.") },
   { MAGIC ("<"), "<trace-query-result>", instruments_advice },
+  { MAGIC ("<!DOCTYPE html>"), "<meta name=\"generator\" content=\"Fireside\">",
+    N_ ("This is a page that Fireside exported, not a profile. Open it in a web browser.") },
   { MAGIC ("7z\xbc\xaf\x27\x1c"), NULL, archive_advice },
   { MAGIC ("Rar!\x1a\x07"), NULL, archive_advice },
   { MAGIC ("!<arch>\n"), NULL, archive_advice },

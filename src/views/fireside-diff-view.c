@@ -11,9 +11,11 @@ static guint
 list_graphs (const FiresideViewState *state, FiresideFlameGraph graphs[FIRESIDE_MAX_GRAPHS])
 {
   graphs[0] = fireside_get_main_graph (state);
+  graphs[0].note = _ ("Each stack is as wide as in the run where it costs more.");
   if (fireside_view_state_is_on (state, FIRESIDE_CHANGES_ONLY))
     {
       graphs[0].sizings[0] = FIRESIDE_SIZE_BY_CHANGES;
+      graphs[0].note = _ ("Each stack is as wide as its change, up or down.");
       graphs[0].why_empty = _ ("No stack has changed.");
     }
   return 1;
@@ -22,11 +24,7 @@ list_graphs (const FiresideViewState *state, FiresideFlameGraph graphs[FIRESIDE_
 static void
 draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePicture *picture)
 {
-  fireside_draw_flames (presentation,
-                        fireside_presentation_is_on (presentation, FIRESIDE_CHANGES_ONLY)
-                            ? _ ("Each stack is as wide as its change, up or down.")
-                            : _ ("Each stack is as wide as in the run where it costs more."),
-                        picture);
+  fireside_draw_flames (presentation, picture);
 }
 
 const FiresideView fireside_diff_view = {

@@ -67,6 +67,14 @@ fireside_flame_graph_explain_emptiness (const FiresideFlameGraph *graph)
 }
 
 const char *
+fireside_explain_inversion (const FiresideCallTree *tree)
+{
+  return tree->kind == FIRESIDE_TREE_WHOLE && tree->inverted
+             ? _ ("Inverted: self costs are next to the root, and their callers beyond them.")
+             : NULL;
+}
+
+const char *
 fireside_find_flame_obstacle (FiresideAnalysis *analysis)
 {
   return fireside_evidence_has_callers (fireside_analysis_get_evidence (analysis))
@@ -304,9 +312,7 @@ add_notes (const Panel *panels, guint n_panels, const char *note, FiresidePictur
 
   fireside_page_add_note (picture, fireside_get_flame_caveat (first->style.analysis));
   note_placed_cost (first->style.tree, picture);
-  if (first->style.tree->kind == FIRESIDE_TREE_WHOLE && first->style.tree->inverted)
-    fireside_page_add_note (
-        picture, _ ("Inverted: self costs are next to the root, and their callers beyond them."));
+  fireside_page_add_note (picture, fireside_explain_inversion (first->style.tree));
   fireside_page_add_note (picture, note);
   for (guint i = 0; i < n_panels; i++)
     fireside_page_add_note (picture,
@@ -338,9 +344,7 @@ share_height (FiresidePresentation *presentation,
 }
 
 void
-fireside_draw_flames (FiresidePresentation *presentation,
-                      const char *note,
-                      FiresidePicture *picture)
+fireside_draw_flames (FiresidePresentation *presentation, FiresidePicture *picture)
 {
   const FiresideViewState *state = fireside_presentation_get_state (presentation);
   FiresideFlameGraph graphs[FIRESIDE_MAX_GRAPHS];
@@ -374,7 +378,7 @@ fireside_draw_flames (FiresidePresentation *presentation,
   fireside_flame_explain_colors (&panels[n_panels - 1].painter.style, picture->palette, legend);
   fireside_page_take (picture, LEGEND_GAP);
   fireside_page_add_legend (picture, legend);
-  add_notes (panels, n_panels, note, picture);
+  add_notes (panels, n_panels, graphs->note, picture);
   for (guint i = 0; i < n_panels; i++)
     {
       fireside_flame_layout_free (panels[i].layout);

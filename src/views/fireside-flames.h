@@ -28,11 +28,11 @@ FiresideFlamePainter fireside_flame_graph_get_painter (const FiresideFlameGraph 
                                                        guint panel,
                                                        FiresidePresentation *presentation);
 
-/* Draws the graphs of the presentation's view, and their legend. @note, which may be NULL, says
- * how to read them. */
-void fireside_draw_flames (FiresidePresentation *presentation,
-                           const char *note,
-                           FiresidePicture *picture);
+/* Draws the graphs of the presentation's view, and their legend. */
+void fireside_draw_flames (FiresidePresentation *presentation, FiresidePicture *picture);
 
 /* Returns why @graph has no frames, in translated words. */
 const char *fireside_flame_graph_explain_emptiness (const FiresideFlameGraph *graph);
+
+/* Returns how to read @tree if it is the inverted tree of all stacks, and else NULL. */
+const char *fireside_explain_inversion (const FiresideCallTree *tree);

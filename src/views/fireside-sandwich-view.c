@@ -85,7 +85,7 @@ list_graphs (const FiresideViewState *state, FiresideFlameGraph graphs[FIRESIDE_
 static void
 draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePicture *picture)
 {
-  fireside_draw_flames (presentation, NULL, picture);
+  fireside_draw_flames (presentation, picture);
 }
 
 const FiresideView fireside_sandwich_view = {

@@ -14,6 +14,7 @@ list_graphs (const FiresideViewState *state, FiresideFlameGraph graphs[FIRESIDE_
   graphs[0].sizings[0] = FIRESIDE_SIZE_BY_BASE;
   graphs[0].sizings[1] = FIRESIDE_SIZE_BY_NEW;
   graphs[0].n_panels = 2;
+  graphs[0].note = _ ("Both graphs are on one scale.");
   graphs[0].is_stacked = fireside_view_state_is_on (state, FIRESIDE_STACKED);
   return 1;
 }
@@ -21,7 +22,7 @@ list_graphs (const FiresideViewState *state, FiresideFlameGraph graphs[FIRESIDE_
 static void
 draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePicture *picture)
 {
-  fireside_draw_flames (presentation, _ ("Both graphs are on one scale."), picture);
+  fireside_draw_flames (presentation, picture);
 }
 
 const FiresideView fireside_side_by_side_view = {

@@ -31,6 +31,7 @@ typedef struct
   gboolean is_first;
   gboolean is_last;
 
+  const char *note;      /* how to read it, translated; or NULL */
   const char *why_empty; /* translated; NULL for the usual words */
 } FiresideFlameGraph;
 

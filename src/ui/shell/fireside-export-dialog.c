@@ -126,7 +126,7 @@ bytes_cb (GObject *source, GAsyncResult *result, gpointer data)
     return;
 
   self->bytes = bytes;
-  if (self->kind->is_picture)
+  if (self->kind->is_picture || self->kind->is_page)
     return;
 
   text = g_utf8_make_valid (g_bytes_get_data (bytes, NULL),
@@ -152,7 +152,7 @@ start_previewing (FiresideExportDialog *self)
   self->previewing = g_cancellable_new ();
 
   preview->scale = MIN ((double) PREVIEW_WIDTH / preview->width, 2);
-  if (self->kind->is_picture)
+  if (self->kind->is_picture || self->kind->is_page)
     fireside_export_async (self, preview, fireside_export_find_kind ("png"), NULL, NULL,
                            self->previewing, picture_cb, NULL);
   fireside_export_async (self, self->export, self->kind, NULL, NULL, self->previewing, bytes_cb,
