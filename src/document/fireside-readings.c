@@ -136,6 +136,34 @@ fireside_document_compare_with (FiresideDocument *document, GPtrArray *origins)
 }
 
 FiresideDocument *
+fireside_document_compare_base_with (FiresideDocument *document, FiresideOrigin *origin)
+{
+  const FiresideRunList *run_list = fireside_document_get_run_list (document);
+  g_autoptr (GPtrArray) base = g_ptr_array_new ();
+  g_autoptr (GPtrArray) list = make_list ();
+  FiresideOrigin *source = NULL;
+  FiresideDocument *comparison;
+
+  for (guint i = 0; i < run_list->members->len; i++)
+    {
+      const FiresideListedRun *run = fireside_run_list_get (run_list, i);
+
+      if (run_list->alone == FIRESIDE_NONE ? run->side == FIRESIDE_SIDE_BASE : run_list->alone == i)
+        {
+          g_ptr_array_add (base, run->profile);
+          source = run->origin;
+        }
+    }
+
+  g_ptr_array_add (list, base->len == 1 ? fireside_loaded_origin_new (source, base)
+                                        : fireside_loaded_origin_new_for_side (base));
+  g_ptr_array_add (list, g_object_ref (origin));
+  comparison = open_together (list);
+  fireside_document_take_after (comparison, document);
+  return comparison;
+}
+
+FiresideDocument *
 fireside_document_compare_step (FiresideDocument *document, guint step)
 {
   const FiresideTrend *trend = fireside_document_get_part (document, &fireside_trend_part);

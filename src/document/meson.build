@@ -1,7 +1,8 @@
-document_deps = [formats_dep, export_dep, record_dep]
+document_deps = [formats_dep, export_dep, record_dep, record_dep]
 
 document_lib = static_library(
   'fireside-document',
+  'fireside-build-step.c',
   'fireside-camera.c',
   'fireside-derived-origin.c',
   'fireside-document-jobs.c',
@@ -14,9 +15,11 @@ document_lib = static_library(
   'fireside-history.c',
   'fireside-loaded-origin.c',
   'fireside-origin.c',
+  'fireside-output-tail.c',
   'fireside-query-edits.c',
   'fireside-ranges.c',
   'fireside-readings.c',
+  'fireside-record-form.c',
   'fireside-row-list.c',
   'fireside-run-list.c',
   'fireside-stream-origin.c',

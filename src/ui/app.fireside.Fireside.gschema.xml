@@ -30,6 +30,10 @@
       <default>false</default>
       <summary>Whether compared flame graphs are one above the other</summary>
     </key>
+    <key name="last-recording" type="(ssss)">
+      <default>('', '', '', '')</default>
+      <summary>The command, folder, build command and profiler that were last recorded</summary>
+    </key>
     <key name="source-folders" type="aay">
       <default>[]</default>
       <summary>Where to look for source files, the latest choice first</summary>

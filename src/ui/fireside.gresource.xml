@@ -9,6 +9,7 @@
     <file preprocess="xml-stripblanks" alias="fireside-graph-page.ui">graph/fireside-graph-page.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-pair-dialog.ui">shell/fireside-pair-dialog.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-query-bar.ui">bars/fireside-query-bar.ui</file>
+    <file preprocess="xml-stripblanks" alias="fireside-record-dialog.ui">shell/fireside-record-dialog.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-runs-popover.ui">bars/fireside-runs-popover.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-search-bar.ui">bars/fireside-search-bar.ui</file>
     <file preprocess="xml-stripblanks" alias="fireside-sheet-view.ui">table/fireside-sheet-view.ui</file>

@@ -374,6 +374,8 @@ fireside_application_startup (GApplication *application)
     { "win.shortcuts", { "<Control>question" } },
     { "win.reload", { "<Control>r", "F5" } },
     { "win.compare-previous", { "<Control><Shift>r" } },
+    { "win.record", { "<Control>p" } },
+    { "win.record-again", { "F7" } },
     { "win.open", { "<Control>o" } },
     { "win.close-tab", { "<Control>w" } },
     { "tab.find", { "<Control>f" } },

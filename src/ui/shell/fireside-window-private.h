@@ -15,6 +15,7 @@ struct _FiresideWindow
   AdwViewSwitcherBar *switcher_bar;
   GtkWidget *history_buttons;
   GtkWidget *document_buttons;
+  GtkWidget *again_button;
   GtkMenuButton *compare_button;
   GtkMenuButton *export_button;
   GtkMenuButton *main_button;
@@ -25,6 +26,7 @@ struct _FiresideWindow
   AdwTabView *tabs;
   GMenu *recent_menu;
 
+  GHashTable *record_forms; /* each GFile recorded here to its FiresideRecordForm, or NULL */
   guint switcher_source;
 };
 
@@ -33,6 +35,10 @@ void fireside_window_class_add_opening (GtkWidgetClass *widget_class);
 /* Before and after the template is built. */
 void fireside_window_add_open_actions (FiresideWindow *self);
 void fireside_window_accept_drops (FiresideWindow *self);
+
+/* The first comes before the template is built, and the second whenever the tab has changed. */
+void fireside_window_add_record_actions (FiresideWindow *self);
+void fireside_window_update_record_actions (FiresideWindow *self);
 
 FiresideDocument *fireside_window_get_nth_document (FiresideWindow *self, int position);
 

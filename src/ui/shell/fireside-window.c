@@ -74,6 +74,7 @@ update_header (FiresideWindow *self)
     g_simple_action_set_enabled (
         G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), need_content[i])),
         is_ready);
+  fireside_window_update_record_actions (self);
   gtk_stack_set_visible_child_name (self->stack, tab != NULL ? "tabs" : "start");
   if (is_ready && gtk_root_get_focus (GTK_ROOT (self)) == NULL)
     g_action_group_activate_action (fireside_tab_get_actions (tab), "focus-view", NULL);
@@ -314,6 +315,7 @@ fireside_window_dispose (GObject *object)
   /* GTK would keep the group, and with it the document, after the window has gone. */
   gtk_widget_insert_action_group (GTK_WIDGET (self), "tab", NULL);
   gtk_widget_dispose_template (GTK_WIDGET (self), FIRESIDE_TYPE_WINDOW);
+  g_clear_pointer (&self->record_forms, g_hash_table_unref);
   g_clear_handle_id (&self->switcher_source, g_source_remove);
 
   G_OBJECT_CLASS (fireside_window_parent_class)->dispose (object);
@@ -338,6 +340,7 @@ fireside_window_class_init (FiresideWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, document_buttons);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, stack);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, start_bin);
+  gtk_widget_class_bind_template_child (widget_class, FiresideWindow, again_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, compare_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, export_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideWindow, main_button);
@@ -361,6 +364,7 @@ fireside_window_init (FiresideWindow *self)
 
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   fireside_window_add_open_actions (self);
+  fireside_window_add_record_actions (self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->compare_button, create_compare_menu_cb, self, NULL);
   fireside_set_menu_on_demand (self->export_button, self->export_menu);
