@@ -108,6 +108,7 @@ scripts = [
   'perf_records',
   'perf_waits',
   'query',
+  'record',
   'recordings',
   'sums',
   'source',
