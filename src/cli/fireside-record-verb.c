@@ -2,6 +2,7 @@
 
 #include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <signal.h>
 #include <stdio.h>
 
 #include "cli/fireside-diff-verb.h"
@@ -79,6 +80,16 @@ finished_cb (GObject *recording, GAsyncResult *result, gpointer run)
   ((Run *) run)->result = g_object_ref (result);
 }
 
+/* Under nohup, a recording is meant to outlast its terminal. */
+static guint
+watch_hangup (Run *run)
+{
+  struct sigaction action;
+
+  sigaction (SIGHUP, NULL, &action);
+  return action.sa_handler != SIG_IGN ? g_unix_signal_add (SIGHUP, stop_cb, run) : 0;
+}
+
 static FiresideRecordingResult *
 record (const FiresideRecordingOptions *options, GError **error)
 {
@@ -86,8 +97,7 @@ record (const FiresideRecordingOptions *options, GError **error)
   g_autoptr (GCancellable) cancellable = g_cancellable_new ();
   Run run = { recording, cancellable };
   guint sources[] = { g_unix_signal_add (SIGINT, interrupt_cb, &run),
-                      g_unix_signal_add (SIGTERM, stop_cb, &run),
-                      g_unix_signal_add (SIGHUP, stop_cb, &run) };
+                      g_unix_signal_add (SIGTERM, stop_cb, &run), watch_hangup (&run) };
   FiresideRecordingResult *result;
 
   g_signal_connect (recording, "output", G_CALLBACK (output_cb), NULL);
@@ -95,7 +105,7 @@ record (const FiresideRecordingOptions *options, GError **error)
   while (run.result == NULL)
     g_main_context_iteration (NULL, TRUE);
   for (guint i = 0; i < G_N_ELEMENTS (sources); i++)
-    g_source_remove (sources[i]);
+    g_clear_handle_id (&sources[i], g_source_remove);
 
   result = fireside_recording_run_finish (recording, run.result, error);
   g_object_unref (run.result);
@@ -239,7 +249,7 @@ set_aside (const FiresideRecordingResult *result,
   g_autofree char *path = get_short_path (aside);
 
   return g_file_move (result->file, aside, G_FILE_COPY_NONE, NULL, NULL, NULL, error)
-         && fireside_usage_error (error, _ ("%s, so there is no verdict. That run is in %s."),
+         && fireside_usage_error (error, _ ("%s, so there is no verdict. That run is in %s"),
                                   failure != NULL ? failure : _ ("The recording was stopped"),
                                   path);
 }

@@ -91,7 +91,7 @@ spawn (const FiresideRecordForm *form, GError **error)
   g_strv_builder_add_many (words, "/bin/sh", "-c", form->build, NULL);
   argv = g_strv_builder_end (words);
   g_subprocess_launcher_set_cwd (launcher, folder);
-  return fireside_guard_spawn (launcher, (const char **) argv, error);
+  return fireside_guard_spawn (launcher, (const char **) argv, NULL, error);
 }
 
 void

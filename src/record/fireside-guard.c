@@ -11,7 +11,21 @@
 
 /* The guard is a fork of a threaded process, so what it calls neither allocates nor locks. */
 
+typedef void (*EntryFunc) (int folder, const char *name, gpointer data);
 typedef void (*ChildFunc) (pid_t child, gpointer data);
+
+typedef struct
+{
+  pid_t parent;
+  ChildFunc func;
+  gpointer data;
+} ChildSearch;
+
+typedef struct
+{
+  pid_t fireside;
+  const char *scratch;
+} Charge;
 
 static pid_t
 parse_pid (const char *text)
@@ -45,23 +59,53 @@ read_parent (int proc, const char *name)
 }
 
 static void
-for_each_child (pid_t parent, ChildFunc func, gpointer data)
+for_each_entry (const char *path, EntryFunc func, gpointer data)
 {
-  int proc = open ("/proc", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  int folder = open (path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
   _Alignas(struct dirent64) char entries[4096];
   ssize_t length;
 
-  while ((length = getdents64 (proc, entries, sizeof entries)) > 0)
+  if (folder < 0)
+    return;
+
+  while ((length = getdents64 (folder, entries, sizeof entries)) > 0)
     for (ssize_t at = 0; at < length;)
       {
         const struct dirent64 *entry = (const struct dirent64 *) (entries + at);
-        pid_t pid = parse_pid (entry->d_name);
 
-        if (pid > 0 && read_parent (proc, entry->d_name) == parent)
-          func (pid, data);
+        func (folder, entry->d_name, data);
         at += entry->d_reclen;
       }
-  close (proc);
+  close (folder);
+}
+
+static void
+process_cb (int proc, const char *name, gpointer data)
+{
+  const ChildSearch *search = data;
+  pid_t pid = parse_pid (name);
+
+  if (pid > 0 && read_parent (proc, name) == search->parent)
+    search->func (pid, search->data);
+}
+
+static void
+for_each_child (pid_t parent, ChildFunc func, gpointer data)
+{
+  for_each_entry ("/proc", process_cb, &(ChildSearch){ parent, func, data });
+}
+
+static void
+unlink_cb (int folder, const char *name, gpointer data)
+{
+  unlinkat (folder, name, 0);
+}
+
+void
+fireside_remove_scratch (const char *scratch)
+{
+  for_each_entry (scratch, unlink_cb, NULL);
+  rmdir (scratch);
 }
 
 static void
@@ -107,8 +151,9 @@ wait_for_profiler (pid_t profiler)
 
 /* This runs between fork() and exec(). It forks again, and returns only in the profiler. */
 static void
-become_guard_cb (gpointer fireside)
+become_guard_cb (gpointer data)
 {
+  const Charge *charge = data;
   sigset_t signals;
   pid_t profiler;
   int status;
@@ -121,7 +166,7 @@ become_guard_cb (gpointer fireside)
   setsid ();
   prctl (PR_SET_CHILD_SUBREAPER, 1);
   prctl (PR_SET_PDEATHSIG, SIGTERM);
-  if (getppid () != GPOINTER_TO_INT (fireside) || (profiler = _Fork ()) < 0)
+  if (getppid () != charge->fireside || (profiler = _Fork ()) < 0)
     _exit (EXIT_FAILURE);
 
   if (profiler == 0)
@@ -143,14 +188,21 @@ become_guard_cb (gpointer fireside)
   closefrom (0);
   status = wait_for_profiler (profiler);
   kill_descendants ();
+  if (charge->scratch != NULL && getppid () != charge->fireside)
+    fireside_remove_scratch (charge->scratch);
   _exit (status);
 }
 
 GSubprocess *
-fireside_guard_spawn (GSubprocessLauncher *launcher, const char *const *argv, GError **error)
+fireside_guard_spawn (GSubprocessLauncher *launcher,
+                      const char *const *argv,
+                      const char *scratch,
+                      GError **error)
 {
-  g_subprocess_launcher_set_child_setup (launcher, become_guard_cb, GINT_TO_POINTER (getpid ()),
-                                         NULL);
+  Charge *charge = g_new (Charge, 1);
+
+  *charge = (Charge){ getpid (), scratch };
+  g_subprocess_launcher_set_child_setup (launcher, become_guard_cb, charge, g_free);
   return g_subprocess_launcher_spawnv (launcher, argv, error);
 }
 

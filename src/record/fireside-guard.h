@@ -8,9 +8,11 @@
  * behind, and kills all of it when the profiler ends, when Fireside dies, or on SIGTERM. It exits
  * with the profiler's status, or with 128 plus the signal that ended the profiler.
  *
- * Spawn from a thread that lives as long as the guard should. */
+ * If Fireside has died, the guard also removes any folder @scratch. Spawn from a thread that lives
+ * as long as the guard should. */
 GSubprocess *fireside_guard_spawn (GSubprocessLauncher *launcher,
                                    const char *const *argv,
+                                   const char *scratch,
                                    GError **error);
 
 /* Sends @signal_number to all processes below @guard. @spares_profiler leaves out the profiler, and
@@ -19,3 +21,6 @@ void fireside_guard_signal (GSubprocess *guard,
                             int signal_number,
                             gboolean spares_profiler,
                             const char *program_variable);
+
+/* Removes the folder @scratch and the files in it. */
+void fireside_remove_scratch (const char *scratch);

@@ -74,11 +74,17 @@ static void
 add_command (FiresideLaunch *launch, GStrvBuilder *words, const char *const *events)
 {
   g_autofree char *cache = fireside_get_cache_folder ();
+  g_autofree char *kernel_refusal = find_refusal (TRUE);
 
   g_strv_builder_add_many (words, "perf", "--buildid-dir", cache, "record", "-o", launch->output,
                            "--call-graph",
                            keeps_frame_pointers (launch->program) ? "fp" : "dwarf,16384", "-F",
                            "999", "-e", "cpu-clock", NULL);
+
+  /* perf leaves out the kernel's samples by itself where they are forbidden, but still asks for the
+   * kernel's stacks, which newer kernels refuse. */
+  if (kernel_refusal != NULL)
+    g_strv_builder_add (words, "--user-callchains");
   g_strv_builder_addv (words, (const char **) events);
   g_strv_builder_add (words, "--");
   g_strv_builder_addv (words, (const char **) launch->argv);

@@ -2,7 +2,6 @@
 
 #include "record/fireside-recording.h"
 
-#include <ftw.h>
 #include <glib/gi18n.h>
 #include <glib/gstdio.h>
 #include <signal.h>
@@ -81,8 +80,9 @@ fireside_recording_new (const FiresideRecordingOptions *options)
   self = g_object_new (FIRESIDE_TYPE_RECORDING, NULL);
   self->argv = g_strdupv ((GStrv) options->argv);
   self->folder = g_canonicalize_filename (options->folder != NULL ? options->folder : ".", NULL);
-  self->profiler = options->profiler != NULL ? options->profiler
-                                             : fireside_profiler_guess (options->argv, self->folder);
+  self->profiler = options->profiler != NULL
+                       ? options->profiler
+                       : fireside_profiler_guess (options->argv, self->folder);
   g_set_object (&self->output, options->output);
   self->overwrites = options->overwrites && options->output != NULL;
   self->shares_terminal = options->shares_terminal;
@@ -145,27 +145,13 @@ fireside_recording_result_free (FiresideRecordingResult *self)
   g_free (self);
 }
 
-static int
-remove_cb (const char *path, const struct stat *status, int kind, struct FTW *place)
-{
-  (void) g_remove (path);
-  return 0;
-}
-
-static void
-remove_scratch (FiresideRecording *self)
-{
-  if (self->launch.scratch != NULL)
-    nftw (self->launch.scratch, remove_cb, 4, FTW_DEPTH | FTW_PHYS);
-}
-
 static void
 explain_absence (const FiresideRecordingResult *result, GError **error)
 {
-  g_autofree char *failure = fireside_recording_result_describe_failure (result);
-
-  if (failure != NULL)
-    g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("%s, and nothing was recorded"), failure);
+  if (result->exit_status != 0 && !result->was_stopped)
+    g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+                 _ ("The program or its profiler failed with status %d, and nothing was recorded"),
+                 result->exit_status);
   else
     g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_FAILED,
                          _ ("The program ended before the profiler could write its recording"));
@@ -201,7 +187,7 @@ keep_in_thread (GTask *task, gpointer source, gpointer data, GCancellable *cance
       return;
     }
 
-  remove_scratch (self);
+  fireside_remove_scratch (self->launch.scratch);
   if (error != NULL)
     g_task_return_error (task, error);
   else
@@ -241,7 +227,8 @@ read_cb (GObject *stream, GAsyncResult *result, gpointer data)
 {
   g_autoptr (GTask) task = data;
   FiresideRecording *self = g_task_get_source_object (task);
-  g_autoptr (GBytes) bytes = g_input_stream_read_bytes_finish (G_INPUT_STREAM (stream), result, NULL);
+  g_autoptr (GBytes) bytes =
+      g_input_stream_read_bytes_finish (G_INPUT_STREAM (stream), result, NULL);
   gsize size = bytes != NULL ? g_bytes_get_size (bytes) : 0;
 
   if (size > 0)
@@ -347,14 +334,14 @@ start (FiresideRecording *self, GError **error)
   if (!self->profiler->prepare (launch, words, error))
     return FALSE;
 
-  launcher = g_subprocess_launcher_new (self->shares_terminal ? G_SUBPROCESS_FLAGS_STDIN_INHERIT
-                                                              : G_SUBPROCESS_FLAGS_STDOUT_PIPE
-                                                                    | G_SUBPROCESS_FLAGS_STDERR_MERGE);
+  launcher = g_subprocess_launcher_new (
+      self->shares_terminal ? G_SUBPROCESS_FLAGS_STDIN_INHERIT
+                            : G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_MERGE);
   launch->environment = g_environ_setenv (launch->environment, "PWD", self->folder, TRUE);
   g_subprocess_launcher_set_cwd (launcher, self->folder);
   g_subprocess_launcher_set_environ (launcher, launch->environment);
   argv = g_strv_builder_end (words);
-  self->guard = fireside_guard_spawn (launcher, (const char **) argv, error);
+  self->guard = fireside_guard_spawn (launcher, (const char **) argv, launch->scratch, error);
   return self->guard != NULL;
 }
 
@@ -373,7 +360,8 @@ fireside_recording_run_async (FiresideRecording *self,
   g_task_set_source_tag (task, fireside_recording_run_async);
   if (!start (self, &error))
     {
-      remove_scratch (self);
+      if (self->launch.scratch != NULL)
+        fireside_remove_scratch (self->launch.scratch);
       g_task_return_error (task, error);
       return;
     }
@@ -426,5 +414,6 @@ fireside_recording_stop (FiresideRecording *self)
     return;
 
   request_stop (self);
-  self->insistence = attach_source (self, g_timeout_source_new (SECONDS_TO_OBEY * 1000), request_stop);
+  self->insistence =
+      attach_source (self, g_timeout_source_new (SECONDS_TO_OBEY * 1000), request_stop);
 }

@@ -135,7 +135,8 @@ class OneRun(RecordTest):
         )
         self.assertEqual(done.stdout, "__main__ ['--new', 'a', 'b'] 1\n")
         self.assertIn("failed with status 3", done.stderr)
-        self.assertEqual(self.rows(name)["step"]["columns"]["Calls"], 7)
+        (step,) = self.report("calls", name, "step")["functions"]
+        self.assertEqual([caller["calls"] for caller in step["callers"]], [7])
 
     def test_python_module_and_script_by_its_first_line(self):
         script = self.folder / "tool"
@@ -163,6 +164,21 @@ class OneRun(RecordTest):
         self.cli("record", "./app")
         rows = self.rows("app-1.perf.data")
         self.assertGreaterEqual(rows["main"]["total"], 0.9 * rows["work"]["total"])
+
+    def test_perf_without_privileges(self):
+        self.need("perf")
+        level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
+        if os.getuid() != 0 or level != 2:
+            self.skipTest("this needs root to become nobody, and the kernel's default setting")
+        self.build("app")
+        self.program = shutil.copy(self.program, self.folder)
+        for folder in self.folder, self.folder / "tmp":
+            folder.chmod(0o777)
+        nobody = {"user": 65534, "group": 65534}
+        done = self.cli("record", "--with", "perf-waits", "./app", status=2, **nobody)
+        self.assertIn("sysctl kernel.perf_event_paranoid=1", done.stderr)
+        self.cli("record", "./app", **nobody)
+        self.assertIn("main", self.rows("app-1.perf.data"))
 
     def test_a_crash_is_reported(self):
         self.need("perf")
@@ -237,7 +253,8 @@ class Stopping(RecordTest):
         for end in lambda process: process.stdin.close(), subprocess.Popen.kill:
             process = self.launch("--", PYTHON, "daemon.py")
             paths = [Path("/proc", pid) for pid in (self.folder / "pids").read_text().split()]
-            self.assertTrue(all(map(Path.exists, paths)))
+            paths += (self.folder / "tmp").glob("fireside-*")
+            self.assertEqual([path.exists() for path in paths], [True] * 3)
             end(process)
             process.wait(60)
             deadline = time.monotonic() + 30
