@@ -16,9 +16,9 @@
 #include "views/fireside-parts.h"
 
 #define DEFAULT_ROWS 2000
-#define PICTURE_WIDTH 1100
+#define PICTURE_WIDTH 900
 #define PICTURE_ROWS 25
-#define MAX_PICTURE_BYTES 400000
+#define MAX_PICTURE_BYTES 1200000
 
 static void
 append_resource (GString *text, const char *path)

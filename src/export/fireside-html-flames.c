@@ -14,7 +14,10 @@
 #include "views/fireside-parts.h"
 
 #define MAX_FRAMES 30000
-#define MAX_BYTES 1500000
+
+/* The frames share these bytes with what the page has before them. */
+#define MAX_BYTES 1600000
+#define MIN_BYTES 400000
 
 /* The root's width in the page, where widths are whole numbers. */
 #define FULL_WIDTH 1e9
@@ -332,15 +335,16 @@ write_omission (const Draft *self, GString *html)
 static void
 write_frames (const Flames *self, GString *html)
 {
+  gsize budget = MAX_BYTES - MIN (html->len, MAX_BYTES - MIN_BYTES);
+
   for (guint count = MAX_FRAMES;;)
     {
       g_auto (Draft) draft = make_draft (self, count);
       gsize size = draft.texts->len + draft.names->len + draft.frames->len;
 
-      if (size > MAX_BYTES && count > 0)
+      if (size > budget && count > 0)
         {
-          count =
-              fireside_html_shrink (MIN (count, g_hash_table_size (draft.kept)), size, MAX_BYTES);
+          count = fireside_html_shrink (MIN (count, g_hash_table_size (draft.kept)), size, budget);
           continue;
         }
 

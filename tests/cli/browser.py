@@ -1,7 +1,6 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
 """Drives headless Chromium through the DevTools protocol, over a pipe and with no network."""
 
-import base64
 import json
 import os
 import subprocess
@@ -126,6 +125,3 @@ class Browser:
             event = {"key": key, "windowsVirtualKeyCode": KEY_CODES.get(key, 0)}
             self.call("Input.dispatchKeyEvent", type="keyDown", text=text, **event)
             self.call("Input.dispatchKeyEvent", type="keyUp", **event)
-
-    def take_screenshot(self, path: Path) -> None:
-        path.write_bytes(base64.b64decode(self.call("Page.captureScreenshot")["data"]))

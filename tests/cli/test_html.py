@@ -113,6 +113,15 @@ class Page(CliTest):
         self.assertEqual(self.browser.read(frame("parse") + " span"), ["parse", "+2,400"])
         self.assertIn(("check", 9), self.widths())
 
+    def test_deep_cause_is_in_sight(self) -> None:
+        callers = ";".join(f"level{i}" for i in range(100))
+        (self.folder / "before").write_text(BEFORE.replace("main", callers))
+        (self.folder / "after").write_text(AFTER.replace("main", callers))
+        self.open("before", "after", "--view", "diff")
+        box = self.browser.read(frame("parse"), "e.getBoundingClientRect().toJSON()")[0]
+        seen = f"document.elementFromPoint({box['x'] + 9}, {box['y'] + 9})?.textContent"
+        self.assertEqual(self.browser.evaluate(seen), "parse")
+
     def test_dark_and_narrow(self) -> None:
         colors = []
         for dark in False, True:
@@ -152,12 +161,12 @@ class Page(CliTest):
         self.assertEqual(len(self.browser.read(".picture")), 1)
 
     def test_large_profile_says_what_is_left_out(self) -> None:
-        lines = (f"main;group{i % 50};leaf_{i}_{'x' * 80} {1 + i % 7}\n" for i in range(40000))
+        lines = (f"main;group{i % 50};leaf_{i}_{'x' * 400} {1 + i % 7}\n" for i in range(10000))
         (self.folder / "large").write_text("".join(lines))
-        self.open("large", "--note", f"leaf_0_{'x' * 80}=Narrow")
+        self.open("large", "--note", f"leaf_0_{'x' * 400}=Narrow")
         self.assertLess((self.folder / "out.html").stat().st_size, 3_000_000)
         remarks = " ".join(self.browser.read("p.dim"))
-        self.assertRegex(remarks, r"only the [\d,]+ widest frames.*Cut after [\d,]+ of 40,051 rows")
+        self.assertRegex(remarks, r"only the [\d,]+ widest frames.*Cut after [\d,]+ of 10,051 rows")
         self.assertEqual(len(self.browser.read(".left-out")), 50)
         self.browser.click("#pins button")
         self.assertEqual(self.browser.read(".frame .badge"), ["1"])

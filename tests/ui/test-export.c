@@ -182,6 +182,30 @@ test_dialog (void)
 }
 
 static void
+test_web_page (void)
+{
+  g_autoptr (GFileIOStream) stream = NULL;
+  g_autoptr (GFile) file = g_file_new_tmp ("XXXXXX.page", &stream, NULL);
+  GtkWidget *dialog = open_dialog ();
+  AdwComboRow *formats = ui_try_find (dialog, "AdwComboRow");
+  GtkStringList *titles = GTK_STRING_LIST (adw_combo_row_get_model (formats));
+  g_autoptr (GdkPaintable) first = NULL;
+  guint position = 0;
+
+  test_wait_until (get_preview (dialog) != NULL);
+  first = g_object_ref (get_preview (dialog));
+  while (!g_str_equal (gtk_string_list_get_string (titles, position), "Web Page"))
+    position++;
+  adw_combo_row_set_selected (formats, position);
+  test_wait_until (get_preview (dialog) != first);
+
+  fireside_export_dialog_save (FIRESIDE_EXPORT_DIALOG (dialog), file);
+  assert_shows (ui_get_window (), "Saved");
+  assert_holds (to_text (g_file_load_bytes (file, NULL, NULL, NULL)), "<section id=\"flames\">");
+  g_file_delete (file, NULL, NULL);
+}
+
+static void
 test_close_while_exporting (void)
 {
   GtkWidget *dialog = open_dialog ();
@@ -197,6 +221,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   ui_init ();
+  ui_add_test ("/export/web-page", TEST_SHOP, test_web_page);
   ui_add_test ("/export/copy-picture", TEST_SHOP, test_copy_picture);
   ui_add_test ("/export/copy-text", TEST_SHOP, test_copy_text);
   ui_add_test ("/export/as-it-stands", TEST_SHOP, test_as_it_stands);
