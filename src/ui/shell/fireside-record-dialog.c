@@ -354,7 +354,7 @@ static void
 copy_problem_cb (GtkWidget *widget, const char *action, GVariant *parameter)
 {
   const char *message = gtk_label_get_text (FIRESIDE_RECORD_DIALOG (widget)->problem);
-  g_auto (GStrv) parts = g_regex_split_simple ("[“„](sudo [^“”]+)", message, 0, 0);
+  g_auto (GStrv) parts = g_regex_split_simple ("[“„»](sudo [^“”«]+)", message, 0, 0);
 
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
                           g_strv_length (parts) > 1 ? parts[1] : message);
