@@ -6,7 +6,7 @@ if adwaita_dep.found()
   install_man('fireside.1')
   install_symlink('fireside', pointing_to: 'fireside-cli', install_dir: completions)
 
-  pages = ['index', 'record', 'open', 'views', 'narrow', 'compare', 'many-runs', 'export', 'shortcuts']
+  pages = ['index', 'record', 'open', 'views', 'narrow', 'compare', 'many-runs', 'export', 'save', 'shortcuts']
   foreach page : pages
     install_data('C' / page + '.page', install_dir: get_option('datadir') / 'help/C/fireside')
   endforeach

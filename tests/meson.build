@@ -71,7 +71,7 @@ suites = {
     'v8',
   ],
   'render': ['elapsed', 'number', 'picture', 'verdict'],
-  'document': ['camera', 'document', 'history', 'run-list', 'source-file'],
+  'document': ['camera', 'document', 'history', 'investigation', 'run-list', 'source-file'],
 }
 
 suite_deps = {'render': export_dep, 'document': document_util_dep}
@@ -111,6 +111,7 @@ scripts = [
   'record',
   'recordings',
   'sums',
+  'saving',
   'source',
   'trend',
 ]

@@ -6,7 +6,7 @@
 #include <glib/gi18n.h>
 #include <unistd.h>
 
-#include "cli/fireside-command.h"
+#include "cli/fireside-command-runs.h"
 #include "cli/fireside-query-options.h"
 #include "document/fireside-ranges.h"
 #include "io/fireside-files.h"
@@ -151,6 +151,7 @@ analyse_one (FiresideCommand *self, FiresideProfile *profile, GError **error)
   FiresideAnalysis *analysis;
 
   g_ptr_array_add (one, profile);
+  fireside_command_list_runs (self, one);
   analysis = fireside_analysis_new (one, self->query, NULL, NULL, error);
   for (guint i = 0; analysis != NULL && fireside_analysis_get_notes (analysis, 0)[i] != NULL; i++)
     fireside_print_message (_ ("%s: note: %s"), fireside_profile_get_name (profile),
@@ -312,6 +313,7 @@ load_arguments (FiresideCommand *self,
                                  _ ("--sum compares two folders or archives, or --base and --new"));
 
   how.keeps_threads_apart = needs_two;
+  how.keeps_saved_runs = self->n_files == 1 && self->against == NULL;
   return load_group (self, self->arguments, self->n_files, how, each_as_one, profiles, error);
 }
 
@@ -388,6 +390,10 @@ fireside_command_analyse_all (FiresideCommand *self,
   if (self->adds_up && self->base != NULL && profiles->len == 2)
     self->query->names = g_strdupv ((char *[]){ (char *) C_ ("group of runs", "base"),
                                                 (char *) C_ ("group of runs", "new"), NULL });
+
+  fireside_command_list_runs (self, profiles);
+  if (self->against == NULL)
+    fireside_command_resume (self, min_runs, one_per_file, profiles);
 
   analysis = fireside_analysis_new (profiles, self->query, NULL, NULL, error);
   if (analysis == NULL)

@@ -13,6 +13,7 @@ fireside_command_clear (FiresideCommand *self)
 {
   g_clear_pointer (&self->arguments, g_strfreev);
   g_clear_pointer (&self->state, fireside_view_state_free);
+  g_clear_pointer (&self->run_list, fireside_run_list_free);
   g_clear_pointer (&self->format, g_free);
   g_clear_pointer (&self->run, g_free);
   g_clear_pointer (&self->symfs, g_free);
@@ -121,6 +122,8 @@ fireside_command_parse (FiresideCommand *self,
       N_ ("Compare costs, or shares of each run"), "absolute|share" },
     { "sum", 0, 0, G_OPTION_ARG_NONE, &self->adds_up,
       N_ ("Add up the files of each side, as ranks or workers; they are no repeats"), NULL },
+    { "afresh", 0, 0, G_OPTION_ARG_NONE, &self->starts_afresh,
+      N_ ("Take only the runs of a saved file and their sides, not its filters, pairings and view"), NULL },
     G_OPTION_ENTRY_NULL
   };
   const GOptionEntry series_entries[] = {

@@ -6,6 +6,7 @@
 #include "analysis/fireside-analysis.h"
 #include "cli/fireside-terminal.h"
 #include "document/fireside-gathering.h"
+#include "document/fireside-run-list.h"
 #include "views/fireside-view-state.h"
 
 /* One call of fireside-cli: the options that its verbs share, its inputs and its output. */
@@ -25,6 +26,10 @@ typedef struct
   FiresideViewState *state;
   FiresideQuery *query; /* that of the state */
 
+  /* After an analysis. Of a lone saved file, the state is then the file's, with the options in it.
+   */
+  FiresideRunList *run_list;
+
   /* What the program exits with, unless the verb fails. */
   int status;
 
@@ -36,6 +41,7 @@ typedef struct
   gboolean skips_unreadable;
   gboolean keeps_order;
   gboolean adds_up;
+  gboolean starts_afresh;
   char *mode;
   char *against;
   char **pairs;

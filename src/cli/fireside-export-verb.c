@@ -5,7 +5,9 @@
 #include "analysis/graph/fireside-call-graph.h"
 #include "cli/fireside-command.h"
 #include "cli/fireside-table-options.h"
+#include "document/fireside-investigation.h"
 #include "export/fireside-export.h"
+#include "views/fireside-parts.h"
 
 /* The words of the options, each of which may be NULL. */
 typedef struct
@@ -47,7 +49,8 @@ list_extensions (void)
   GString *list = g_string_new (NULL);
 
   for (const FiresideExportKind *const *kind = fireside_export_get_kinds (); *kind != NULL; kind++)
-    g_string_append_printf (list, "%s%s", list->len > 0 ? "|" : "", (*kind)->extension);
+    g_string_append_printf (list, "%s|", (*kind)->extension);
+  g_string_append (list, FIRESIDE_SAVED_EXTENSION);
   return g_string_free (list, FALSE);
 }
 
@@ -59,6 +62,14 @@ check_choice (const char *option, const char *word, const char *choices, GError 
   guint unused;
 
   return fireside_parse_choice (option, word, (const char *const *) list, &unused, error);
+}
+
+static gboolean
+asks_to_save (const Words *words)
+{
+  return words->output != NULL
+         && (words->kind != NULL ? g_str_equal (words->kind, FIRESIDE_SAVED_EXTENSION)
+                                 : fireside_is_name_of_saved_file (words->output));
 }
 
 static const FiresideExportKind *
@@ -104,7 +115,7 @@ analyse (FiresideCommand *command, FiresideExport *export, const char *view_id, 
 
   /* A view with an obstacle stays, so that building it says what that is. */
   if (view_id == NULL || view->find_obstacle == NULL || view->gives_way)
-    view = fireside_view_resolve (view_id != NULL ? view : NULL, export->analysis);
+    view = fireside_view_resolve (view_id != NULL ? view : command->state->view, export->analysis);
 
   fireside_view_state_free (export->state);
   export->state = fireside_view_state_copy (command->state);
@@ -121,9 +132,14 @@ select_function (FiresideExport *export, const char *name, GError **error)
   if (entries == NULL)
     return name == NULL;
 
-  export->state->selection = fireside_named_stack_new (
-      NULL, fireside_analysis_get_catalog (export->analysis), g_array_index (entries, guint32, 0));
-  export->state->centre = fireside_named_stack_ref (export->state->selection);
+  fireside_named_stack_take (
+      &export->state->selection,
+      fireside_named_stack_new (NULL, fireside_analysis_get_catalog (export->analysis),
+                                g_array_index (entries, guint32, 0)));
+  fireside_named_stack_take (&export->state->centre,
+                             fireside_named_stack_ref (export->state->selection));
+  fireside_named_stack_take (&export->state->selected_stack, NULL);
+  g_clear_pointer (&export->state->source_file, g_free);
   return TRUE;
 }
 
@@ -157,6 +173,65 @@ pin_note (FiresideExport *export, const char *note, GError **error)
   return FALSE;
 }
 
+static void
+replace_text (char **field, char **word)
+{
+  if (*word == NULL)
+    return;
+  g_free (*field);
+  *field = g_steal_pointer (word);
+}
+
+/* What a saved file has chosen stays, unless there is an option for it. */
+static gboolean
+arrange (FiresideExport *export,
+         Words *words,
+         FiresideSort sort,
+         FiresideGrouping grouping,
+         GError **error)
+{
+  FiresideViewState *state = export->state;
+
+  if (words->group != NULL)
+    state->grouping = grouping;
+  if (words->search != NULL)
+    state->switches |= FIRESIDE_REGEX;
+  replace_text (&state->search, &words->search);
+  replace_text (&state->source_file, &words->file);
+  if (words->sort == NULL && words->columns == NULL)
+    return TRUE;
+
+  if (words->columns != NULL)
+    {
+      g_strfreev (state->columns);
+      state->columns = g_steal_pointer (&words->columns);
+    }
+  state->sort = sort;
+  if (!fireside_resolve_columns (export->analysis, state->grouping, &state->columns, words->sort,
+                                 &state->sort, error))
+    return FALSE;
+
+  state->has_sort = words->sort != NULL
+                    && (state->sort.key == FIRESIDE_SORT_COLUMN
+                        || (state->query->switches & FIRESIDE_SPREAD) == 0);
+  return TRUE;
+}
+
+static GBytes *
+save (FiresideCommand *command,
+      const FiresideExport *export,
+      gboolean keeps_private,
+      GError **error)
+{
+  g_autoptr (FiresidePresentation) presentation =
+      fireside_presentation_new (export->analysis, export->state, NULL);
+
+  if (export->state->search != NULL
+      && fireside_presentation_build (presentation, &fireside_matches_part, NULL, error) == NULL)
+    return NULL;
+  return fireside_investigation_save (command->run_list, export->state, keeps_private, NULL, error);
+}
+
 gboolean
 fireside_run_export (FiresideCommand *command, GError **error)
 {
@@ -165,9 +240,11 @@ fireside_run_export (FiresideCommand *command, GError **error)
   g_autofree char *views = fireside_view_list_ids ();
   g_autoptr (GBytes) bytes = NULL;
   g_auto (Words) words = { 0 };
-  const FiresideExportKind *kind;
-  FiresideViewState *state;
-  int limit = G_MAXINT, n_nodes = 0;
+  const FiresideExportKind *kind = NULL;
+  FiresideGrouping grouping;
+  FiresideSort sort;
+  gboolean keeps_private = FALSE;
+  int limit = G_MAXINT, n_nodes = G_MAXINT;
 
   /* clang-format off */
   const GOptionEntry options[] = {
@@ -208,6 +285,8 @@ fireside_run_export (FiresideCommand *command, GError **error)
       N_ ("How many rows; 0 for all"), "N" },
     { "nodes", 0, 0, G_OPTION_ARG_INT, &n_nodes,
       N_ ("How many functions a call graph has; 0 for as many as fit"), "N" },
+    { "keep-private", 0, 0, G_OPTION_ARG_NONE, &keeps_private,
+      N_ ("Keep folders, hosts and command lines in a .fireside file"), NULL },
     G_OPTION_ENTRY_NULL
   };
   /* clang-format on */
@@ -220,16 +299,22 @@ fireside_run_export (FiresideCommand *command, GError **error)
                                 FIRESIDE_MAX_PICTURE_WIDTH, error)
       || !fireside_check_range ("--scale", export->scale, 1, FIRESIDE_MAX_PICTURE_SCALE, error)
       || !fireside_check_range ("--limit", limit, 0, G_MAXINT, error)
-      || !fireside_check_range ("--nodes", n_nodes, 0, FIRESIDE_MAX_GRAPH_NODES, error)
-      || !fireside_parse_table_options (fireside_get_cost_word (words.sort), words.group,
-                                        &command->state->sort, &command->state->grouping, error)
-      || !(fireside_view_find (words.view != NULL ? words.view : "flame") != NULL || check_choice ("--view", words.view, views, error)))
+      || (n_nodes != G_MAXINT
+          && !fireside_check_range ("--nodes", n_nodes, 0, FIRESIDE_MAX_GRAPH_NODES, error))
+      || !fireside_parse_table_options (fireside_get_cost_word (words.sort), words.group, &sort,
+                                        &grouping, error)
+      || !(fireside_view_find (words.view != NULL ? words.view : "flame") != NULL
+           || check_choice ("--view", words.view, views, error)))
     return FALSE;
 
-  if (command->state->sort.key == FIRESIDE_SORT_TOTAL)
+  if (sort.key == FIRESIDE_SORT_TOTAL)
     command->query->switches |= FIRESIDE_SPREAD_OF_TOTAL;
-  kind = choose_kind (&words, extensions, error);
-  if (kind == NULL || !analyse (command, export, words.view, error)
+  if (command->state->switches & FIRESIDE_CHANGES_ONLY)
+    command->state->switches |= FIRESIDE_HIDE_NOISE;
+  if (keeps_private && !asks_to_save (&words))
+    return fireside_usage_error (error, _ ("--keep-private is for a .fireside file"));
+  if ((!asks_to_save (&words) && (kind = choose_kind (&words, extensions, error)) == NULL)
+      || !analyse (command, export, words.view, error)
       || !select_function (export, words.function, error))
     return FALSE;
 
@@ -237,24 +322,16 @@ fireside_run_export (FiresideCommand *command, GError **error)
     if (!pin_note (export, words.notes[i], error))
       return FALSE;
 
-  state = export->state;
-  state->columns = g_steal_pointer (&words.columns);
-  if (!fireside_resolve_columns (export->analysis, state->grouping, &state->columns, words.sort,
-                                 &state->sort, error))
+  if (!arrange (export, &words, sort, grouping, error))
     return FALSE;
 
-  state->n_graph_nodes = (guint) n_nodes;
-  fireside_command_locate_sources (command, words.source_folders, state);
-  state->source_file = g_steal_pointer (&words.file);
-  state->search = g_steal_pointer (&words.search);
-  state->has_sort = words.sort != NULL
-                    && (state->sort.key == FIRESIDE_SORT_COLUMN
-                        || (state->query->switches & FIRESIDE_SPREAD) == 0);
-  state->switches |=
-      FIRESIDE_REGEX | (state->switches & FIRESIDE_CHANGES_ONLY ? FIRESIDE_HIDE_NOISE : 0);
+  if (n_nodes != G_MAXINT)
+    export->state->n_graph_nodes = (guint) n_nodes;
+  fireside_command_locate_sources (command, words.source_folders, export->state);
   export->max_rows = limit != G_MAXINT ? limit : -1;
 
-  bytes = fireside_export_write (export, kind, NULL, error);
+  bytes = kind != NULL ? fireside_export_write (export, kind, NULL, error)
+                       : save (command, export, keeps_private, error);
   if (bytes == NULL)
     return fireside_command_blame (command, error);
   return fireside_command_write (command, words.output, bytes, error);

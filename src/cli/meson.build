@@ -3,6 +3,7 @@ fireside_cli = executable(
   'fireside-asm-verb.c',
   'fireside-calls-verb.c',
   'fireside-command-inputs.c',
+  'fireside-command-runs.c',
   'fireside-command.c',
   'fireside-convert-verb.c',
   'fireside-diff-verb.c',

@@ -62,6 +62,16 @@ renew (FiresideOrigin *origin, const char *symfs)
 }
 
 static void
+describe (FiresideOrigin *origin, GVariantDict *dict)
+{
+  FiresideDerivedOrigin *self = FIRESIDE_DERIVED_ORIGIN (origin);
+
+  g_variant_dict_insert_value (dict, "source", fireside_origin_to_variant (self->source));
+  if (self->label != NULL)
+    g_variant_dict_insert (dict, "label", "s", self->label);
+}
+
+static void
 origin_init (FiresideOriginInterface *interface)
 {
   interface->get_name = get_name;
@@ -69,6 +79,7 @@ origin_init (FiresideOriginInterface *interface)
   interface->get_files = get_files;
   interface->load = load;
   interface->renew = renew;
+  interface->describe = describe;
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideDerivedOrigin,
@@ -115,4 +126,22 @@ fireside_derived_origin_new_reversed (FiresideOrigin *origin)
 
   self->source = g_object_ref (origin);
   return FIRESIDE_ORIGIN (self);
+}
+
+FiresideOrigin *
+fireside_origin_new_from_variant (GVariant *variant)
+{
+  g_autoptr (GVariant) inner = g_variant_lookup_value (variant, "source", G_VARIANT_TYPE_VARDICT);
+  g_autoptr (FiresideOrigin) source = NULL;
+  const char *label;
+
+  if (inner == NULL)
+    return fireside_file_origin_new_from_variant (variant);
+
+  source = fireside_origin_new_from_variant (inner);
+  if (source == NULL)
+    return NULL;
+  return g_variant_lookup (variant, "label", "&s", &label)
+             ? fireside_derived_origin_new_labelled (source, label)
+             : fireside_derived_origin_new_reversed (source);
 }

@@ -3,6 +3,7 @@
 /* The work that a document does on other threads: loading its runs, and presenting its state. */
 
 #include "document/fireside-document-private.h"
+#include "document/fireside-investigation.h"
 
 typedef struct
 {
@@ -149,13 +150,16 @@ undo (FiresideDocument *self, const GError *error)
   g_signal_emit_by_name (self, "refused", error->message);
 }
 
-/* Filters that were taken over from another document must not keep this one from opening. Returns
- * FALSE if there are none. */
+/* Filters that were taken over from another document, or from last time, must not keep this one
+ * from opening. Returns FALSE if there are none. */
 static gboolean
 drop_filters (FiresideQuery *query)
 {
-  gboolean has_any = query->transforms->len > 0 || query->switches != 0 || query->pairs != NULL;
+  gboolean has_any = query->transforms->len > 0 || query->switches != 0 || query->pairs != NULL
+                     || query->threads->len > 0 || fireside_query_has_time_range (query);
 
+  g_ptr_array_set_size (query->threads, 0);
+  fireside_query_set_time_range (query, -INFINITY, INFINITY);
   g_array_set_size (query->transforms, 0);
   query->switches = 0;
   g_clear_pointer (&query->pairs, g_strfreev);
@@ -247,6 +251,34 @@ load_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 }
 
 static void
+take_up_investigation (FiresideDocument *self, FiresideRunList *run_list)
+{
+  /* These are the user's preferences, which opening a file must not change. */
+  const FiresideSwitches preferences = FIRESIDE_ICICLE | FIRESIDE_STACKED;
+  g_autoptr (GBytes) resumed = g_steal_pointer (&self->resumed);
+  GBytes *saved = fireside_investigation_find (run_list);
+  g_autoptr (FiresideViewState) state =
+      saved != NULL ? fireside_investigation_read (saved, run_list) : NULL;
+
+  self->is_as_saved = state != NULL;
+  if (resumed != NULL)
+    {
+      g_clear_pointer (&state, fireside_view_state_free);
+      run_list->alone = run_list->members->len > 1 ? FIRESIDE_NONE : 0;
+      state = fireside_investigation_read (resumed, run_list);
+    }
+  if (state == NULL || self->has_given_state)
+    return;
+
+  if (self->state->view != NULL)
+    state->view = self->state->view;
+  state->switches = (state->switches & ~preferences) | (self->state->switches & preferences);
+  state->source_folders = g_steal_pointer (&self->state->source_folders);
+  state->profile_file = g_steal_pointer (&self->state->profile_file);
+  fireside_document_set_state (self, state);
+}
+
+static void
 load_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
   g_autoptr (FiresideDocument) self = was_cancelled (result) ? NULL : g_object_ref (data);
@@ -257,10 +289,14 @@ load_cb (GObject *source, GAsyncResult *result, gpointer data)
 
   g_clear_object (&self->job);
   run_list = g_task_propagate_pointer (G_TASK (result), &self->error);
-  if (run_list != NULL)
-    fireside_document_set_run_list (self, run_list);
-  else
-    g_signal_emit_by_name (self, "changed");
+  if (run_list == NULL)
+    {
+      g_signal_emit_by_name (self, "changed");
+      return;
+    }
+
+  take_up_investigation (self, run_list);
+  fireside_document_set_run_list (self, run_list);
 }
 
 void

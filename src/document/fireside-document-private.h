@@ -19,6 +19,10 @@ struct _FiresideDocument
   FiresideProgress *progress; /* a GRcBox, shared with the loader */
   GCancellable *job;          /* of the work under way, or NULL */
 
+  GBytes *resumed;          /* the investigation to go on with once the runs have loaded, or NULL */
+  gboolean is_as_saved;     /* its runs are all those of one saved file */
+  gboolean has_given_state; /* which no saved one replaces */
+
   FiresideViewState *state;
   FiresidePresentation *presentation;
   GHashTable *cameras;   /* by the id of their graph */

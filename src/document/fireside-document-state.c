@@ -115,6 +115,7 @@ fireside_document_set_state (FiresideDocument *self, const FiresideViewState *st
 
   fireside_view_state_free (self->state);
   self->state = copy;
+  self->has_given_state = TRUE;
   self->awaits_zooms = TRUE;
   g_clear_pointer (&self->selected_tree, fireside_call_tree_unref);
   fireside_document_refresh (self);

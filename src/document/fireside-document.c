@@ -4,6 +4,7 @@
 
 #include <glib/gi18n.h>
 
+#include "document/fireside-investigation.h"
 #include "model/fireside-name.h"
 
 G_DEFINE_FINAL_TYPE (FiresideDocument, fireside_document, G_TYPE_OBJECT)
@@ -29,6 +30,7 @@ fireside_document_finalize (GObject *object)
   g_clear_pointer (&self->shown_run_list, fireside_run_list_free);
   g_clear_pointer (&self->profiles, g_ptr_array_unref);
   g_clear_pointer (&self->shown_profiles, g_ptr_array_unref);
+  g_clear_pointer (&self->resumed, g_bytes_unref);
   g_clear_error (&self->error);
   g_clear_pointer (&self->progress, g_atomic_rc_box_release);
   g_clear_pointer (&self->state, fireside_view_state_free);
@@ -120,6 +122,26 @@ fireside_document_new (FiresideOrigin *const *origins, guint n_origins)
 
   fireside_document_load (self);
   return self;
+}
+
+void
+fireside_document_resume (FiresideDocument *self, GBytes *investigation)
+{
+  g_clear_pointer (&self->resumed, g_bytes_unref);
+  self->resumed = g_bytes_ref (investigation);
+}
+
+GFile *
+fireside_document_get_saved_file (FiresideDocument *self)
+{
+  GFile *file = self->is_as_saved ? fireside_origin_get_file (self->origins->pdata[0]) : NULL;
+
+  /* A folder or an archive that holds a saved file is not one. */
+  return file != NULL
+                 && fireside_is_name_of_saved_file (
+                     fireside_origin_get_name (self->origins->pdata[0]))
+             ? file
+             : NULL;
 }
 
 GPtrArray *

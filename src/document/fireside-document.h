@@ -26,6 +26,13 @@ FiresideDocument *fireside_document_new (FiresideOrigin *const *origins, guint n
 /* Starts a new document off with as much of the state of @other as suits other recordings. */
 void fireside_document_take_after (FiresideDocument *self, FiresideDocument *other);
 
+/* Has a new document go on with @investigation; see fireside-investigation.h. Without this, one
+ * that is opened on a saved file goes on with the file's. */
+void fireside_document_resume (FiresideDocument *self, GBytes *investigation);
+
+/* The saved file that holds just the runs of this document, or NULL. */
+GFile *fireside_document_get_saved_file (FiresideDocument *self);
+
 GPtrArray *fireside_document_get_origins (FiresideDocument *self);
 
 /* Returns printable text. */

@@ -21,6 +21,13 @@ struct _FiresideFileOrigin
   char *symfs;
 };
 
+static const char *const reading_words[] = {
+  [FIRESIDE_READ_AUTOMATIC] = "automatic",
+  [FIRESIDE_READ_RUNS] = "runs",
+  [FIRESIDE_READ_TREND] = "trend",
+  [FIRESIDE_READ_SUM] = "sum",
+};
+
 static FiresideOrigin *make (GPtrArray *files,
                              FiresideReading reading,
                              gboolean skips_unreadable,
@@ -71,12 +78,28 @@ renew (FiresideOrigin *origin, const char *symfs)
 }
 
 static void
+describe (FiresideOrigin *origin, GVariantDict *dict)
+{
+  FiresideFileOrigin *self = FIRESIDE_FILE_ORIGIN (origin);
+  g_auto (GStrv) uris = g_new0 (char *, self->files->len + 1);
+
+  for (guint i = 0; i < self->files->len; i++)
+    uris[i] = g_file_get_uri (self->files->pdata[i]);
+  g_variant_dict_insert (dict, "files", "^as", uris);
+  g_variant_dict_insert (dict, "reading", "s", reading_words[self->reading]);
+  g_variant_dict_insert (dict, "skip-unreadable", "b", self->skips_unreadable);
+  if (self->symfs != NULL)
+    g_variant_dict_insert (dict, "symfs", "^ay", self->symfs);
+}
+
+static void
 origin_init (FiresideOriginInterface *interface)
 {
   interface->get_name = get_name;
   interface->get_files = get_files;
   interface->load = load;
   interface->renew = renew;
+  interface->describe = describe;
 }
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideFileOrigin,
@@ -184,4 +207,25 @@ fireside_file_origin_part (FiresideOrigin *origin, guint max_files)
   for (guint i = 0; i < self->files->len; i++)
     g_ptr_array_add (origins, fireside_file_origin_new (self->files->pdata[i], self->symfs));
   return origins;
+}
+
+FiresideOrigin *
+fireside_file_origin_new_from_variant (GVariant *variant)
+{
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autofree const char **uris = NULL;
+  FiresideReading reading = FIRESIDE_READ_AUTOMATIC;
+  const char *word = "", *symfs = NULL;
+  gboolean skips_unreadable = FALSE;
+
+  g_variant_lookup (variant, "files", "^a&s", &uris);
+  g_variant_lookup (variant, "reading", "&s", &word);
+  g_variant_lookup (variant, "skip-unreadable", "b", &skips_unreadable);
+  g_variant_lookup (variant, "symfs", "^&ay", &symfs);
+  for (guint i = 0; uris != NULL && uris[i] != NULL; i++)
+    g_ptr_array_add (files, g_file_new_for_uri (uris[i]));
+  for (guint i = 0; i < G_N_ELEMENTS (reading_words); i++)
+    if (g_str_equal (word, reading_words[i]))
+      reading = i;
+  return files->len > 0 ? make (files, reading, skips_unreadable, symfs) : NULL;
 }

@@ -36,6 +36,13 @@ get_last (GPtrArray *runs)
   return runs->pdata[runs->len - 1];
 }
 
+/* The runs of a saved file were grouped by the user already. */
+static gboolean
+are_saved (GPtrArray *runs)
+{
+  return fireside_profile_get_investigation (get_last (runs)) != NULL;
+}
+
 static gboolean
 add_waiting (Gatherer *self, GError **error)
 {
@@ -62,7 +69,7 @@ take_cb (gpointer data, const char *path, GPtrArray *runs, GError **error)
   Gatherer *self = data;
   FiresideSumKind kind;
 
-  if (self->how->takes_one_of_each)
+  if (self->how->takes_one_of_each && !(self->how->keeps_saved_runs && are_saved (runs)))
     g_ptr_array_remove_range (runs, 0, runs->len - 1);
   if (self->how->reverses && !fireside_reverse_all (runs, error))
     return FALSE;
@@ -102,7 +109,8 @@ fireside_gather_runs (GPtrArray *runs, const FiresideGathering *how, GError **er
   FiresideSumKind kind = choose_kind (how, runs->len, FALSE);
   g_autoptr (FiresideSum) sum = NULL;
 
-  if (kind == FIRESIDE_SUM_NONE || how->keeps_lone_file)
+  if (kind == FIRESIDE_SUM_NONE || how->keeps_lone_file
+      || (how->reading == FIRESIDE_READ_AUTOMATIC && are_saved (runs)))
     return g_ptr_array_ref (runs);
 
   sum = fireside_sum_new (kind, how->metric);

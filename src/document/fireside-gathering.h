@@ -32,6 +32,7 @@ typedef struct
   gpointer pick_data;
   gboolean keeps_lone_file;
   gboolean takes_one_of_each; /* the last run of each file only, also where there is no sum */
+  gboolean keeps_saved_runs;  /* but all those of a saved file */
 
   /* The files of one process's threads are added up in any reading but a trend, unless they are to
    * be kept apart. */

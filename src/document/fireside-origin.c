@@ -56,6 +56,23 @@ fireside_origin_renew (FiresideOrigin *self, const char *symfs)
              : g_object_ref (self);
 }
 
+GVariant *
+fireside_origin_to_variant (FiresideOrigin *self)
+{
+  g_autoptr (FiresideOrigin) renewed = fireside_origin_renew (self, NULL);
+  GPtrArray *files = fireside_origin_get_files (renewed);
+  GVariantDict dict = G_VARIANT_DICT_INIT (NULL);
+
+  if (files == NULL)
+    return NULL;
+  for (guint i = 0; i < files->len; i++)
+    if (!fireside_file_is_lasting (files->pdata[i]))
+      return NULL;
+
+  FIRESIDE_ORIGIN_GET_IFACE (renewed)->describe (renewed, &dict);
+  return g_variant_dict_end (&dict);
+}
+
 gboolean
 fireside_file_is_lasting (GFile *file)
 {

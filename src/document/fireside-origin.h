@@ -23,6 +23,7 @@ struct _FiresideOriginInterface
   const char *(*get_label) (FiresideOrigin *self);
   GPtrArray *(*get_files) (FiresideOrigin *self);
   FiresideOrigin *(*renew) (FiresideOrigin *self, const char *symfs);
+  void (*describe) (FiresideOrigin *self, GVariantDict *dict);
 };
 
 /* The name of its file, without folders, or of whatever else it is. */
@@ -44,6 +45,10 @@ GPtrArray *fireside_origin_load (FiresideOrigin *self,
 /* Returns an origin that reads the file once more, with the binaries in the folder @symfs if that
  * is given. An origin without a file returns itself. */
 FiresideOrigin *fireside_origin_renew (FiresideOrigin *self, const char *symfs);
+
+/* Returns a floating "a{sv}" for fireside_origin_new_from_variant(), or NULL unless the origin has
+ * files that will be there again. */
+GVariant *fireside_origin_to_variant (FiresideOrigin *self);
 
 /* Whether @file will be there again, as a pipe from the shell will not. */
 gboolean fireside_file_is_lasting (GFile *file);

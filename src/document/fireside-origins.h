@@ -45,3 +45,8 @@ FiresideOrigin *fireside_derived_origin_new_labelled (FiresideOrigin *origin, co
 
 /* Gives the runs of @origin with their stacks turned round. */
 FiresideOrigin *fireside_derived_origin_new_reversed (FiresideOrigin *origin);
+
+/* These return the origin that fireside_origin_to_variant() described, or NULL if @variant is none.
+ * The second knows only those that read files themselves. */
+FiresideOrigin *fireside_origin_new_from_variant (GVariant *variant);
+FiresideOrigin *fireside_file_origin_new_from_variant (GVariant *variant);

@@ -3,6 +3,7 @@
 #include "document/fireside-readings.h"
 
 #include "base/fireside-error.h"
+#include "document/fireside-investigation.h"
 #include "document/fireside-origins.h"
 #include "views/fireside-trend-view.h"
 
@@ -41,13 +42,23 @@ add_each (GPtrArray *list, GPtrArray *origins, FiresideReading reading)
     }
 }
 
+/* Each saved file is an investigation of its own, and no part of a trend. */
+static gboolean
+has_saved_file (GPtrArray *origins)
+{
+  for (guint i = 0; i < origins->len; i++)
+    if (fireside_is_name_of_saved_file (fireside_origin_get_name (origins->pdata[i])))
+      return TRUE;
+  return FALSE;
+}
+
 GPtrArray *
 fireside_open_origins (GPtrArray *origins, FiresideReading reading)
 {
   GPtrArray *documents = make_list ();
   g_autoptr (GPtrArray) list = make_list ();
   gboolean joins = reading == FIRESIDE_READ_AUTOMATIC
-                       ? origins->len >= FIRESIDE_MIN_SERIES
+                       ? origins->len >= FIRESIDE_MIN_SERIES && !has_saved_file (origins)
                        : reading != FIRESIDE_READ_RUNS && origins->len > 0;
   g_autoptr (FiresideOrigin) joined = joins ? join (origins, reading) : NULL;
 

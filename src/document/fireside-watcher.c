@@ -13,6 +13,9 @@ struct _FiresideWatcher
   FiresideDocument *document;
   GPtrArray *monitors;
   GPtrArray *changed; /* GFile, the latest last */
+
+  GFile *own_file; /* that the document was saved to last, or NULL */
+  char *own_tag;   /* its entity tag after that; NULL while it is being written */
 };
 
 G_DEFINE_FINAL_TYPE (FiresideWatcher, fireside_watcher, G_TYPE_OBJECT)
@@ -33,6 +36,8 @@ fireside_watcher_finalize (GObject *object)
 
   g_ptr_array_unref (self->monitors);
   g_ptr_array_unref (self->changed);
+  g_clear_object (&self->own_file);
+  g_free (self->own_tag);
   g_object_unref (self->document);
 
   G_OBJECT_CLASS (fireside_watcher_parent_class)->finalize (object);
@@ -62,6 +67,29 @@ find_changed (FiresideWatcher *self, GFile *file, guint *position)
                                               position);
 }
 
+/* Only local files are watched, so this does not wait for a server. */
+static char *
+read_tag (GFile *file)
+{
+  g_autoptr (GFileInfo) info = g_file_is_native (file)
+                                   ? g_file_query_info (file, G_FILE_ATTRIBUTE_ETAG_VALUE,
+                                                        G_FILE_QUERY_INFO_NONE, NULL, NULL)
+                                   : NULL;
+
+  return g_strdup (info != NULL ? g_file_info_get_etag (info) : "");
+}
+
+static gboolean
+is_own_change (FiresideWatcher *self, GFile *file)
+{
+  g_autofree char *tag = NULL;
+
+  if (self->own_file == NULL || !g_file_equal (file, self->own_file))
+    return FALSE;
+  tag = read_tag (file);
+  return self->own_tag == NULL || g_strcmp0 (tag, self->own_tag) == 0;
+}
+
 /* The hint comes when the writer closes the file, also one that it made anew or moved into place.
  */
 static void
@@ -74,7 +102,7 @@ monitor_cb (FiresideWatcher *self,
   GFile *file = g_object_get_data (G_OBJECT (monitor), "file");
   guint position;
 
-  if (event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT)
+  if (event != G_FILE_MONITOR_EVENT_CHANGES_DONE_HINT || is_own_change (self, file))
     return;
 
   if (find_changed (self, file, &position))
@@ -114,6 +142,23 @@ GFile *
 fireside_watcher_get_changed (FiresideWatcher *self)
 {
   return self->changed->len > 0 ? self->changed->pdata[self->changed->len - 1] : NULL;
+}
+
+void
+fireside_watcher_begin_saving (FiresideWatcher *self, GFile *file)
+{
+  g_set_object (&self->own_file, file);
+  g_clear_pointer (&self->own_tag, g_free);
+}
+
+void
+fireside_watcher_end_saving (FiresideWatcher *self, gboolean is_saved)
+{
+  guint position;
+
+  self->own_tag = read_tag (self->own_file);
+  if (is_saved && find_changed (self, self->own_file, &position))
+    g_ptr_array_remove_index (self->changed, position);
 }
 
 static FiresideDocument *

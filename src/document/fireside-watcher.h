@@ -13,6 +13,10 @@ FiresideWatcher *fireside_watcher_new (FiresideDocument *document);
 /* The file that changed last, or NULL. */
 GFile *fireside_watcher_get_changed (FiresideWatcher *self);
 
+/* What is written to @file between these two calls is the document itself, and so no change. */
+void fireside_watcher_begin_saving (FiresideWatcher *self, GFile *file);
+void fireside_watcher_end_saving (FiresideWatcher *self, gboolean is_saved);
+
 /* These start a new document that looks as the watched one does. */
 
 /* With the files that have changed read again, or all of them if none was seen to. */

@@ -46,6 +46,7 @@ ui_lib = static_library(
   'shell/fireside-view-widgets.c',
   'shell/fireside-window-open.c',
   'shell/fireside-window-record.c',
+  'shell/fireside-window-save.c',
   'shell/fireside-window.c',
   'table/fireside-functions-page.c',
   'table/fireside-name-cell.c',

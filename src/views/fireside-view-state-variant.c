@@ -2,6 +2,7 @@
 
 #include "views/fireside-view-state-variant.h"
 
+#include "analysis/graph/fireside-call-graph.h"
 #include "analysis/transforms/fireside-transform.h"
 #include "views/fireside-view.h"
 
@@ -10,11 +11,61 @@
 #define TRANSFORM "(smsa" TARGET ")"
 #define ZOOM "(" STACK "dd)"
 
+/* Lists that grow by one click at a time are cut here, since adding to them takes a search. */
+#define MAX_CHOICES 1000
+
+/* clang-format off */
+static const char *const mode_words[] = {
+  [FIRESIDE_MODE_AUTOMATIC] = "automatic",
+  [FIRESIDE_MODE_ABSOLUTE] = "absolute",
+  [FIRESIDE_MODE_SHARE] = "share",
+  NULL,
+};
+static const char *const grouping_words[] = {
+  [FIRESIDE_BY_FUNCTION] = "function",
+  [FIRESIDE_BY_MODULE] = "module",
+  [FIRESIDE_BY_FILE] = "file",
+  NULL,
+};
+static const char *const sort_words[] = {
+  [FIRESIDE_SORT_SELF] = "self",
+  [FIRESIDE_SORT_TOTAL] = "total",
+  [FIRESIDE_SORT_NAME] = "name",
+  [FIRESIDE_SORT_MODULE] = "module",
+  [FIRESIDE_SORT_FILE] = "file",
+  [FIRESIDE_SORT_COLUMN] = "column",
+  [FIRESIDE_SORT_IMPORTANCE] = "importance",
+  [FIRESIDE_SORT_RATIO] = "ratio",
+  [FIRESIDE_SORT_TOTAL_CHANGE] = "total-change",
+  [FIRESIDE_SORT_LEAST] = "least",
+  [FIRESIDE_SORT_MEAN] = "mean",
+  [FIRESIDE_SORT_MOST] = "most",
+  [FIRESIDE_SORT_SAVING] = "saving",
+  NULL,
+};
+/* clang-format on */
+
+/* Returns the index of @word in @words, or @otherwise. */
+static guint
+find_word (const char *const *words, const char *word, guint otherwise)
+{
+  for (guint i = 0; words[i] != NULL; i++)
+    if (g_str_equal (words[i], word))
+      return i;
+  return otherwise;
+}
+
 /* Text from the command line need not be UTF-8, which a variant's must. */
 static GVariant *
 new_text (const char *text)
 {
   return g_variant_new_take_string (g_utf8_make_valid (text, -1));
+}
+
+static GVariant *
+new_maybe_text (const char *text)
+{
+  return g_variant_new_maybe (G_VARIANT_TYPE_STRING, text != NULL ? new_text (text) : NULL);
 }
 
 static void
@@ -47,10 +98,12 @@ transform_to_variant (const FiresideTransform *transform)
     {
       const FiresideTarget *target = fireside_transform_get_target (transform, i);
 
-      g_variant_builder_add (&targets, TARGET, target->name, target->module, target->file,
-                             target->signature, target->line, target->variant);
+      g_variant_builder_add (&targets, "(@ms@ms@ms@msuu)", new_maybe_text (target->name),
+                             new_maybe_text (target->module), new_maybe_text (target->file),
+                             new_maybe_text (target->signature), target->line, target->variant);
     }
-  return g_variant_new (TRANSFORM, transform->kind->id, transform->pattern, &targets);
+  return g_variant_new ("(s@msa" TARGET ")", transform->kind->id,
+                        new_maybe_text (transform->pattern), &targets);
 }
 
 static void
@@ -69,7 +122,7 @@ put_query (GVariantDict *dict, const FiresideQuery *query)
   put_texts (dict, "names", query->names, query->names != NULL ? g_strv_length (query->names) : 0);
   g_variant_dict_insert (dict, "time", "(dd)", query->from, query->to);
   g_variant_dict_insert (dict, "transforms", "a" TRANSFORM, &transforms);
-  g_variant_dict_insert (dict, "mode", "u", query->mode);
+  put_text (dict, "mode", mode_words[query->mode]);
   g_variant_dict_insert (dict, "sides", "(uu)", query->n_base, query->n_new);
 }
 
@@ -112,9 +165,9 @@ put_marks (GVariantDict *dict, const FiresideViewState *self)
     {
       const FiresidePin *pin = self->pins->pdata[i];
 
-      g_variant_builder_add (&builder, "(@" STACK "@" STACK "s)",
+      g_variant_builder_add (&builder, "(@" STACK "@" STACK "@s)",
                              fireside_named_stack_to_variant (pin->function),
-                             fireside_named_stack_to_variant (pin->stack), pin->text);
+                             fireside_named_stack_to_variant (pin->stack), new_text (pin->text));
     }
   g_variant_dict_insert_value (dict, "pins", g_variant_builder_end (&builder));
 }
@@ -143,11 +196,11 @@ fireside_view_state_to_variant (const FiresideViewState *self)
   g_variant_dict_insert_value (&dict, "selected-stack",
                                fireside_named_stack_to_variant (self->selected_stack));
   g_variant_dict_insert_value (&dict, "centre", fireside_named_stack_to_variant (self->centre));
-  g_variant_dict_insert (&dict, "grouping", "u", self->grouping);
+  put_text (&dict, "grouping", grouping_words[self->grouping]);
   if (self->n_graph_nodes > 0)
     g_variant_dict_insert (&dict, "graph-nodes", "u", self->n_graph_nodes);
   if (self->has_sort)
-    g_variant_dict_insert (&dict, "sort", "(uub)", self->sort.key, self->sort.index,
+    g_variant_dict_insert (&dict, "sort", "(sub)", sort_words[self->sort.key], self->sort.index,
                            self->sort.ascending);
 
   if (self->expanded != NULL)
@@ -174,31 +227,59 @@ read_transforms (FiresideQuery *query, GVariant *variant)
     {
       const FiresideTransformKind *kind = fireside_transform_find_kind (id);
       GArray *list =
-          kind != NULL ? fireside_query_add_transform (query, kind, pattern)->targets : NULL;
+          kind != NULL && query->transforms->len < MAX_CHOICES
+                  && (kind->subject != FIRESIDE_ON_STACK || g_variant_iter_n_children (targets) > 0)
+              ? fireside_query_add_transform (query, kind, pattern)->targets
+              : NULL;
       FiresideTarget target;
 
       while (list != NULL
              && g_variant_iter_next (targets, TARGET, &target.name, &target.module, &target.file,
                                      &target.signature, &target.line, &target.variant))
-        g_array_append_val (list, target);
+        {
+          /* A target needs something to be called by, and no function has an empty name. */
+          if (fireside_target_get_label (&target) == NULL)
+            target.name = g_strdup ("");
+          g_array_append_val (list, target);
+        }
     }
+}
+
+/* Returns those of the texts under @key that hold @needed and are not empty, or NULL for none. */
+static GStrv
+read_texts (GVariant *variant, const char *key, const char *needed)
+{
+  g_autoptr (GStrvBuilder) kept = g_strv_builder_new ();
+  g_autofree const char **texts = NULL;
+  guint count = 0;
+
+  g_variant_lookup (variant, key, "^a&s", &texts);
+  for (guint i = 0; texts != NULL && texts[i] != NULL && count < MAX_CHOICES; i++)
+    if (*texts[i] != '\0' && strstr (texts[i], needed) != NULL)
+      {
+        g_strv_builder_add (kept, texts[i]);
+        count++;
+      }
+  return count > 0 ? g_strv_builder_end (kept) : NULL;
 }
 
 static void
 read_query (FiresideQuery *query, GVariant *variant)
 {
-  g_auto (GStrv) threads = NULL;
-  guint32 mode;
+  g_auto (GStrv) threads = read_texts (variant, "threads", "");
+  const char *mode;
+  double from, to;
 
   g_variant_lookup (variant, "metric", "s", &query->metric);
-  g_variant_lookup (variant, "threads", "^as", &threads);
-  g_variant_lookup (variant, "pairs", "^as", &query->pairs);
+  query->pairs = read_texts (variant, "pairs", "=");
   g_variant_lookup (variant, "names", "^as", &query->names);
-  g_variant_lookup (variant, "time", "(dd)", &query->from, &query->to);
+  if (g_variant_lookup (variant, "time", "(dd)", &from, &to) && from <= to && from < INFINITY
+      && to > -INFINITY)
+    fireside_query_set_time_range (query, from, to);
   g_variant_lookup (variant, "sides", "(uu)", &query->n_base, &query->n_new);
   query->n_base = MAX (query->n_base, 1);
-  if (g_variant_lookup (variant, "mode", "u", &mode) && mode <= FIRESIDE_MODE_SHARE)
-    query->mode = mode;
+  if (g_variant_lookup (variant, "mode", "&s", &mode))
+    query->mode = find_word (mode_words, mode, query->mode);
   for (guint i = 0; threads != NULL && threads[i] != NULL; i++)
     fireside_query_toggle_thread (query, threads[i]);
   read_transforms (query, variant);
@@ -236,7 +317,8 @@ read_stacks (FiresideViewState *self, GVariant *variant)
   if (g_variant_lookup (variant, "expanded", "a" STACK, &expanded))
     self->expanded = g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_named_stack_unref);
   while (expanded != NULL && g_variant_iter_loop (expanded, "@" STACK, &stack))
-    g_ptr_array_add (self->expanded, fireside_named_stack_new_from_variant (stack));
+    if (g_variant_n_children (stack) > 0)
+      g_ptr_array_add (self->expanded, fireside_named_stack_new_from_variant (stack));
 }
 
 static void
@@ -253,7 +335,8 @@ read_marks (FiresideViewState *self, GVariant *variant)
     {
       g_autoptr (FiresideNamedStack) innermost = fireside_named_stack_new_from_variant (first);
 
-      fireside_view_state_open_fold (self, innermost, n_frames);
+      if (innermost != NULL && n_frames > 0 && self->open_folds->len < MAX_CHOICES)
+        fireside_view_state_open_fold (self, innermost, n_frames);
     }
 
   g_variant_lookup (variant, "pins", "a(" STACK STACK "s)", &pins);
@@ -263,7 +346,8 @@ read_marks (FiresideViewState *self, GVariant *variant)
       g_autoptr (FiresideNamedStack) function = fireside_named_stack_new_from_variant (first);
       g_autoptr (FiresideNamedStack) stack = fireside_named_stack_new_from_variant (second);
 
-      fireside_view_state_set_pin (self, function, stack, text);
+      if (function != NULL && self->pins->len < MAX_CHOICES)
+        fireside_view_state_set_pin (self, function, stack, text);
     }
 }
 
@@ -271,7 +355,7 @@ FiresideViewState *
 fireside_view_state_new_from_variant (GVariant *variant)
 {
   FiresideViewState *self = fireside_view_state_new ();
-  const char *view;
+  const char *word;
   guint32 number;
   gboolean on;
 
@@ -282,18 +366,23 @@ fireside_view_state_new_from_variant (GVariant *variant)
   read_stacks (self, variant);
   read_marks (self, variant);
 
-  if (g_variant_lookup (variant, "view", "&s", &view))
-    self->view = fireside_view_find (view);
-  g_variant_lookup (variant, "graph-nodes", "u", &self->n_graph_nodes);
-  g_variant_lookup (variant, "search", "s", &self->search);
-  g_variant_lookup (variant, "lanes", "^as", &self->lanes);
-  g_variant_lookup (variant, "columns", "^as", &self->columns);
+  if (g_variant_lookup (variant, "view", "&s", &word))
+    self->view = fireside_view_find (word);
+  if (g_variant_lookup (variant, "graph-nodes", "u", &number))
+    self->n_graph_nodes = MIN (number, FIRESIDE_MAX_GRAPH_NODES);
+  if (g_variant_lookup (variant, "search", "&s", &word) && *word != '\0')
+    self->search = g_strdup (word);
+  self->lanes = read_texts (variant, "lanes", "");
+  self->columns = read_texts (variant, "columns", "");
   g_variant_lookup (variant, "source-file", "s", &self->source_file);
-  if (g_variant_lookup (variant, "grouping", "u", &number) && number <= FIRESIDE_BY_FILE)
-    self->grouping = number;
+  if (g_variant_lookup (variant, "grouping", "&s", &word))
+    self->grouping = find_word (grouping_words, word, self->grouping);
 
   /* A table checks that it has such a column. */
-  self->has_sort = g_variant_lookup (variant, "sort", "(uub)", &self->sort.key, &self->sort.index,
-                                     &self->sort.ascending);
+  self->has_sort =
+      g_variant_lookup (variant, "sort", "(&sub)", &word, &self->sort.index, &self->sort.ascending)
+      && g_strv_contains (sort_words, word);
+  if (self->has_sort)
+    self->sort.key = find_word (sort_words, word, FIRESIDE_SORT_SELF);
   return self;
 }

@@ -24,7 +24,7 @@ ui_env = test_env + {
 xvfb_run = find_program('xvfb-run', required: false)
 xdotool = find_program('xdotool', required: false)
 
-foreach name : ['code', 'compare', 'export', 'flame', 'graph', 'many-runs', 'monkey', 'open', 'query', 'record', 'sheets', 'soak', 'timeline', 'window']
+foreach name : ['code', 'compare', 'export', 'flame', 'graph', 'many-runs', 'monkey', 'open', 'query', 'record', 'save', 'sheets', 'soak', 'timeline', 'window']
   home = meson.current_build_dir() / 'home-' + name
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: ui_util_dep)
   if not xvfb_run.found() or not xdotool.found()

@@ -65,12 +65,11 @@ make_text_key (const char *public, FiresideTextRole role)
   return g_strdup_printf ("%u\n%s", role, public);
 }
 
-/* Names need to differ only where the rest of two functions does not. */
+/* Filters, pairings and notes go by the names of functions, so names that differed must differ. */
 static char *
-make_name_key (const char *public, const FiresideFunction *function)
+make_name_key (const char *public)
 {
-  return g_strdup_printf ("%s\n%s\n%s\n%u", public, function->module ?: "", function->file ?: "",
-                          function->line);
+  return g_strconcat ("name\n", public, NULL);
 }
 
 /* Takes @key. */
@@ -128,12 +127,12 @@ survey_run (FiresidePrivacy *privacy, FiresideProfile *profile)
       /* A name that stays as it is needs no entry, since all others that become it are numbered
        * if they meet each other, and are looked at once more below. */
       if (!g_str_equal (public, functions[i].name))
-        survey_key (&self, make_name_key (public, &functions[i]), functions[i].name);
+        survey_key (&self, make_name_key (public), functions[i].name);
     }
   for (guint i = 0, n_changed = g_hash_table_size (self.originals);
        n_changed > 0 && i < n_functions; i++)
     {
-      g_autofree char *key = make_name_key (functions[i].name, &functions[i]);
+      g_autofree char *key = make_name_key (functions[i].name);
 
       if (g_hash_table_contains (self.originals, key))
         survey_key (&self, g_steal_pointer (&key), functions[i].name);
@@ -157,6 +156,22 @@ survey_run (FiresidePrivacy *privacy, FiresideProfile *profile)
   g_hash_table_unref (self.originals);
 }
 
+/* Folders are numbered when first met. Meeting those in the names of functions and threads first
+ * makes these names the same for each caller, so that an investigation can refer to them. */
+static void
+number_folders (FiresidePrivacy *self, FiresideProfile *profile)
+{
+  guint n_functions, n_threads;
+  const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
+  const FiresideThread *threads = fireside_profile_get_threads (profile, &n_threads);
+
+  for (guint i = 0; i < n_functions; i++)
+    g_free (fireside_privacy_get_name (self, &functions[i]));
+  for (guint i = 0; i < n_threads; i++)
+    if (threads[i].name != NULL)
+      g_free (fireside_privacy_get_text (self, threads[i].name, FIRESIDE_TEXT_NAME));
+}
+
 FiresidePrivacy *
 fireside_privacy_new (GPtrArray *profiles)
 {
@@ -166,6 +181,8 @@ fireside_privacy_new (GPtrArray *profiles)
   self->ambiguous = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < profiles->len; i++)
     survey_run (self, profiles->pdata[i]);
+  for (guint i = 0; i < profiles->len && g_hash_table_size (self->ambiguous) > 0; i++)
+    number_folders (self, profiles->pdata[i]);
   return self;
 }
 
@@ -252,7 +269,7 @@ fireside_privacy_get_name (FiresidePrivacy *self, const FiresideFunction *functi
     return g_steal_pointer (&public);
 
   after.name = public;
-  key = make_name_key (public, function);
+  key = make_name_key (public);
   return add_stand_ins (self, function->name, public, find_owner_folder (function, &after), key);
 }
 

@@ -79,7 +79,8 @@ await_matches (FiresideSearchBar *self)
 static void
 changed_cb (FiresideSearchBar *self)
 {
-  if (self->document == NULL)
+  /* Until there is something to show, the entry has yet to be given a saved search. */
+  if (self->document == NULL || fireside_document_get_presentation (self->document) == NULL)
     return;
 
   fireside_document_set_search (self->document, gtk_editable_get_text (self->entry));

@@ -377,6 +377,8 @@ fireside_application_startup (GApplication *application)
     { "win.record", { "<Control>p" } },
     { "win.record-again", { "F7" } },
     { "win.open", { "<Control>o" } },
+    { "win.save", { "<Control>s" } },
+    { "win.save-as", { "<Control><Shift>s" } },
     { "win.close-tab", { "<Control>w" } },
     { "tab.find", { "<Control>f" } },
     { "tab.back", { "<Alt>Left" } },

@@ -2,6 +2,9 @@
 
 #include "ui/shell/fireside-start-page.h"
 
+#include <glib/gi18n.h>
+
+#include "document/fireside-last-tabs.h"
 #include "formats/fireside-loader.h"
 #include "model/fireside-name.h"
 #include "ui/widgets/fireside-recent.h"
@@ -14,6 +17,7 @@ struct _FiresideStartPage
   AdwBin parent_instance;
 
   GtkWidget *status_page;
+  GtkButton *restore_button;
   GtkListBox *files;
   GtkListBox *comparisons;
 };
@@ -73,12 +77,27 @@ fill (GtkListBox *list, GPtrArray *items)
 }
 
 static void
+offer_last_tabs (FiresideStartPage *self)
+{
+  guint selected;
+  g_autoptr (GPtrArray) tabs = fireside_last_tabs_load (&selected);
+  g_autofree char *label = g_strdup_printf (
+      ngettext ("Restore %u _Tab From Last Time", "Restore %u _Tabs From Last Time", tabs->len),
+      tabs->len);
+
+  gtk_button_set_label (self->restore_button, label);
+  gtk_widget_set_visible (GTK_WIDGET (self->restore_button),
+                          tabs->len > 0 && fireside_recent_is_enabled ());
+}
+
+static void
 fireside_start_page_map (GtkWidget *widget)
 {
   FiresideStartPage *self = FIRESIDE_START_PAGE (widget);
   gboolean has_files = fill (self->files, fireside_recent_list_files ());
   gboolean has_comparisons = fill (self->comparisons, fireside_recent_list_comparisons ());
 
+  offer_last_tabs (self);
   fireside_set_css_class (self->status_page, "compact", has_files || has_comparisons);
   GTK_WIDGET_CLASS (fireside_start_page_parent_class)->map (widget);
 }
@@ -93,6 +112,7 @@ fireside_start_page_class_init (FiresideStartPageClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class,
                                                "/app/fireside/Fireside/fireside-start-page.ui");
   gtk_widget_class_bind_template_child (widget_class, FiresideStartPage, status_page);
+  gtk_widget_class_bind_template_child (widget_class, FiresideStartPage, restore_button);
   gtk_widget_class_bind_template_child (widget_class, FiresideStartPage, files);
   gtk_widget_class_bind_template_child (widget_class, FiresideStartPage, comparisons);
 }

@@ -32,6 +32,9 @@ struct _FiresideTab
 
   FiresideDocument *document;
   FiresideWatcher *watcher;
+  GFile *saved_file;      /* that it was saved to last, or NULL */
+  gboolean keeps_private; /* in that file */
+  gboolean is_saving;
   FiresideHistory *history;
   GSimpleActionGroup *actions;
   const FiresideView *view_under_code; /* the last that was no view of code; or NULL */

@@ -175,6 +175,11 @@ show_content (FiresideTab *self)
                   fireside_callout_bar_new (self->document));
   gtk_stack_set_visible_child_name (self->stack, "content");
   view_changed_cb (self);
+
+  /* A saved file brings its search along only once it has loaded. */
+  if (*fireside_document_get_search (self->document) != '\0'
+      && !gtk_search_bar_get_search_mode (fireside_search_bar_get_bar (self->search_bar)))
+    fireside_search_bar_open (self->search_bar, fireside_document_get_search (self->document));
   self->finish_source = g_idle_add_full (G_PRIORITY_LOW, finish_content_cb, self, NULL);
 }
 
@@ -244,6 +249,7 @@ fireside_tab_dispose (GObject *object)
   g_clear_handle_id (&self->finish_source, g_source_remove);
   g_clear_object (&self->actions);
   g_clear_object (&self->watcher);
+  g_clear_object (&self->saved_file);
   g_clear_object (&self->history);
   g_clear_object (&self->document);
 

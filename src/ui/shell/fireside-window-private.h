@@ -40,6 +40,14 @@ void fireside_window_accept_drops (FiresideWindow *self);
 void fireside_window_add_record_actions (FiresideWindow *self);
 void fireside_window_update_record_actions (FiresideWindow *self);
 
+void fireside_window_add_save_actions (FiresideWindow *self);
+
+/* Keeps the tabs for the next start, unless the desktop keeps no history of files. */
+void fireside_window_remember_tabs (FiresideWindow *self);
+
+/* Each GFile that any tab has read. */
+GPtrArray *fireside_window_list_inputs (FiresideWindow *self);
+
 FiresideDocument *fireside_window_get_nth_document (FiresideWindow *self, int position);
 
 /* Puts @document in place of the selected tab's, in the same view. */

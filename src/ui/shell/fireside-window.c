@@ -53,7 +53,8 @@ update_header (FiresideWindow *self)
   static const char *const need_content[] = { "compare",       "compare-uri",     "compare-tab",
                                               "compare-range", "choose-binaries", "export",
                                               "copy-picture",  "copy-markdown",   "reverse",
-                                              "compare-step",  "read-as" };
+                                              "compare-step",  "read-as",         "save",
+                                              "save-as" };
   FiresideTab *tab = fireside_window_get_tab (self);
   FiresideDocument *document = tab != NULL ? fireside_tab_get_document (tab) : NULL;
   gboolean is_ready = document != NULL && fireside_document_get_presentation (document) != NULL;
@@ -200,16 +201,24 @@ create_compare_menu_cb (GtkMenuButton *button, gpointer self)
   gtk_menu_button_set_menu_model (button, menu);
 }
 
+GPtrArray *
+fireside_window_list_inputs (FiresideWindow *self)
+{
+  GPtrArray *inputs = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
+    g_ptr_array_extend_and_steal (
+        inputs, fireside_document_list_files (fireside_window_get_nth_document (self, i)));
+  return inputs;
+}
+
 static void
 export_cb (GSimpleAction *action, GVariant *parameter, gpointer data)
 {
   FiresideWindow *self = data;
   g_autoptr (FiresideExport) export = fireside_tab_make_export (fireside_window_get_tab (self));
-  g_autoptr (GPtrArray) inputs = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (GPtrArray) inputs = fireside_window_list_inputs (self);
 
-  for (int i = 0; i < adw_tab_view_get_n_pages (self->tabs); i++)
-    g_ptr_array_extend_and_steal (
-        inputs, fireside_document_list_files (fireside_window_get_nth_document (self, i)));
   gtk_window_present (fireside_export_dialog_new (GTK_WINDOW (self), export, inputs));
 }
 
@@ -297,6 +306,7 @@ fireside_window_close_request (GtkWindow *window)
   g_settings_set_int (settings, "window-width", width);
   g_settings_set_int (settings, "window-height", height);
   g_settings_set_boolean (settings, "window-maximized", gtk_window_is_maximized (window));
+  fireside_window_remember_tabs (FIRESIDE_WINDOW (window));
 
   return GTK_WINDOW_CLASS (fireside_window_parent_class)->close_request (window);
 }
@@ -365,6 +375,7 @@ fireside_window_init (FiresideWindow *self)
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   fireside_window_add_open_actions (self);
   fireside_window_add_record_actions (self);
+  fireside_window_add_save_actions (self);
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->compare_button, create_compare_menu_cb, self, NULL);
   fireside_set_menu_on_demand (self->export_button, self->export_menu);

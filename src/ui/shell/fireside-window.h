@@ -20,6 +20,9 @@ void fireside_window_add_documents (FiresideWindow *self,
                                     const FiresideView *view);
 void fireside_window_open_files (FiresideWindow *self, GFile **files, guint n_files);
 
+/* Saves the selected tab, which must have loaded, and tells how that went. */
+void fireside_window_save (FiresideWindow *self, GFile *file, gboolean keeps_private);
+
 /* The selected tab, or NULL. */
 FiresideTab *fireside_window_get_tab (FiresideWindow *self);
 

@@ -71,18 +71,40 @@ expand_to (FiresideTreePage *self, guint32 node)
   return row != NULL ? gtk_tree_list_row_get_position (row) : GTK_INVALID_LIST_POSITION;
 }
 
+/* Opens each FiresideNamedStack of @stacks, in which callers come first. */
+static void
+expand_stacks (FiresideTreePage *self, GPtrArray *stacks)
+{
+  FiresideCallTree *tree = fireside_sheet_get_tree (self->sheet);
+
+  for (guint i = 0; i < MIN (stacks->len, MAX_EXPORTED_ROWS); i++)
+    {
+      guint position = expand_to (self, fireside_named_stack_follow (stacks->pdata[i], tree));
+      g_autoptr (GtkTreeListRow) row = position != GTK_INVALID_LIST_POSITION
+                                           ? gtk_tree_list_model_get_row (self->model, position)
+                                           : NULL;
+
+      if (row != NULL)
+        gtk_tree_list_row_set_expanded (row, TRUE);
+    }
+}
+
 static void
 show_tree (FiresideTreePage *self)
 {
   FiresideCallTree *tree = fireside_sheet_get_tree (self->sheet);
   GListModel *roots =
       G_LIST_MODEL (fireside_row_list_new_for_children (self->sheet, FIRESIDE_ROOT));
+  GPtrArray *saved =
+      self->model == NULL ? fireside_document_get_state (self->document)->expanded : NULL;
 
   g_clear_object (&self->model);
   self->model = gtk_tree_list_model_new (roots, FALSE, FALSE, create_children_cb, NULL, NULL);
   self->revealed = FIRESIDE_NONE;
 
-  if (!tree->inverted)
+  if (saved != NULL)
+    expand_stacks (self, saved);
+  else if (!tree->inverted)
     expand_to (self, fireside_call_tree_follow_hot_path (tree, FIRESIDE_ROOT, INITIAL_LEVELS));
 
   fireside_sheet_view_set_rows (self->sheet_view, self->sheet, G_LIST_MODEL (self->model));

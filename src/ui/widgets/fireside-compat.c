@@ -41,17 +41,49 @@ fireside_choose_files (GtkWidget *parent, const char *title, FiresideFilesChosen
   show_chooser (parent, chooser, callback);
 }
 
+static GtkFileChooserNative *
+make_save_chooser (GtkWidget *parent, const char *title, const char *name)
+{
+  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
+      title, GTK_WINDOW (gtk_widget_get_root (parent)), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+
+  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
+  return chooser;
+}
+
 void
 fireside_choose_file_to_save (GtkWidget *parent,
                               const char *title,
                               const char *name,
                               FiresideFilesChosen callback)
 {
-  GtkFileChooserNative *chooser = gtk_file_chooser_native_new (
-      title, GTK_WINDOW (gtk_widget_get_root (parent)), GTK_FILE_CHOOSER_ACTION_SAVE, NULL, NULL);
+  show_chooser (parent, make_save_chooser (parent, title, name), callback);
+}
 
-  gtk_file_chooser_set_current_name (GTK_FILE_CHOOSER (chooser), name);
-  show_chooser (parent, chooser, callback);
+static void
+chosen_with_option_cb (GtkWidget *parent, GListModel *files)
+{
+  GtkFileChooser *chooser = g_object_get_data (G_OBJECT (parent), "fireside-chooser");
+  FiresideFileChosenWithOption callback =
+      (FiresideFileChosenWithOption) g_object_get_data (G_OBJECT (chooser), "option-callback");
+  g_autoptr (GFile) file = g_list_model_get_item (files, 0);
+
+  callback (parent, file, g_strcmp0 (gtk_file_chooser_get_choice (chooser, "option"), "true") == 0);
+}
+
+void
+fireside_choose_file_to_save_with_option (GtkWidget *parent,
+                                          const char *title,
+                                          const char *name,
+                                          const char *label,
+                                          FiresideFileChosenWithOption callback)
+{
+  GtkFileChooserNative *chooser = make_save_chooser (parent, title, name);
+
+  gtk_file_chooser_add_choice (GTK_FILE_CHOOSER (chooser), "option", label, NULL, NULL);
+  gtk_file_chooser_set_choice (GTK_FILE_CHOOSER (chooser), "option", "false");
+  g_object_set_data (G_OBJECT (chooser), "option-callback", (gpointer) callback);
+  show_chooser (parent, chooser, chosen_with_option_cb);
 }
 
 void

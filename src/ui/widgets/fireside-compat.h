@@ -16,6 +16,15 @@ void fireside_choose_file_to_save (GtkWidget *parent,
                                    const char *name,
                                    FiresideFilesChosen callback);
 
+/* As that, with a check box that has @label. The callback learns whether it was checked. */
+typedef void (*FiresideFileChosenWithOption) (GtkWidget *parent, GFile *file, gboolean is_checked);
+
+void fireside_choose_file_to_save_with_option (GtkWidget *parent,
+                                               const char *title,
+                                               const char *name,
+                                               const char *label,
+                                               FiresideFileChosenWithOption callback);
+
 void fireside_choose_folder (GtkWidget *parent, const char *title, FiresideFilesChosen callback);
 
 /* Asks for a note on the function with that @name, which has the @earlier one or NULL. The callback

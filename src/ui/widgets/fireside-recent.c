@@ -70,8 +70,8 @@ fireside_recent_list_files (void)
   return files;
 }
 
-static gboolean
-keeps_history (void)
+gboolean
+fireside_recent_is_enabled (void)
 {
   gboolean is_enabled;
 
@@ -87,7 +87,7 @@ fireside_recent_list_comparisons (void)
   GStrv uris;
 
   g_settings_get (fireside_get_settings (), "recent-comparisons", "aas", &stored);
-  while (keeps_history () && g_variant_iter_next (stored, "^as", &uris))
+  while (fireside_recent_is_enabled () && g_variant_iter_next (stored, "^as", &uris))
     if (g_strv_length (uris) >= 2 && exists (uris[0]) && exists (uris[g_strv_length (uris) - 1]))
       g_ptr_array_add (comparisons, uris);
     else
@@ -110,7 +110,7 @@ fireside_recent_add_comparison (GPtrArray *files)
     }
 
   g_variant_builder_init (&builder, G_VARIANT_TYPE ("aas"));
-  if (keeps_history ())
+  if (fireside_recent_is_enabled ())
     g_variant_builder_add (&builder, "^as", uris);
   for (guint i = 0; i < MIN (earlier->len, MAX_ITEMS - 1); i++)
     if (!g_strv_equal (earlier->pdata[i], (const char *const *) uris))

@@ -6,6 +6,9 @@
 
 /* The desktop's list of recent files, as far as Fireside has opened them. */
 
+/* Whether the desktop keeps a history of files. */
+gboolean fireside_recent_is_enabled (void);
+
 void fireside_recent_add (GFile *file);
 
 /* Remembers that these GFile were compared, unless the desktop keeps no history of files. */
