@@ -14,16 +14,20 @@ needs_shell (const char *text)
   char quote = 0;
 
   for (const char *at = text; *at != 0; at++)
-    if (*at == '\\' && quote != '\'' && at[1] != 0)
-      at++;
-    else if (*at == quote)
-      quote = 0;
-    else if (quote == 0 && strchr ("'\"", *at) != NULL)
-      quote = *at;
-    else if (quote != '\'' && strchr (quote == 0 ? "$`|&;<>()*?[\n" : "$`", *at) != NULL)
-      return TRUE;
-    else if (quote == 0 && *at == '~' && (at == text || strchr (" =", at[-1]) != NULL))
-      return TRUE;
+    {
+      const char *syntax = quote == 0 ? "$`|&;<>()*?[\n" : quote == '"' ? "$`" : "";
+      gboolean is_home = quote == 0 && *at == '~' && (at == text || strchr (" =", at[-1]) != NULL);
+
+      if (is_home || strchr (syntax, *at) != NULL)
+        return TRUE;
+
+      if (*at == '\\' && quote != '\'' && at[1] != 0)
+        at++;
+      else if (*at == quote)
+        quote = 0;
+      else if (quote == 0 && strchr ("'\"", *at) != NULL)
+        quote = *at;
+    }
   return FALSE;
 }
 

@@ -121,10 +121,11 @@ prepare_python (FiresideLaunch *launch, GStrvBuilder *words, GError **error)
   for (; *kind == 0 && *word != NULL && **word == '-' && (*word)[1] != 0; word++)
     {
       const char *letter = (*word)[1] != '-' ? strpbrk (*word, "cmWX") : NULL;
-      g_autofree char *flags = letter != NULL ? g_strndup (*word, (gsize) (letter - *word)) : NULL;
 
       if (letter != NULL && strchr ("cm", *letter) != NULL)
         {
+          g_autofree char *flags = g_strndup (*word, (gsize) (letter - *word));
+
           kind = *letter == 'c' ? "-c" : "-m";
           target = letter[1] != 0 ? letter + 1 : NULL;
           if (flags[1] != 0)
