@@ -107,18 +107,12 @@ add_interpreter (const FiresideLaunch *launch,
   return FALSE;
 }
 
-static gboolean
-prepare_python (FiresideLaunch *launch, GStrvBuilder *words, GError **error)
+/* Adds Python's own options to @words, and returns the word after them. Letters may be joined, up
+ * to one that takes a value. -c or -m is returned in @kind, and a value joined to it in @target. */
+static char **
+take_python_options (char **word, GStrvBuilder *words, const char **kind, const char **target)
 {
-  char **word = launch->argv + 1;
-  const char *target = NULL;
-  const char *kind = "";
-
-  if (!add_interpreter (launch, is_python, "python3 script.py", words, error))
-    return FALSE;
-
-  /* Python's own options stay in front. Letters may be joined, up to one that takes a value. */
-  for (; *kind == 0 && *word != NULL && **word == '-' && (*word)[1] != 0; word++)
+  for (; **kind == 0 && *word != NULL && **word == '-' && (*word)[1] != 0; word++)
     {
       const char *letter = (*word)[1] != '-' ? strpbrk (*word, "cmWX") : NULL;
 
@@ -126,8 +120,8 @@ prepare_python (FiresideLaunch *launch, GStrvBuilder *words, GError **error)
         {
           g_autofree char *flags = g_strndup (*word, (gsize) (letter - *word));
 
-          kind = *letter == 'c' ? "-c" : "-m";
-          target = letter[1] != 0 ? letter + 1 : NULL;
+          *kind = *letter == 'c' ? "-c" : "-m";
+          *target = letter[1] != 0 ? letter + 1 : NULL;
           if (flags[1] != 0)
             g_strv_builder_add (words, flags);
         }
@@ -138,7 +132,20 @@ prepare_python (FiresideLaunch *launch, GStrvBuilder *words, GError **error)
             g_strv_builder_add (words, *++word);
         }
     }
+  return word;
+}
 
+static gboolean
+prepare_python (FiresideLaunch *launch, GStrvBuilder *words, GError **error)
+{
+  char **word;
+  const char *target = NULL;
+  const char *kind = "";
+
+  if (!add_interpreter (launch, is_python, "python3 script.py", words, error))
+    return FALSE;
+
+  word = take_python_options (launch->argv + 1, words, &kind, &target);
   if (target == NULL && (*word == NULL || g_str_equal (*word, "-")))
     {
       g_set_error_literal (error, G_IO_ERROR, G_IO_ERROR_INVALID_ARGUMENT,

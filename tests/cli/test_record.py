@@ -13,6 +13,7 @@ import subprocess
 import sys
 import time
 from pathlib import Path
+from typing import Any
 
 from test_cli import CliTest, main
 
@@ -76,25 +77,25 @@ sys.stdin.read()
 
 
 class RecordTest(CliTest):
-    def setUp(self):
+    def setUp(self) -> None:
         super().setUp()
         for name, text in FILES.items():
             (self.folder / name).write_text(text)
         (self.folder / "tmp").mkdir()
         self.env = {**os.environ, "HOME": str(self.folder), "TMPDIR": str(self.folder / "tmp")}
 
-    def cli(self, *words, status=0, **options):
+    def cli(self, *words: str, status: int = 0, **options: Any) -> subprocess.CompletedProcess[str]:
         options = {"cwd": self.folder, "env": self.env, "stdin": subprocess.DEVNULL, **options}
         done = subprocess.run([self.program, *words], capture_output=True, text=True, **options)
         self.assertEqual(done.returncode, status, done.stderr)
         self.assertEqual(list((self.folder / "tmp").glob("fireside-*")), [])
         return done
 
-    def rows(self, file):
+    def rows(self, file: str) -> dict[str, Any]:
         answer = json.loads(self.cli("top", file, "--json", "--limit", "0").stdout)
         return {row["name"]: row for row in answer["functions"]}
 
-    def need(self, *tools):
+    def need(self, *tools: str) -> None:
         for tool in tools:
             if not shutil.which(tool):
                 self.skipTest(f"{tool} is not installed")
@@ -103,15 +104,19 @@ class RecordTest(CliTest):
             if subprocess.run(probe, capture_output=True).returncode:
                 self.skipTest("perf is forbidden")
 
-    def build(self, output, work="work", size=1000, *flags):
+    def build(self, output: str, work: str = "work", size: int = 1000) -> None:
         self.need("gcc")
-        words = ["gcc", "-g", "-O1", f"-DWORK={work}", f"-DSIZE={size}", *flags, "-xc", "-"]
+        words = ["gcc", "-g", "-O1", f"-DWORK={work}", f"-DSIZE={size}", "-xc", "-"]
         subprocess.run([*words, "-o", self.folder / output], input=C_PROGRAM.encode(), check=True)
 
-    def launch(self, *words):
+    def launch(self, *words: str) -> Any:
         """Returns once the program has said that it is ready."""
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-        process = self.enterContext(
+        pipes: dict[str, Any] = {
+            "stdin": subprocess.PIPE,
+            "stdout": subprocess.PIPE,
+            "stderr": subprocess.DEVNULL,
+        }
+        process: Any = self.enterContext(
             subprocess.Popen(
                 [self.program, "record", *words], cwd=self.folder, env=self.env, **pipes
             )
@@ -120,7 +125,7 @@ class RecordTest(CliTest):
         self.assertIn(b"ready\n", iter(process.stdout.readline, b""))
         return process
 
-    def stop(self, *words):
+    def stop(self, *words: str) -> dict[str, Any]:
         process = self.launch("-o", "stopped", *words)
         process.send_signal(signal.SIGINT)
         self.assertEqual(process.wait(60), 0)
@@ -128,7 +133,7 @@ class RecordTest(CliTest):
 
 
 class OneRun(RecordTest):
-    def test_python_keeps_its_arguments_status_and_counts(self):
+    def test_python_keeps_its_arguments_status_and_counts(self) -> None:
         name = "a, 100%p b"
         done = self.cli(
             "record", "-o", name, "--", PYTHON, "-O", "calls.py", "--new", "a", "b", status=3
@@ -138,7 +143,7 @@ class OneRun(RecordTest):
         (step,) = self.report("calls", name, "step")["functions"]
         self.assertEqual([caller["calls"] for caller in step["callers"]], [7])
 
-    def test_python_module_and_script_by_its_first_line(self):
+    def test_python_module_and_script_by_its_first_line(self) -> None:
         script = self.folder / "tool"
         script.write_text(f"#!{PYTHON}\n" + FILES["calls.py"])
         script.chmod(0o755)
@@ -147,7 +152,7 @@ class OneRun(RecordTest):
             self.assertEqual((answer["profiler"], answer["status"]), ("cprofile", 3))
             self.assertIn("step", self.rows(answer["file"]))
 
-    def test_earlier_recordings_stay(self):
+    def test_earlier_recordings_stay(self) -> None:
         command = ["--", PYTHON, "-c", "open('ran', 'a').write('x')"]
         self.assertIn("--force", self.cli("record", "-o", "stacks", *command, status=2).stderr)
         self.assertFalse((self.folder / "ran").exists())
@@ -158,34 +163,34 @@ class OneRun(RecordTest):
             self.cli("record", *command)
         self.assertEqual(len(list(self.folder.glob("*.pstats"))), 2)
 
-    def test_perf_reaches_main_through_a_library(self):
+    def test_perf_reaches_main_through_a_library(self) -> None:
         self.need("perf")
         self.build("app")
         self.cli("record", "./app")
         rows = self.rows("app-1.perf.data")
         self.assertGreaterEqual(rows["main"]["total"], 0.9 * rows["work"]["total"])
 
-    def test_perf_without_privileges(self):
+    def test_perf_without_privileges(self) -> None:
         self.need("perf")
         level = int(Path("/proc/sys/kernel/perf_event_paranoid").read_text())
         if os.getuid() != 0 or level != 2:
             self.skipTest("this needs root to become nobody, and the kernel's default setting")
         self.build("app")
-        self.program = shutil.copy(self.program, self.folder)
+        self.program = Path(shutil.copy(self.program, self.folder))
         for folder in self.folder, self.folder / "tmp":
             folder.chmod(0o777)
-        nobody = {"user": 65534, "group": 65534}
+        nobody: dict[str, Any] = {"user": 65534, "group": 65534}
         done = self.cli("record", "--with", "perf-waits", "./app", status=2, **nobody)
         self.assertIn("sysctl kernel.perf_event_paranoid=1", done.stderr)
         self.cli("record", "./app", **nobody)
         self.assertIn("main", self.rows("app-1.perf.data"))
 
-    def test_a_crash_is_reported(self):
+    def test_a_crash_is_reported(self) -> None:
         self.need("perf")
         done = self.cli("record", "--", "sh", "-c", "ulimit -c 0; kill -SEGV $$", status=139)
         self.assertIn("Segmentation fault", done.stderr)
 
-    def test_refusals(self):
+    def test_refusals(self) -> None:
         for words, text in [
             ([], "either"),
             (["--with", "gprof", "--", "true"], "callgrind"),
@@ -203,59 +208,59 @@ class OneRun(RecordTest):
         ]:
             self.assertIn(text, self.cli("record", *words, status=2).stderr)
 
-    def test_a_missing_profiler_has_a_remedy(self):
+    def test_a_missing_profiler_has_a_remedy(self) -> None:
         env = {**self.env, "PATH": str(self.folder)}
         for name, package in ("perf", "linux-perf"), ("callgrind", "valgrind"):
             done = self.cli("record", "--with", name, "--", PYTHON, status=2, env=env)
             self.assertIn(f"apt install {package}", done.stderr)
 
-    def test_a_shell_is_not_recorded_in_place_of_its_program(self):
+    def test_a_shell_is_not_recorded_in_place_of_its_program(self) -> None:
         self.need("valgrind")
         done = self.cli("record", "--with", "callgrind", "--", "sh", "-c", "true", status=2)
         self.assertIn("only the shell", done.stderr)
 
 
 class Stopping(RecordTest):
-    def stop_native(self, profiler, tool):
+    def stop_native(self, profiler: str, tool: str) -> dict[str, Any]:
         self.need(tool)
         self.build("app", size=300)
         return self.stop("--with", profiler, "--", "./app", "on")
 
-    def test_perf(self):
+    def test_perf(self) -> None:
         self.assertIn("work", self.stop_native("perf", "perf"))
 
-    def test_callgrind(self):
+    def test_callgrind(self) -> None:
         self.assertIn("work", self.stop_native("callgrind", "valgrind"))
 
-    def test_heaptrack(self):
+    def test_heaptrack(self) -> None:
         self.need("heaptrack", "zstd")
         script = "import time; b = bytes(9999999); time.sleep(.3); print('ready'); time.sleep(99)"
         rows = self.stop("--with", "heaptrack", "--", PYTHON, "-uc", script)
         self.assertGreaterEqual(max(row["self"] for row in rows.values()), 9999999)
 
-    def test_python(self):
+    def test_python(self) -> None:
         self.assertIn("spin", self.stop("--", PYTHON, "spin.py"))
 
-    def test_busy_node(self):
+    def test_busy_node(self) -> None:
         self.need("node")
         self.assertIn("spin", self.stop("--", "node", "spin.js"))
 
-    def test_java(self):
+    def test_java(self) -> None:
         self.need("java", "javac")
         self.assertIn("Spin.spin", self.stop("--", "java", "Spin.java"))
 
-    def test_perf_of_a_program_that_will_not_stop(self):
+    def test_perf_of_a_program_that_will_not_stop(self) -> None:
         self.need("perf")
         script = "trap '' INT TERM; echo ready; while :; do :; done"
         self.assertTrue(self.stop("--", "sh", "-c", script))
 
-    def test_no_child_is_left(self):
-        for end in lambda process: process.stdin.close(), subprocess.Popen.kill:
+    def test_no_child_is_left(self) -> None:
+        for is_killed in False, True:
             process = self.launch("--", PYTHON, "daemon.py")
             paths = [Path("/proc", pid) for pid in (self.folder / "pids").read_text().split()]
             paths += (self.folder / "tmp").glob("fireside-*")
             self.assertEqual([path.exists() for path in paths], [True] * 3)
-            end(process)
+            (process.kill if is_killed else process.stdin.close)()
             process.wait(60)
             deadline = time.monotonic() + 30
             while any(map(Path.exists, paths)) and time.monotonic() < deadline:
@@ -264,11 +269,11 @@ class Stopping(RecordTest):
 
 
 class Comparing(RecordTest):
-    def sides(self, code="0"):
+    def sides(self, code: str = "0") -> list[str]:
         command = f'{PYTHON} -c \'print(open("log", "a").write("%s")); exit(%s)\''
         return ["--base", command % ("b", "0"), "--new", command % ("n", code)]
 
-    def test_sides_take_turns_and_the_answer_is_that_of_diff(self):
+    def test_sides_take_turns_and_the_answer_is_that_of_diff(self) -> None:
         done = self.cli("record", *self.sides(), "--json", "-o", "out")
         self.assertEqual((self.folder / "log").read_text(), "bn" * 5)
         self.assertEqual(done.stderr.splitlines().count("1"), 10)
@@ -276,14 +281,14 @@ class Comparing(RecordTest):
         self.assertEqual(json.loads(done.stdout), json.loads(expected))
         self.assertIn("earlier", self.cli("record", *self.sides(), "-o", "out", status=2).stderr)
 
-    def test_a_failure_gives_no_verdict(self):
+    def test_a_failure_gives_no_verdict(self) -> None:
         done = self.cli("record", *self.sides("7"), status=2)
         self.assertIn("--new: The program failed with status 7", done.stderr)
         self.assertEqual(done.stdout, "")
         kept = sorted(path.name for path in self.folder.glob("comparison-1/**/*.pstats"))
         self.assertEqual(kept, ["base-1.pstats", "unfinished-1.pstats"])
 
-    def test_gate(self):
+    def test_gate(self) -> None:
         self.need("valgrind")
         self.build("old", size=10)
         self.build("new", size=20)
@@ -292,7 +297,7 @@ class Comparing(RecordTest):
         self.assertEqual(json.loads(done.stdout)["causes"][0]["name"], "work")
         self.cli(*words, "--base", "./old", "--new", "./old")
 
-    def test_names_survive_a_rebuild_in_place(self):
+    def test_names_survive_a_rebuild_in_place(self) -> None:
         self.need("perf")
         self.build("old", "before")
         self.build("new", "after")
