@@ -191,7 +191,7 @@ class OneRun(RecordTest):
         self.assertIn("Segmentation fault", done.stderr)
 
     def test_refusals(self) -> None:
-        for words, text in [
+        cases: list[tuple[list[str], str]] = [
             ([], "either"),
             (["--with", "gprof", "--", "true"], "callgrind"),
             (["--with", "cprofile", "--", "no-such-program"], "no program"),
@@ -205,7 +205,8 @@ class OneRun(RecordTest):
             (["--base", "a", "b", "--new", "c"], "one command"),
             (["--base", "true", "--new", "node x"], "--with"),
             (["--base", "true", "--new", "true", "--runs", "0"], "--runs"),
-        ]:
+        ]
+        for words, text in cases:
             self.assertIn(text, self.cli("record", *words, status=2).stderr)
 
     def test_a_missing_profiler_has_a_remedy(self) -> None:
