@@ -8,7 +8,7 @@ test_env = {
 
 test_util_deps = [analysis_dep, formats_dep]
 test_util_dep = declare_dependency(
-  link_with: static_library('test-util', 'test-util.c', 'test-exercise.c', dependencies: test_util_deps),
+  link_with: static_library('test-util', 'test-util.c', 'test-dump.c', 'test-exercise.c', dependencies: test_util_deps),
   include_directories: include_directories('.'),
   dependencies: test_util_deps,
 )
@@ -63,6 +63,7 @@ suites = {
     'pprof',
     'pstats',
     'round-trip',
+    'saved',
     'speedscope',
     'stack-counts',
     'stack-readers',
@@ -74,7 +75,7 @@ suites = {
   'document': ['camera', 'document', 'history', 'investigation', 'run-list', 'source-file'],
 }
 
-suite_deps = {'render': export_dep, 'document': document_util_dep}
+suite_deps = {'formats': zstd_dep, 'render': export_dep, 'document': document_util_dep}
 
 foreach suite, names : suites
   foreach name : names

@@ -5,6 +5,7 @@ mime_types = [
   'application/x-chrome-trace+json',
   'application/x-cpuprofile+json',
   'application/x-firefox-profile+json',
+  'application/x-fireside',
   'application/x-jfr',
   'application/x-kcachegrind',
   'application/x-perf-data',

@@ -318,3 +318,16 @@ fireside_may_be_command_line (const char *title)
     }
   return FALSE;
 }
+
+char *
+fireside_find_watch_words (const char *command)
+{
+  g_autoptr (GRegex) regex = g_regex_new (
+      "^(?=.*[ /](sleep [0-9.]+[smh]?) *$).*? (-[a-z]*[aptCG]|--(pid|tid|all-cpus|cpu|cgroup))",
+      G_REGEX_DOTALL, 0, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+
+  return g_regex_match (regex, command, 0, &match)
+             ? g_match_info_expand_references (match, "… \\2 … \\1", NULL)
+             : NULL;
+}

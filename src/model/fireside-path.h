@@ -24,3 +24,7 @@ char *fireside_function_get_public_name (const FiresideFunction *function);
 
 /* Returns whether @title may be a command line, which can hold anything, a password included. */
 gboolean fireside_may_be_command_line (const char *title);
+
+/* If @command has perf watch other processes for as long as a “sleep” takes, returns just the words
+ * that show this, as in "… -a … sleep 5". Else returns NULL. */
+char *fireside_find_watch_words (const char *command);

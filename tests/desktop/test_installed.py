@@ -120,6 +120,7 @@ class FileManager(DesktopTest):
             "chrome-trace/spans.json": "application/x-chrome-trace+json",
             "cpuprofile/current.json": "application/x-cpuprofile+json",
             "firefox/samply.json": "application/x-firefox-profile+json",
+            "fireside/version-1.fireside": "application/x-fireside",
             "jfr/two-chunks.jfr": "application/x-jfr",
             "perf-data/piped.data": "application/x-perf-data",
             "perf-report/children.txt": "text/x-perf-report",

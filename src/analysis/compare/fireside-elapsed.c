@@ -11,6 +11,7 @@
 
 #include "analysis/compare/fireside-noise.h"
 #include "analysis/compare/fireside-waits.h"
+#include "model/fireside-path.h"
 
 #define BASE FIRESIDE_SIDE_BASE
 #define NEW FIRESIDE_SIDE_NEW
@@ -104,7 +105,6 @@ is_beyond_noise (const Figures *figures, double explained, double least, double 
                 <= LEVEL;
 }
 
-/* Whether perf watched other processes for as long as a “sleep” took. */
 static gboolean
 has_fixed_length (FiresideProfile *profile)
 {
@@ -112,10 +112,12 @@ has_fixed_length (FiresideProfile *profile)
   const FiresideFact *facts = fireside_profile_get_facts (profile, &n_facts);
 
   for (guint i = 0; i < n_facts; i++)
-    if (g_regex_match_simple ("[ /]sleep [0-9.]+[smh]? *$", facts[i].value, 0, 0)
-        && g_regex_match_simple (" (-[a-z]*[aptCG]|--(pid|tid|all-cpus|cpu|cgroup))",
-                                 facts[i].value, 0, 0))
-      return TRUE;
+    {
+      g_autofree char *words = fireside_find_watch_words (facts[i].value);
+
+      if (words != NULL)
+        return TRUE;
+    }
   return FALSE;
 }
 
@@ -124,7 +126,8 @@ static gboolean
 can_judge (const FiresideRun *run)
 {
   return (fireside_metric_is_on_cpu (run->metric)
-          || (fireside_metric_has_waits (run->metric) && fireside_find_waits (run->profile) != NULL))
+          || (fireside_metric_has_waits (run->metric)
+              && fireside_find_waits (run->profile) != NULL))
          && run->total == run->metric->total && !fireside_profile_is_cut_off (run->profile)
          && !has_fixed_length (run->profile);
 }
@@ -224,7 +227,8 @@ fireside_settle_elapsed (FiresideComparison *self,
   for (FiresideSide side = 0; side < FIRESIDE_SIDE_NEITHER; side++)
     result->sides[side] = (FiresideTiming){ elapsed.means[side], source, cpu.means[side],
                                             stalled.means[side], contended.means[side] };
-  result->change = (FiresideChange){ elapsed.means[BASE], elapsed.means[NEW], get_change (&elapsed) };
+  result->change =
+      (FiresideChange){ elapsed.means[BASE], elapsed.means[NEW], get_change (&elapsed) };
   if (is_judged)
     judge (self, catalog, &elapsed, &stalled, get_least_change (self, timings));
 }

@@ -124,11 +124,11 @@ survey_run (FiresidePrivacy *privacy, FiresideProfile *profile)
     {
       g_autofree char *public = fireside_function_get_public_name (&functions[i]);
 
-      /* A name that stays as it is needs no entry, since all others that become it are numbered
-       * if they meet each other, and are looked at once more below. */
       if (!g_str_equal (public, functions[i].name))
         survey_key (&self, make_name_key (public), functions[i].name);
     }
+
+  /* Most names stay as they are, and matter only if another has become the same. */
   for (guint i = 0, n_changed = g_hash_table_size (self.originals);
        n_changed > 0 && i < n_functions; i++)
     {
@@ -194,15 +194,18 @@ fireside_privacy_free (FiresidePrivacy *self)
   g_free (self);
 }
 
-/* Returns the folder that gives @public the owner of @original, or NULL if it has that already. */
 static const char *
 find_owner_folder (const FiresideFunction *original, const FiresideFunction *public)
 {
+  /* Any folder keeps a user's file such as "<internal:x>" from looking like the system's. */
+  static const char *const folders[FIRESIDE_N_OWNERS] = {
+    [FIRESIDE_OWNER_USER] = "/[user]/",
+    [FIRESIDE_OWNER_PACKAGE] = FIRESIDE_PACKAGE_FOLDER,
+    [FIRESIDE_OWNER_SYSTEM] = FIRESIDE_SYSTEM_FOLDER,
+  };
   FiresideOwner owner = fireside_get_owner (original);
 
-  if (owner == fireside_get_owner (public) || owner == FIRESIDE_OWNER_USER)
-    return NULL;
-  return owner == FIRESIDE_OWNER_SYSTEM ? FIRESIDE_SYSTEM_FOLDER : FIRESIDE_PACKAGE_FOLDER;
+  return owner != fireside_get_owner (public) ? folders[owner] : NULL;
 }
 
 /* Returns @public with stand-ins at the word where it first differs from @original. */
@@ -292,5 +295,7 @@ fireside_privacy_get_fact (FiresideProfile *profile, const FiresideFact *fact)
       || (fireside_span_to_double (fireside_span_take_word (&rest), &number)
           && fireside_span_trim (rest).length <= strlen ("MiB")))
     return g_strdup (fact->value);
-  return NULL;
+
+  /* These few words of a command decide whether a comparison judges the elapsed time. */
+  return fireside_find_watch_words (fact->value);
 }

@@ -420,7 +420,6 @@ fireside_saved_read_run (FiresideInput *input, FiresideCursor *body, GBytes *inv
   read_remarks (&tables);
   read_tracks (&tables, profile);
 
-  /* No trace or cost of a run without modules leads to an address. */
-  if (profile->addresses.modules->len == 0)
+  if (profile->addresses.modules->len == 0 && profile->addresses.traces->len == 1)
     fireside_address_table_clear (&profile->addresses);
 }

@@ -65,23 +65,21 @@ set_text (const FiresideSavedTables *self, const FiresideField *field, gpointer 
 {
   const char *text = value < self->texts->len ? self->texts->pdata[value] : NULL;
 
-  if (text == NULL)
-    return value == 0 && field->is_optional;
+  if (text == NULL && (value != 0 || !field->is_optional))
+    return FALSE;
 
   if (field->type == FIRESIDE_FIELD_WORD)
     {
       for (guint32 *word = at; field->words[*word] != NULL; (*word)++)
-        if (g_str_equal (field->words[*word], text))
+        if (g_strcmp0 (field->words[*word], text) == 0)
           return TRUE;
       return FALSE;
     }
 
-  /* In a profile, a text that is optional is never empty. */
-  if (*text == '\0' && field->is_optional)
-    return TRUE;
+  /* In a profile, a string that is optional is never empty. */
   if (field->type == FIRESIDE_FIELD_SPAN)
     *(FiresideSpan *) at = fireside_span (text);
-  else
+  else if (!field->is_optional || g_strcmp0 (text, "") != 0)
     *(const char **) at = text;
   return TRUE;
 }

@@ -92,7 +92,9 @@ get_value (Writer *self, const FiresideField *field, gconstpointer at)
     case FIRESIDE_FIELD_TEXT:
       return number_text (self, *(const char *const *) at, field->detail);
     case FIRESIDE_FIELD_SPAN:
-      return number_text (self, ((const FiresideSpan *) at)->data, field->detail);
+      return ((const FiresideSpan *) at)->length > 0
+                 ? number_text (self, ((const FiresideSpan *) at)->data, field->detail)
+                 : 0;
     case FIRESIDE_FIELD_64_BITS:
     default:
       memcpy (&value, at, sizeof value);
