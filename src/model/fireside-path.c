@@ -21,6 +21,8 @@
 /* A path is looked for only this far ahead, which keeps the work on a huge name linear. */
 #define MAX_PATH_LENGTH 4096
 
+#define MARK_DIGITS 3
+
 static inline gboolean
 is_one_of (char c, const char *characters)
 {
@@ -330,4 +332,24 @@ fireside_find_watch_words (const char *command)
   return g_regex_match (regex, command, 0, &match)
              ? g_match_info_expand_references (match, "… \\2 … \\1", NULL)
              : NULL;
+}
+
+char *
+fireside_path_get_folder_mark (const char *path)
+{
+  g_autofree char *stem = g_strndup (path, strcspn (path, "?"));
+  gsize length = (gsize) (fireside_path_get_name (stem) - stem);
+  g_autofree char *digest = NULL;
+  const char *folder;
+
+  if (length < 2)
+    return NULL;
+
+  stem[length - 1] = '\0';
+  folder = fireside_path_get_name (stem);
+  if (*folder == '~' && strlen (folder) == 1 + MARK_DIGITS)
+    return g_strconcat (folder, "/", NULL);
+
+  digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, folder, -1);
+  return g_strdup_printf ("~%.*s/", MARK_DIGITS, digest);
 }

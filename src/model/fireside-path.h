@@ -28,3 +28,8 @@ gboolean fireside_may_be_command_line (const char *title);
 /* If @command has perf watch other processes for as long as a “sleep” takes, returns just the words
  * that show this, as in "… -a … sleep 5". Else returns NULL. */
 char *fireside_find_watch_words (const char *command);
+
+/* Returns a stand-in for the last folder of @path, such as "~3fa/", or NULL if it has none. It is a
+ * digest of 12 bits: enough to tell net/util.py from db/util.py in any run, and too few to give the
+ * name back. A stand-in stands for itself. Saved files hold these, so they can never change. */
+char *fireside_path_get_folder_mark (const char *path);

@@ -2,6 +2,7 @@
 
 #include <zstd.h>
 
+#include "analysis/catalog/fireside-file-matching.h"
 #include "analysis/catalog/fireside-ownership.h"
 #include "analysis/sum/fireside-sum.h"
 #include "formats/saved/fireside-saved-writer.h"
@@ -218,6 +219,53 @@ test_privacy (void)
   g_assert_cmpstr (facts[1].value, ==, "cycles");
 }
 
+static GPtrArray *
+make_namesakes (const char *first, const char *second)
+{
+  g_autoptr (FiresideBuilder) builder = fireside_builder_new ();
+  const char *files[] = { first, second };
+
+  fireside_builder_add_metric (builder, "m", FIRESIDE_UNIT_COUNT, 0, FIRESIDE_EVIDENCE_FLAT);
+  for (guint i = 0; i < G_N_ELEMENTS (files); i++)
+    {
+      FiresideFunctionInfo info = { fireside_span ("parse"), .file = fireside_span (files[i]) };
+
+      fireside_builder_add_costs (builder, 0, fireside_builder_add_function (builder, &info), 1, 1);
+    }
+  return test_finish (builder);
+}
+
+static guint32
+match_file (FiresideFileMatcher *matcher, GPtrArray *runs, guint function)
+{
+  fireside_file_matcher_add_run (matcher, runs->pdata[0]);
+  return fireside_file_matcher_get (
+      matcher, &fireside_profile_get_functions (runs->pdata[0], NULL)[function]);
+}
+
+/* A saved baseline is compared with runs that meet the two files in the other order. */
+static void
+test_later_runs (void)
+{
+  g_autoptr (GPtrArray) base = make_namesakes ("/old/net/util.py", "/old/db/util.py");
+  g_autoptr (GPtrArray) later = make_namesakes ("/new/db/util.py", "/new/net/util.py");
+  g_autoptr (GString) base_file = save (base, NULL, FALSE);
+  g_autoptr (GString) later_file = save (later, NULL, FALSE);
+  g_autoptr (GPtrArray) saved_base = load (base_file);
+  g_autoptr (GPtrArray) saved_later = load (later_file);
+  GPtrArray *others[] = { later, saved_later };
+
+  for (guint i = 0; i < G_N_ELEMENTS (others); i++)
+    {
+      FiresideFileMatcher *matcher = fireside_file_matcher_new ();
+      guint32 net = match_file (matcher, saved_base, 0);
+
+      g_assert_cmpuint (match_file (matcher, others[i], 1), ==, net);
+      fireside_file_matcher_free (matcher);
+    }
+}
+
+/* The file was written by the first Fireside that could save, and is never to be written anew. */
 static void
 test_version_1 (void)
 {
@@ -339,6 +387,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saved/fixtures", test_fixtures);
   g_test_add_func ("/saved/investigation", test_investigation);
   g_test_add_func ("/saved/privacy", test_privacy);
+  g_test_add_func ("/saved/later-runs", test_later_runs);
   g_test_add_func ("/saved/version-1", test_version_1);
   g_test_add_func ("/saved/refusals", test_refusals);
   g_test_add_func ("/saved/unknown-sections", test_unknown_sections);

@@ -2,11 +2,16 @@
 
 /* A file is known by each of its endings: "util.py", "net/util.py", "old/net/util.py". The files of
  * a new run claim known ones by their longest endings first, so that /new/net/util.py becomes
- * /old/net/util.py before /new/db/util.py can take it for its name alone. */
+ * /old/net/util.py before /new/db/util.py can take it for its name alone.
+ *
+ * A saved file has only a mark for the last folder, so "~3fa/util.py" is one more ending, which is
+ * tried just before the name. */
 
 #include "analysis/catalog/fireside-file-matching.h"
 
 #include <string.h>
+
+#include "model/fireside-path.h"
 
 /* No two files of a program agree in more folders than this and yet differ. */
 #define MAX_PARTS 16
@@ -22,7 +27,8 @@ struct _FiresideFileMatcher
 typedef struct
 {
   const char *path;
-  char *stem; /* the path without a URL's query */
+  char *stem;   /* the path without a URL's query */
+  char *marked; /* the mark of its folder and its name, or NULL */
 } File;
 
 FiresideFileMatcher *
@@ -63,6 +69,18 @@ static void
 clear_file (gpointer data)
 {
   g_free (((File *) data)->stem);
+  g_free (((File *) data)->marked);
+}
+
+static File
+make_file (const char *path)
+{
+  File file = { path, g_strndup (path, strcspn (path, "?")) };
+  g_autofree char *mark = fireside_path_get_folder_mark (path);
+
+  if (mark != NULL)
+    file.marked = g_strconcat (mark, get_ending (&file, 1), NULL);
+  return file;
 }
 
 static GArray *
@@ -79,7 +97,11 @@ list_files (FiresideProfile *profile)
       const char *path = functions[i].file;
 
       if (path != NULL && g_hash_table_add (seen, (gpointer) path))
-        g_array_append_vals (files, &(File){ path, g_strndup (path, strcspn (path, "?")) }, 1);
+        {
+          File file = make_file (path);
+
+          g_array_append_val (files, file);
+        }
     }
   return files;
 }
@@ -92,9 +114,8 @@ claim (FiresideFileMatcher *self, const File *file, guint number)
 }
 
 static void
-claim_by_ending (FiresideFileMatcher *self, const File *file, guint n_parts)
+claim_by_ending (FiresideFileMatcher *self, const File *file, const char *ending)
 {
-  const char *ending = get_ending (file, n_parts);
   gpointer number;
 
   if (ending != NULL && !g_hash_table_contains (self->by_path, file->path)
@@ -113,6 +134,9 @@ remember (FiresideFileMatcher *self, const File *file)
     if (get_ending (file, n_parts) != NULL)
       g_hash_table_insert (self->by_ending, g_strdup (get_ending (file, n_parts)),
                            g_hash_table_lookup (self->by_path, file->path));
+  if (file->marked != NULL)
+    g_hash_table_insert (self->by_ending, g_strdup (file->marked),
+                         g_hash_table_lookup (self->by_path, file->path));
 }
 
 void
@@ -124,8 +148,14 @@ fireside_file_matcher_add_run (FiresideFileMatcher *self, FiresideProfile *profi
   g_hash_table_remove_all (self->by_path);
 
   for (guint n_parts = MAX_PARTS; n_parts > 0; n_parts--)
-    for (guint i = 0; i < files->len; i++)
-      claim_by_ending (self, &g_array_index (files, File, i), n_parts);
+    {
+      const File *all = (const File *) (gpointer) files->data;
+
+      for (guint i = 0; n_parts == 1 && i < files->len; i++)
+        claim_by_ending (self, &all[i], all[i].marked);
+      for (guint i = 0; i < files->len; i++)
+        claim_by_ending (self, &all[i], get_ending (&all[i], n_parts));
+    }
   for (guint i = 0; i < files->len; i++)
     remember (self, &g_array_index (files, File, i));
 }

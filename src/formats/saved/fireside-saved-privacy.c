@@ -3,12 +3,12 @@
 /* A path becomes the name of its file. Two things may then be put where its folders were:
  *
  *   /usr/lib/python3/re.py      /[system]/re.py                  the folders told its owner
- *   /home/me/net/util.py        /dir1/dir2/dir3/dir4/util.py     the run has another util.py
- *   /home/me/db/util.py         /dir1/dir2/dir3/dir5/util.py
+ *   /home/me/net/util.py        /dir1/dir2/dir3/~3fa/util.py     the run has another util.py
+ *   /home/me/db/util.py         /dir1/dir2/dir4/~7bd/util.py
  *
  * Folders are numbered by their names, alike in all runs. Paths thus agree in as many of their last
- * parts as they did before, which is how the files of two runs are matched. Unlike a digest, a
- * number cannot confirm a guess at the name. */
+ * parts as they did before, which is how the files of two runs are matched. The mark of the
+ * last folder does that for runs that were not saved together. */
 
 #include "formats/saved/fireside-saved-privacy.h"
 
@@ -218,6 +218,7 @@ add_stand_ins (FiresidePrivacy *self,
 {
   gboolean is_ambiguous = g_hash_table_contains (self->ambiguous, key);
   gsize start = 0;
+  g_autofree char *mark = NULL;
   FiresideSpan removed, folder;
   GString *result;
 
@@ -230,6 +231,7 @@ add_stand_ins (FiresidePrivacy *self,
     start--;
 
   result = g_string_append (g_string_new_len (public, (gssize) start), owner_folder ?: "/");
+  mark = is_ambiguous && start == 0 ? fireside_path_get_folder_mark (original) : NULL;
   removed = fireside_span (original + start);
   fireside_span_strip_suffix (&removed, public + start);
   while (is_ambiguous && removed.length > 0)
@@ -239,6 +241,7 @@ add_stand_ins (FiresidePrivacy *self,
       g_string_append_printf (result, "dir%u/",
                               fireside_string_pool_add (self->folders, folder) + 1);
     }
+  g_string_append (result, mark ?: "");
   return g_string_free (g_string_append (result, public + start), FALSE);
 }
 
