@@ -5,10 +5,10 @@
 #include "analysis/compare/fireside-function-list.h"
 #include "analysis/fireside-line-costs.h"
 #include "analysis/fireside-sandwich.h"
-#include "test-chart.h"
 #include "analysis/time/fireside-threads.h"
 #include "analysis/tree/fireside-flame-layout.h"
 #include "formats/writers/fireside-writers.h"
+#include "test-chart.h"
 #include "test-util.h"
 
 #define MAX_RUNS 3

@@ -24,7 +24,9 @@ print_json (GPtrArray *runs, const FiresideRun *run, const char *const *notes)
 
   fireside_json_add_heading (json, runs, run, notes);
   fireside_json_add_double (json, "elapsed", timing.elapsed);
-  fireside_json_add_boolean (json, "elapsed_is_span", !isnan (timing.elapsed) && timing.source == FIRESIDE_ELAPSED_OF_SAMPLES);
+  fireside_json_add_boolean (json, "elapsed_is_span",
+                             !isnan (timing.elapsed)
+                                 && timing.source == FIRESIDE_ELAPSED_OF_SAMPLES);
   fireside_json_add_double (json, "cpu_time", timing.cpu);
 
   fireside_json_open_array (json, "threads");

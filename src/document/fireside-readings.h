@@ -23,9 +23,10 @@ FiresideDocument *fireside_document_read_as (FiresideDocument *document, Firesid
 /* Sets the runs on show against @origins, which are added up if those are a sum. */
 FiresideDocument *fireside_document_compare_with (FiresideDocument *document, GPtrArray *origins);
 
-/* Sets the base of its comparison, or else the run on show, against @origin. Those runs are not read
- * again, so they keep their names if the program has been rebuilt. */
-FiresideDocument *fireside_document_compare_base_with (FiresideDocument *document, FiresideOrigin *origin);
+/* Sets the base of its comparison, or else the run on show, against @origin. Those runs are not
+ * read again, so they keep their names if the program has been rebuilt. */
+FiresideDocument *fireside_document_compare_base_with (FiresideDocument *document,
+                                                       FiresideOrigin *origin);
 
 /* Sets the runs before a step of its trend against those after it. NULL if there is no such step.
  */

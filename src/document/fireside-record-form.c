@@ -30,7 +30,8 @@ fireside_record_form_free (FiresideRecordForm *self)
 char *
 fireside_record_form_dup_folder (const FiresideRecordForm *self)
 {
-  g_autoptr (GFile) file = g_vfs_parse_name (g_vfs_get_local (), *self->folder != 0 ? self->folder : ".");
+  g_autoptr (GFile) file =
+      g_vfs_parse_name (g_vfs_get_local (), *self->folder != 0 ? self->folder : ".");
   const char *path = g_file_peek_path (file);
 
   return g_canonicalize_filename (path != NULL ? path : self->folder, NULL);
@@ -75,8 +76,8 @@ fireside_make_recordings_folder (GError **error)
   if (g_mkdir_with_parents (path, 0700) == 0)
     return g_file_new_for_path (path);
 
-  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED, _ ("The recording cannot be written in “%s”: %s"),
-               path, g_strerror (errno));
+  g_set_error (error, G_IO_ERROR, G_IO_ERROR_FAILED,
+               _ ("The recording cannot be written in “%s”: %s"), path, g_strerror (errno));
   return NULL;
 }
 
@@ -88,7 +89,8 @@ fireside_record_form_make_recording (const FiresideRecordForm *self, GError **er
   g_auto (GStrv) argv = fireside_split_command (self->command, error);
   g_auto (GStrv) environment =
       argv != NULL ? fireside_record_form_parse_environment (self, error) : NULL;
-  g_autoptr (GFile) recordings = environment != NULL ? fireside_make_recordings_folder (error) : NULL;
+  g_autoptr (GFile) recordings =
+      environment != NULL ? fireside_make_recordings_folder (error) : NULL;
   g_autoptr (GFile) output = NULL;
 
   if (recordings == NULL)

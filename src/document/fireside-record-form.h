@@ -27,7 +27,8 @@ GStrv fireside_record_form_parse_environment (const FiresideRecordForm *self, GE
 const FiresideProfiler *fireside_record_form_get_profiler (const FiresideRecordForm *self);
 
 /* Returns a recording that will write a new file in the folder of recordings. */
-FiresideRecording *fireside_record_form_make_recording (const FiresideRecordForm *self, GError **error);
+FiresideRecording *fireside_record_form_make_recording (const FiresideRecordForm *self,
+                                                        GError **error);
 
 /* Returns the folder in which the window keeps its recordings, and creates it if need be. */
 GFile *fireside_make_recordings_folder (GError **error);

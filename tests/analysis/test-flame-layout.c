@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "test-chart.h"
 #include "analysis/tree/fireside-flame-layout.h"
+#include "test-chart.h"
 #include "test-util.h"
 
 static const FiresideSizing sizing = FIRESIDE_SIZE_BY_ALL;

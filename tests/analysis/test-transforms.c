@@ -5,9 +5,9 @@
 #include "analysis/fireside-line-costs.h"
 #include "analysis/fireside-sandwich.h"
 #include "analysis/query/fireside-search.h"
-#include "test-chart.h"
 #include "analysis/tree/fireside-tree-search.h"
 #include "model/fireside-slice.h"
+#include "test-chart.h"
 #include "test-util.h"
 
 #define N_SEEDS 400

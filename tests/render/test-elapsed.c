@@ -35,13 +35,19 @@ add_stack (FiresideBuilder *builder, const char *frames)
         info.kind = FIRESIDE_KIND_GROUP;
       else
         info.module = fireside_span (i == 0 ? "app" : "libc.so.6");
-      stack = fireside_builder_push (builder, stack, fireside_builder_add_function (builder, &info), 0);
+      stack =
+          fireside_builder_push (builder, stack, fireside_builder_add_function (builder, &info), 0);
     }
   return stack;
 }
 
 static void
-add_spell (FiresideBuilder *builder, gint64 tid, FiresideThreadState state, const char *frames, gint64 start, gint64 length)
+add_spell (FiresideBuilder *builder,
+           gint64 tid,
+           FiresideThreadState state,
+           const char *frames,
+           gint64 start,
+           gint64 length)
 {
   FiresideSpell spell = { start * MILLISECOND, (start + length) * MILLISECOND,
                           fireside_builder_add_thread (builder, fireside_span ("app"), 1, tid),
@@ -52,7 +58,8 @@ add_spell (FiresideBuilder *builder, gint64 tid, FiresideThreadState state, cons
     return;
   fireside_builder_add_spell (builder, spell);
   if (state != FIRESIDE_RUNNING)
-    fireside_builder_add_sample (builder, 2, (FiresideSample){ spell.stack, spell.thread, spell.start }, &weight);
+    fireside_builder_add_sample (
+        builder, 2, (FiresideSample){ spell.stack, spell.thread, spell.start }, &weight);
 }
 
 static void
@@ -60,14 +67,18 @@ add_switches (FiresideBuilder *builder, Plan plan)
 {
   gint64 half = plan.work / 2, pause = plan.preempted + plan.sleep;
 
-  fireside_builder_mark_durations (builder, fireside_builder_add_metric (builder, "off-cpu", FIRESIDE_UNIT_SECONDS, 9, FIRESIDE_EVIDENCE_STACKS));
+  fireside_builder_mark_durations (builder, fireside_builder_add_metric (builder, "off-cpu",
+                                                                         FIRESIDE_UNIT_SECONDS, 9,
+                                                                         FIRESIDE_EVIDENCE_STACKS));
   add_spell (builder, 1, FIRESIDE_BLOCKED, "main;pthread_join;[blocked]", 0, plan.work + pause);
   add_spell (builder, 2, FIRESIDE_RUNNING, "", 0, half);
   add_spell (builder, 2, FIRESIDE_PREEMPTED, "flush;[preempted]", half, plan.preempted);
-  add_spell (builder, 2, FIRESIDE_BLOCKED, "flush;usleep;[blocked]", half + plan.preempted, plan.sleep);
+  add_spell (builder, 2, FIRESIDE_BLOCKED, "flush;usleep;[blocked]", half + plan.preempted,
+             plan.sleep);
   add_spell (builder, 2, FIRESIDE_RUNNING, "", half + pause, half);
   for (gint64 tid = 3; tid <= 4; tid++)
-    add_spell (builder, tid, FIRESIDE_BLOCKED, "add;pthread_mutex_lock;futex_wait;[blocked]", half, pause);
+    add_spell (builder, tid, FIRESIDE_BLOCKED, "add;pthread_mutex_lock;futex_wait;[blocked]", half,
+               pause);
   add_spell (builder, 5, FIRESIDE_BLOCKED, "tick;usleep;[blocked]", 0, plan.work + pause);
 }
 
@@ -75,7 +86,8 @@ static FiresideProfile *
 simulate (Plan plan)
 {
   g_autoptr (FiresideBuilder) builder = fireside_builder_new ();
-  guint32 clock = fireside_builder_add_metric (builder, "cpu-clock", FIRESIDE_UNIT_SECONDS, 9, FIRESIDE_EVIDENCE_STACKS);
+  guint32 clock = fireside_builder_add_metric (builder, "cpu-clock", FIRESIDE_UNIT_SECONDS, 9,
+                                               FIRESIDE_EVIDENCE_STACKS);
   FiresideSample sample = { add_stack (builder, "work"), FIRESIDE_NONE };
 
   fireside_builder_add_sample_count (builder, clock, "samples");
@@ -109,10 +121,13 @@ test_summary (void)
 {
   g_autoptr (FiresideAnalysis) whole = analyse (&(Plan){ 1000, 2500, 500 }, 1, NULL);
   g_autoptr (FiresideAnalysis) blind = analyse (&(Plan){ 1000, 3000, 0, TRUE }, 1, NULL);
-  g_auto (GStrv) lines = fireside_list_heading (whole, FIRESIDE_HEADING_ALL, FIRESIDE_NUMBERS_PLAIN);
-  g_auto (GStrv) blind_lines = fireside_list_heading (blind, FIRESIDE_HEADING_ALL, FIRESIDE_NUMBERS_PLAIN);
+  g_auto (GStrv) lines =
+      fireside_list_heading (whole, FIRESIDE_HEADING_ALL, FIRESIDE_NUMBERS_PLAIN);
+  g_auto (GStrv) blind_lines =
+      fireside_list_heading (blind, FIRESIDE_HEADING_ALL, FIRESIDE_NUMBERS_PLAIN);
 
-  g_assert_cmpstr (lines[1], ==, "4.00 s elapsed · 1.00 s CPU time · 0.25 threads running on average");
+  g_assert_cmpstr (lines[1], ==,
+                   "4.00 s elapsed · 1.00 s CPU time · 0.25 threads running on average");
   g_assert_true (g_str_has_prefix (lines[2], "All threads wait for 62.5% of the run"));
   g_assert_true (g_str_has_prefix (blind_lines[1], "4.00 s from first to last sample"));
   g_assert_nonnull (strstr (*fireside_analysis_get_notes (blind, 0), "--switch-events"));
@@ -139,28 +154,46 @@ test_verdicts (void)
     gboolean fails;
   } cases[] = {
     { { { 1000, 1500 }, { 1000 } }, "60% less elapsed time: flush sleeps 1.50 s less" },
-    { { { 1000 }, { 1000, 1500 } }, "2.5 times as much elapsed time: flush sleeps 1.50 s longer", TRUE },
-    { { { 1000, 0, 0, TRUE }, { 1000, 1000, 0, TRUE } }, "2 times as much elapsed time: it waits more, or the machine was busier", TRUE },
+    { { { 1000 }, { 1000, 1500 } },
+      "2.5 times as much elapsed time: flush sleeps 1.50 s longer",
+      TRUE },
+    { { { 1000, 0, 0, TRUE }, { 1000, 1000, 0, TRUE } },
+      "2 times as much elapsed time: it waits more, or the machine was busier",
+      TRUE },
     /* These are noise, a busy machine, and recordings of a fixed length. */
     { { { 1000, 1000 }, { 1000, 1050 } } },
     { { { 1000, 500 }, { 1000, 500, 3000 } } },
     { { { 1000, 1000 }, { 400, 1600 } } },
-    { { { 1000, 500, .command = "perf record -p 7 sleep 5" }, { 1000, 3000, .command = "perf record -p 7 sleep 5" } } },
+    { { { 1000, 500, .command = "perf record -p 7 sleep 5" },
+        { 1000, 3000, .command = "perf record -p 7 sleep 5" } } },
     { { { 2000, 2000 }, { 1000, 1000 } } },
     /* Repeats show a change that one run a side cannot, unless they scatter. */
     { { { 1000, 0, 0, TRUE }, { 1000, 250, 0, TRUE } } },
-    { { { 1000, 0, 10, TRUE }, { 1000, 0, 0, TRUE }, { 1000, 0, 20, TRUE }, { 1000, 250, 0, TRUE }, { 1000, 250, 20, TRUE }, { 1000, 250, 10, TRUE } },
-      "25% more elapsed time: it waits more, or the machine was busier", TRUE },
-    { { { 1000, 0, 900, TRUE }, { 1000, 0, 0, TRUE }, { 1000, 0, 20, TRUE }, { 1000, 0, 2500, TRUE }, { 1000, 0, 20, TRUE }, { 1000, 0, 1900, TRUE } } },
+    { { { 1000, 0, 10, TRUE },
+        { 1000, 0, 0, TRUE },
+        { 1000, 0, 20, TRUE },
+        { 1000, 250, 0, TRUE },
+        { 1000, 250, 20, TRUE },
+        { 1000, 250, 10, TRUE } },
+      "25% more elapsed time: it waits more, or the machine was busier",
+      TRUE },
+    { { { 1000, 0, 900, TRUE },
+        { 1000, 0, 0, TRUE },
+        { 1000, 0, 20, TRUE },
+        { 1000, 0, 2500, TRUE },
+        { 1000, 0, 20, TRUE },
+        { 1000, 0, 1900, TRUE } } },
   };
 
   for (guint i = 0; i < G_N_ELEMENTS (cases); i++)
     {
-      g_autoptr (FiresideAnalysis) analysis = analyse (cases[i].plans, cases[i].plans[2].work > 0 ? 6 : 2, NULL);
+      g_autoptr (FiresideAnalysis) analysis =
+          analyse (cases[i].plans, cases[i].plans[2].work > 0 ? 6 : 2, NULL);
       const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
       g_autofree char *verdict = fireside_describe_verdict (analysis, FIRESIDE_NUMBERS_PLAIN);
 
-      g_assert_cmpstr (comparison->outcome == FIRESIDE_OUTCOME_WAITED ? verdict : NULL, ==, cases[i].verdict);
+      g_assert_cmpstr (comparison->outcome == FIRESIDE_OUTCOME_WAITED ? verdict : NULL, ==,
+                       cases[i].verdict);
       g_assert_cmpint (fireside_judge_gate (comparison, 0.05, FALSE).result, ==,
                        cases[i].fails ? FIRESIDE_GATE_FAILED_BY_ELAPSED : FIRESIDE_GATE_PASSED);
     }

@@ -452,7 +452,8 @@ fireside_cause_kind_to_string (FiresideCauseKind kind)
 const char *
 fireside_outcome_to_string (FiresideOutcome outcome)
 {
-  static const char *const words[] = { "no change", "cannot tell", "unlocated", "alike", "caused", "waited" };
+  static const char *const words[] = { "no change", "cannot tell", "unlocated",
+                                       "alike",     "caused",      "waited" };
 
   return words[outcome];
 }

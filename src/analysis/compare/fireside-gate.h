@@ -12,8 +12,8 @@ typedef enum
   FIRESIDE_GATE_FAILED_BY_CAUSE,
   FIRESIDE_GATE_FAILED_BY_TOTAL,
   FIRESIDE_GATE_FAILED_BY_ELAPSED, /* whose fraction is of the base's elapsed time */
-  FIRESIDE_GATE_CUT_OFF, /* no verdict, because a run's file ends too early */
-  FIRESIDE_GATE_EMPTY,   /* no verdict, because a run has no cost */
+  FIRESIDE_GATE_CUT_OFF,           /* no verdict, because a run's file ends too early */
+  FIRESIDE_GATE_EMPTY,             /* no verdict, because a run has no cost */
 } FiresideGateResult;
 
 typedef struct
@@ -25,7 +25,8 @@ typedef struct
 
 /* The gate fails if a cause, or the total, is really worse by more than @threshold, a fraction of
  * the base's total. With no cause, the total must have moved by more than a machine drifts, unless
- * it is to be judged @by_total alone. Otherwise it also fails if the elapsed time is really worse. */
+ * it is to be judged @by_total alone. Otherwise it also fails if the elapsed time is really worse.
+ */
 FiresideGate fireside_judge_gate (const FiresideComparison *comparison,
                                   double threshold,
                                   gboolean by_total);

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* When one thread sleeps for longer, so many others wait for longer too: for the lock that it holds,
- * for its end, or for the next tick of a timer that runs as long as the program does. Their waits
- * often change by more than the sleep. So size only decides which waits could be the cause, and
- * among those the kind of wait decides. */
+/* When one thread sleeps for longer, so many others wait for longer too: for the lock that it
+ * holds, for its end, or for the next tick of a timer that runs as long as the program does. Their
+ * waits often change by more than the sleep. So size only decides which waits could be the cause,
+ * and among those the kind of wait decides. */
 
 #include "analysis/compare/fireside-waits.h"
 
@@ -30,11 +30,11 @@ get_kind (const char *name)
     const char *part;
     FiresideWaitKind kind;
   } marks[] = {
-    { "lock_wait", FIRESIDE_WAIT_LOCK },   { "mutex", FIRESIDE_WAIT_LOCK },
-    { "rwlock", FIRESIDE_WAIT_LOCK },      { "Lock.lock", FIRESIDE_WAIT_LOCK },
-    { "futex", FIRESIDE_WAIT_THREAD },     { "pthread_cond", FIRESIDE_WAIT_THREAD },
-    { "join", FIRESIDE_WAIT_THREAD },      { "wait4", FIRESIDE_WAIT_THREAD },
-    { "waitid", FIRESIDE_WAIT_THREAD },    { ".park", FIRESIDE_WAIT_THREAD },
+    { "lock_wait", FIRESIDE_WAIT_LOCK },     { "mutex", FIRESIDE_WAIT_LOCK },
+    { "rwlock", FIRESIDE_WAIT_LOCK },        { "Lock.lock", FIRESIDE_WAIT_LOCK },
+    { "futex", FIRESIDE_WAIT_THREAD },       { "pthread_cond", FIRESIDE_WAIT_THREAD },
+    { "join", FIRESIDE_WAIT_THREAD },        { "wait4", FIRESIDE_WAIT_THREAD },
+    { "waitid", FIRESIDE_WAIT_THREAD },      { ".park", FIRESIDE_WAIT_THREAD },
     { "Object.wait", FIRESIDE_WAIT_THREAD }, { "sleep", FIRESIDE_WAIT_SLEEP },
   };
 
@@ -72,7 +72,8 @@ find_sites (FiresideProfile *profile, FiresideCatalog *catalog, guint run)
       if (fireside_is_likelier_waiter (catalog, entry, site->entry))
         site->entry = entry;
 
-      if (site->entry == entry && fireside_catalog_get_owner (catalog, entry) != FIRESIDE_OWNER_SYSTEM)
+      if (site->entry == entry
+          && fireside_catalog_get_owner (catalog, entry) != FIRESIDE_OWNER_SYSTEM)
         site->kind = FIRESIDE_WAIT_OTHER;
       else if (site->kind == FIRESIDE_WAIT_OTHER && function->kind != FIRESIDE_KIND_GROUP)
         site->kind = kinds[stacks[i].function];
@@ -87,7 +88,10 @@ typedef struct
 } Tally;
 
 static void
-add_run (Tally *tallies, const FiresideComparison *comparison, FiresideCatalog *catalog, guint index)
+add_run (Tally *tallies,
+         const FiresideComparison *comparison,
+         FiresideCatalog *catalog,
+         guint index)
 {
   const FiresideRun *run = &comparison->runs[index];
   const FiresideMetric *metric = fireside_find_waits (run->profile);

@@ -161,8 +161,7 @@ refuse_metric (const FiresideRun *run, const char *name, GError **error)
     g_string_append_printf (names, "%s%s", i > 0 ? ", " : "", metrics[i].name);
   if (g_str_has_prefix (fireside_profile_get_format (run->profile), "perf-")
       && (g_str_equal (name, FIRESIDE_METRIC_OFF_CPU) || g_str_equal (name, "wall")))
-    g_string_append_printf (names, _ (". For waits, record with “%s”"),
-                            FIRESIDE_COMMAND_FOR_WAITS);
+    g_string_append_printf (names, _ (". For waits, record with “%s”"), FIRESIDE_COMMAND_FOR_WAITS);
   g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
                _ ("There is no metric “%s” in %s, only: %s"), name, run->name, names->str);
   return FALSE;

@@ -218,7 +218,8 @@ fireside_list_run_notes (FiresideProfile *profile,
 {
   gboolean is_reversed = fireside_looks_reversed (profile, metric);
   GPtrArray *doubts = g_ptr_array_new_null_terminated (1, NULL, TRUE);
-  char *single[] = { doubt_count (profile, metric), doubt_names (profile, metric), doubt_waits (profile, metric) };
+  char *single[] = { doubt_count (profile, metric), doubt_names (profile, metric),
+                     doubt_waits (profile, metric) };
   guint n_own;
   const char *const *own = fireside_profile_get_notes (profile, &n_own);
 

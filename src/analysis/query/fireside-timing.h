@@ -8,7 +8,7 @@
  * where the recording does not tell them. Any thread may call. */
 
 #define FIRESIDE_METRIC_OFF_CPU "off-cpu"
-#define FIRESIDE_COMMAND_FOR_WAITS \
+#define FIRESIDE_COMMAND_FOR_WAITS                                                                 \
   "perf record -g --switch-events -e cpu-clock -e context-switches/period=1/"
 
 typedef enum
@@ -42,7 +42,7 @@ const FiresideMetric *fireside_find_waits (FiresideProfile *profile);
  * have been preempted. */
 gboolean fireside_is_wait_leaf (const FiresideFunction *function);
 
-/* The function that waits is the innermost one that is not the system's; failing that, the innermost
- * one outside the kernel. This returns whether @entry takes that place from @outer, which has it
- * among its callers, or is FIRESIDE_NONE. */
+/* The function that waits is the innermost one that is not the system's; failing that, the
+ * innermost one outside the kernel. This returns whether @entry takes that place from @outer, which
+ * has it among its callers, or is FIRESIDE_NONE. */
 gboolean fireside_is_likelier_waiter (FiresideCatalog *catalog, guint32 entry, guint32 outer);

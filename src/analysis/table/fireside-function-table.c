@@ -164,7 +164,9 @@ fireside_function_table_add_tree (FiresideFunctionTable *self,
   g_autofree guint32 *depths = g_new0 (guint32, self->n_entries);
   Path path = { entries, depths };
   gboolean has_callers = tree->runs[run].metric->evidence != FIRESIDE_EVIDENCE_FLAT;
-  g_autofree guint32 *waiters = fireside_metric_has_waits (tree->runs[run].metric) ? find_waiters (self->catalog, tree) : NULL;
+  g_autofree guint32 *waiters = fireside_metric_has_waits (tree->runs[run].metric)
+                                    ? find_waiters (self->catalog, tree)
+                                    : NULL;
 
   self->has_self = TRUE;
   self->has_total |= has_callers;

@@ -149,7 +149,8 @@ fireside_list_causes (FiresideAnalysis *analysis, FiresideNumbers style)
       g_autofree char *base = fireside_format_side (comparison, cause->change.base, style);
       g_autofree char *new = fireside_format_side (comparison, cause->change.new, style);
 
-      lines[n_lines++] = g_strdup_printf ("%s: %s → %s %s", words, base, new, _ (parts[cause->kind]));
+      lines[n_lines++] =
+          g_strdup_printf ("%s: %s → %s %s", words, base, new, _ (parts[cause->kind]));
     }
   return lines;
 }

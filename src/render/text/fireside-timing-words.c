@@ -32,7 +32,8 @@ format_running (const FiresideTiming *timing, FiresideNumbers style)
 {
   double count = timing->cpu / timing->elapsed;
 
-  return fireside_format_number (count, 1 + (count < 10), count < 0.01 ? 4 : 1 + (count < 10), style);
+  return fireside_format_number (count, 1 + (count < 10), count < 0.01 ? 4 : 1 + (count < 10),
+                                 style);
 }
 
 static char *

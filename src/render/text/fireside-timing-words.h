@@ -10,8 +10,9 @@
 
 /* "2.10 s elapsed · 1.20 s CPU time · 0.57 threads running on average". With a @base, which may be
  * NULL, each figure is one of the form "base → new". */
-char *
-fireside_describe_timing (const FiresideTiming *base, const FiresideTiming *new, FiresideNumbers style);
+char *fireside_describe_timing (const FiresideTiming *base,
+                                const FiresideTiming *new,
+                                FiresideNumbers style);
 
 /* The same for the only run of @analysis, or for its two sides. */
 char *fireside_describe_timings (FiresideAnalysis *analysis, FiresideNumbers style);
@@ -19,8 +20,8 @@ char *fireside_describe_timings (FiresideAnalysis *analysis, FiresideNumbers sty
 /* The first of those figures alone. */
 char *fireside_describe_elapsed (const FiresideTiming *timing, FiresideNumbers style);
 
-/* "All threads wait for 57% of the run", if the only run of @analysis waits much, has recorded where,
- * and is shown by its work on the CPU. */
+/* "All threads wait for 57% of the run", if the only run of @analysis waits much, has recorded
+ * where, and is shown by its work on the CPU. */
 char *fireside_describe_stall (FiresideAnalysis *analysis, FiresideNumbers style);
 
 /* "flush sleeps 1.20 s less", for a comparison whose elapsed time has really changed. */

@@ -261,7 +261,10 @@ update_summary (FiresideQueryBar *self, FiresideAnalysis *analysis)
 {
   g_auto (GStrv) notes = fireside_list_notes (analysis, FIRESIDE_NUMBERS_LOCAL);
   g_autofree char *cost = fireside_describe_total (get_run (self), FIRESIDE_NUMBERS_LOCAL);
-  g_autofree char *elapsed = get_run (self)->total == get_run (self)->metric->total ? fireside_describe_elapsed (fireside_analysis_get_timing (analysis, 0), FIRESIDE_NUMBERS_LOCAL) : NULL;
+  g_autofree char *elapsed =
+      get_run (self)->total == get_run (self)->metric->total ? fireside_describe_elapsed (
+          fireside_analysis_get_timing (analysis, 0), FIRESIDE_NUMBERS_LOCAL)
+                                                             : NULL;
   g_autofree char *total = g_strjoin (" · ", cost, elapsed, NULL);
   g_autofree char *timing = fireside_describe_timings (analysis, FIRESIDE_NUMBERS_LOCAL);
   g_autofree char *title = fireside_document_dup_title (self->document);

@@ -15,7 +15,8 @@ G_DECLARE_FINAL_TYPE (
     FiresideRecordDialog, fireside_record_dialog, FIRESIDE, RECORD_DIALOG, AdwWindow)
 
 /* The dialog is filled in from @form, or for NULL with what was last recorded. */
-FiresideRecordDialog *fireside_record_dialog_new (GtkWindow *parent, const FiresideRecordForm *form);
+FiresideRecordDialog *fireside_record_dialog_new (GtkWindow *parent,
+                                                  const FiresideRecordForm *form);
 
 /* Does what the Record button does. */
 void fireside_record_dialog_start (FiresideRecordDialog *self);

@@ -16,8 +16,10 @@
 static void
 update_legend (GtkBox *box)
 {
-  FiresidePresentation *presentation = fireside_document_get_presentation (g_object_get_data (G_OBJECT (box), "document"));
-  FiresideLanePainter painter = fireside_get_lane_painter (presentation, (FiresideViewport){ .span = 1 });
+  FiresidePresentation *presentation =
+      fireside_document_get_presentation (g_object_get_data (G_OBJECT (box), "document"));
+  FiresideLanePainter painter =
+      fireside_get_lane_painter (presentation, (FiresideViewport){ .span = 1 });
   g_autoptr (GArray) legend = fireside_legend_new ();
 
   if (painter.layout != NULL)
@@ -36,7 +38,8 @@ make_legend (FiresideDocument *document)
   gtk_widget_add_css_class (box, "caption");
   g_object_set_data_full (G_OBJECT (box), "document", g_object_ref (document), g_object_unref);
   g_signal_connect_object (document, "changed", G_CALLBACK (update_legend), box, G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark", G_CALLBACK (update_legend), box, G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify::dark",
+                           G_CALLBACK (update_legend), box, G_CONNECT_SWAPPED);
   update_legend (GTK_BOX (box));
   return box;
 }
@@ -45,16 +48,19 @@ make_legend (FiresideDocument *document)
 static void
 adjustment_changed_cb (GtkAdjustment *adjustment, GtkWidget *scrollbar)
 {
-  gtk_widget_set_opacity (scrollbar, gtk_adjustment_get_upper (adjustment) > gtk_adjustment_get_page_size (adjustment) + 1);
+  gtk_widget_set_opacity (scrollbar, gtk_adjustment_get_upper (adjustment)
+                                         > gtk_adjustment_get_page_size (adjustment) + 1);
 }
 
 static GtkWidget *
 make_scrollbar (GtkWidget *timeline, GtkOrientation orientation)
 {
-  GtkAdjustment *adjustment = fireside_timeline_widget_get_adjustment (FIRESIDE_TIMELINE_WIDGET (timeline), orientation);
+  GtkAdjustment *adjustment =
+      fireside_timeline_widget_get_adjustment (FIRESIDE_TIMELINE_WIDGET (timeline), orientation);
   GtkWidget *scrollbar = gtk_scrollbar_new (orientation, adjustment);
 
-  g_signal_connect_object (adjustment, "changed", G_CALLBACK (adjustment_changed_cb), scrollbar, G_CONNECT_DEFAULT);
+  g_signal_connect_object (adjustment, "changed", G_CALLBACK (adjustment_changed_cb), scrollbar,
+                           G_CONNECT_DEFAULT);
   adjustment_changed_cb (adjustment, scrollbar);
   return scrollbar;
 }

@@ -8,7 +8,11 @@
 #define MARGIN 8
 #define RULER_HEIGHT FIRESIDE_FLAME_HEADING_HEIGHT
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideTimelineWidget, fireside_timeline_widget, GTK_TYPE_WIDGET, G_IMPLEMENT_INTERFACE (FIRESIDE_TYPE_CANVAS, fireside_timeline_widget_canvas_init))
+G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideTimelineWidget,
+                               fireside_timeline_widget,
+                               GTK_TYPE_WIDGET,
+                               G_IMPLEMENT_INTERFACE (FIRESIDE_TYPE_CANVAS,
+                                                      fireside_timeline_widget_canvas_init))
 
 static void
 configure_adjustments (FiresideTimelineWidget *self)
@@ -21,9 +25,12 @@ configure_adjustments (FiresideTimelineWidget *self)
 
   self->is_adjusting = TRUE;
   fireside_camera_get_extent (self->camera, &start, &extent);
-  gtk_adjustment_configure (self->adjustments[GTK_ORIENTATION_HORIZONTAL], start / extent * width, 0, width / extent, width * 0.1, width * 0.9, width);
+  gtk_adjustment_configure (self->adjustments[GTK_ORIENTATION_HORIZONTAL], start / extent * width,
+                            0, width / extent, width * 0.1, width * 0.9, width);
   self->pan_value = gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  gtk_adjustment_configure (down, gtk_adjustment_get_value (down), 0, MAX (painter->layout->n_lines * line, height), 3 * line, height * 0.9, height);
+  gtk_adjustment_configure (down, gtk_adjustment_get_value (down), 0,
+                            MAX (painter->layout->n_lines * line, height), 3 * line, height * 0.9,
+                            height);
   self->is_adjusting = FALSE;
 }
 
@@ -35,11 +42,15 @@ place_lanes (FiresideTimelineWidget *self)
   if (self->snapshotter == NULL)
     self->snapshotter = fireside_snapshotter_new (widget);
 
-  self->painter = fireside_get_lane_painter (self->presentation, fireside_camera_get_viewport (self->camera));
-  fireside_lane_painter_place (&self->painter, fireside_snapshotter_get_typeface (self->snapshotter), MARGIN, gtk_widget_get_width (widget) - 2 * MARGIN);
+  self->painter =
+      fireside_get_lane_painter (self->presentation, fireside_camera_get_viewport (self->camera));
+  fireside_lane_painter_place (&self->painter,
+                               fireside_snapshotter_get_typeface (self->snapshotter), MARGIN,
+                               gtk_widget_get_width (widget) - 2 * MARGIN);
   if (self->painter.layout != NULL)
     configure_adjustments (self);
-  self->painter.top = RULER_HEIGHT - round (gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
+  self->painter.top =
+      RULER_HEIGHT - round (gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
   g_clear_pointer (&self->lanes, gsk_render_node_unref);
   gtk_widget_queue_draw (widget);
 }
@@ -51,11 +62,16 @@ fireside_timeline_widget_size_allocate (GtkWidget *widget, int width, int height
 }
 
 static void
-draw_under_ruler (FiresideTimelineWidget *self, const FiresidePicture *picture, GtkSnapshot *snapshot)
+draw_under_ruler (FiresideTimelineWidget *self,
+                  const FiresidePicture *picture,
+                  GtkSnapshot *snapshot)
 {
   GtkWidget *widget = GTK_WIDGET (self);
 
-  gtk_snapshot_push_clip (snapshot, &GRAPHENE_RECT_INIT (0, RULER_HEIGHT, (float) gtk_widget_get_width (widget), (float) MAX (gtk_widget_get_height (widget) - RULER_HEIGHT, 0)));
+  gtk_snapshot_push_clip (
+      snapshot,
+      &GRAPHENE_RECT_INIT (0, RULER_HEIGHT, (float) gtk_widget_get_width (widget),
+                           (float) MAX (gtk_widget_get_height (widget) - RULER_HEIGHT, 0)));
   fireside_snapshotter_draw (self->snapshotter, picture, snapshot);
   gtk_snapshot_pop (snapshot);
 }
@@ -71,13 +87,17 @@ draw_lanes (FiresideTimelineWidget *self)
 
   fireside_paint_lane_ruler (painter, RULER_HEIGHT, ruler);
   fireside_snapshotter_draw (self->snapshotter, ruler, snapshot);
-  fireside_paint_lanes (painter, (guint) ((RULER_HEIGHT - painter->top) / painter->flames.row_step), (guint) ceil ((bottom - painter->top) / painter->flames.row_step), lanes);
+  fireside_paint_lanes (painter, (guint) ((RULER_HEIGHT - painter->top) / painter->flames.row_step),
+                        (guint) ceil ((bottom - painter->top) / painter->flames.row_step), lanes);
   draw_under_ruler (self, lanes, snapshot);
   return gtk_snapshot_free_to_node (snapshot);
 }
 
 static void
-outline (FiresideTimelineWidget *self, FiresideLaneItem item, double thickness, FiresidePicture *picture)
+outline (FiresideTimelineWidget *self,
+         FiresideLaneItem item,
+         double thickness,
+         FiresidePicture *picture)
 {
   graphene_rect_t bounds;
 
@@ -85,7 +105,8 @@ outline (FiresideTimelineWidget *self, FiresideLaneItem item, double thickness, 
     return;
 
   bounds = fireside_timeline_widget_locate (self, item);
-  fireside_picture_add_outline (picture, bounds.origin.x, bounds.origin.y, bounds.size.width, bounds.size.height, thickness, picture->palette->text);
+  fireside_picture_add_outline (picture, bounds.origin.x, bounds.origin.y, bounds.size.width,
+                                bounds.size.height, thickness, picture->palette->text);
 }
 
 static void
@@ -108,7 +129,9 @@ fireside_timeline_widget_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
     {
       graphene_rect_t bounds = fireside_timeline_widget_locate (self, self->range);
 
-      fireside_picture_add_box (picture, bounds.origin.x, 0, bounds.size.width, gtk_widget_get_height (widget), fireside_color_with_alpha (picture->palette->better, 0x38));
+      fireside_picture_add_box (picture, bounds.origin.x, 0, bounds.size.width,
+                                gtk_widget_get_height (widget),
+                                fireside_color_with_alpha (picture->palette->better, 0x38));
     }
   draw_under_ruler (self, picture, snapshot);
 }
@@ -131,12 +154,17 @@ static void
 describe_cursor (FiresideTimelineWidget *self)
 {
   const FiresideLaneLayout *layout = self->painter.layout;
-  const FiresidePlacedLane *placed = layout != NULL ? fireside_lane_layout_get (layout, self->cursor.line) : NULL;
-  g_autofree char *words = placed != NULL ? fireside_describe_lane_item (layout, self->cursor, FIRESIDE_NUMBERS_LOCAL) : g_strdup (_ ("Timeline"));
+  const FiresidePlacedLane *placed =
+      layout != NULL ? fireside_lane_layout_get (layout, self->cursor.line) : NULL;
+  g_autofree char *words =
+      placed != NULL ? fireside_describe_lane_item (layout, self->cursor, FIRESIDE_NUMBERS_LOCAL)
+                     : g_strdup (_ ("Timeline"));
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, words, -1);
-  if (placed != NULL && self->cursor.index == FIRESIDE_NONE && fireside_lane_can_open (placed->lane))
-    gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED, placed->is_open, -1);
+  if (placed != NULL && self->cursor.index == FIRESIDE_NONE
+      && fireside_lane_can_open (placed->lane))
+    gtk_accessible_update_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED,
+                                 placed->is_open, -1);
   else
     gtk_accessible_reset_state (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_STATE_EXPANDED);
 }
@@ -148,7 +176,8 @@ fireside_timeline_widget_set_cursor (FiresideTimelineWidget *self, FiresideLaneI
 
   self->cursor = item;
   if (item.line != FIRESIDE_NONE)
-    gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL], item.line * line, (item.line + 1) * line);
+    gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL], item.line * line,
+                               (item.line + 1) * line);
   describe_cursor (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -173,7 +202,10 @@ follow_selection (FiresideTimelineWidget *self)
   for (guint i = 0; chart != NULL && layout != NULL && i < layout->placed->len; i++)
     if (g_array_index (layout->placed, FiresidePlacedLane, i).chart == chart)
       {
-        fireside_timeline_widget_set_cursor (self, fireside_placed_lane_get_frame (&g_array_index (layout->placed, FiresidePlacedLane, i), fireside_document_find_selection (self->document, chart)));
+        fireside_timeline_widget_set_cursor (
+            self, fireside_placed_lane_get_frame (
+                      &g_array_index (layout->placed, FiresidePlacedLane, i),
+                      fireside_document_find_selection (self->document, chart)));
         fireside_timeline_widget_pan_to (self, self->cursor);
       }
 }
@@ -184,7 +216,8 @@ find_lane (const FiresideLaneLayout *layout, const char *key)
 {
   for (guint i = 0; layout != NULL && i < layout->placed->len; i++)
     if (g_str_equal (g_array_index (layout->placed, FiresidePlacedLane, i).lane->key, key))
-      return (FiresideLaneItem){ (guint) g_array_index (layout->placed, FiresidePlacedLane, i).line, FIRESIDE_NONE };
+      return (FiresideLaneItem){ (guint) g_array_index (layout->placed, FiresidePlacedLane, i).line,
+                                 FIRESIDE_NONE };
   return FIRESIDE_NO_ITEM;
 }
 
@@ -194,14 +227,17 @@ document_changed_cb (FiresideTimelineWidget *self)
 {
   G_GNUC_UNUSED g_autoptr (FiresidePresentation) earlier = self->presentation;
   const FiresideLaneLayout *before = self->painter.layout;
-  const FiresidePlacedLane *placed = before != NULL ? fireside_lane_layout_get (before, self->cursor.line) : NULL;
+  const FiresidePlacedLane *placed =
+      before != NULL ? fireside_lane_layout_get (before, self->cursor.line) : NULL;
 
-  self->presentation = fireside_presentation_ref (fireside_document_get_presentation (self->document));
+  self->presentation =
+      fireside_presentation_ref (fireside_document_get_presentation (self->document));
   place_lanes (self);
   if (self->painter.layout != before)
     {
       self->hovered = FIRESIDE_NO_ITEM;
-      self->cursor = placed != NULL ? find_lane (self->painter.layout, placed->lane->key) : FIRESIDE_NO_ITEM;
+      self->cursor =
+          placed != NULL ? find_lane (self->painter.layout, placed->lane->key) : FIRESIDE_NO_ITEM;
     }
   describe_cursor (self);
 }
@@ -214,7 +250,8 @@ value_changed_cb (FiresideTimelineWidget *self, GtkAdjustment *adjustment)
 
   self->hovered = FIRESIDE_NO_ITEM;
   if (adjustment == self->adjustments[GTK_ORIENTATION_HORIZONTAL])
-    fireside_camera_pan (self->camera, (gtk_adjustment_get_value (adjustment) - self->pan_value) / self->painter.flames.width);
+    fireside_camera_pan (self->camera, (gtk_adjustment_get_value (adjustment) - self->pan_value)
+                                           / self->painter.flames.width);
   else
     place_lanes (self);
 }
@@ -256,7 +293,8 @@ fireside_timeline_widget_init (FiresideTimelineWidget *self)
   for (guint i = 0; i < G_N_ELEMENTS (self->adjustments); i++)
     {
       self->adjustments[i] = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-      g_signal_connect_object (self->adjustments[i], "value-changed", G_CALLBACK (value_changed_cb), self, G_CONNECT_SWAPPED);
+      g_signal_connect_object (self->adjustments[i], "value-changed", G_CALLBACK (value_changed_cb),
+                               self, G_CONNECT_SWAPPED);
     }
   fireside_timeline_widget_add_input (self);
 }
@@ -264,14 +302,19 @@ fireside_timeline_widget_init (FiresideTimelineWidget *self)
 GtkWidget *
 fireside_timeline_widget_new (FiresideDocument *document)
 {
-  FiresideTimelineWidget *self = g_object_new (FIRESIDE_TYPE_TIMELINE_WIDGET, "hexpand", TRUE, "vexpand", TRUE, NULL);
+  FiresideTimelineWidget *self =
+      g_object_new (FIRESIDE_TYPE_TIMELINE_WIDGET, "hexpand", TRUE, "vexpand", TRUE, NULL);
 
   self->document = g_object_ref (document);
   self->camera = fireside_document_get_camera (document, "timeline");
-  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (self->camera, "changed", G_CALLBACK (document_changed_cb), self, G_CONNECT_SWAPPED);
-  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (place_lanes), self, G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (document, "selection-changed", G_CALLBACK (follow_selection), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (self->camera, "changed", G_CALLBACK (document_changed_cb), self,
+                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (adw_style_manager_get_default (), "notify", G_CALLBACK (place_lanes),
+                           self, G_CONNECT_SWAPPED);
   document_changed_cb (self);
   return GTK_WIDGET (self);
 }
@@ -288,7 +331,10 @@ fireside_timeline_widget_locate (FiresideTimelineWidget *self, FiresideLaneItem 
   const FiresideLanePainter *painter = &self->painter;
   gboolean is_line = item.index == FIRESIDE_NONE;
   double left = is_line ? painter->left : round (fireside_lane_painter_get_x (painter, item.start));
-  double right = is_line ? painter->flames.x + painter->flames.width : round (fireside_lane_painter_get_x (painter, item.end));
+  double right = is_line ? painter->flames.x + painter->flames.width
+                         : round (fireside_lane_painter_get_x (painter, item.end));
 
-  return GRAPHENE_RECT_INIT ((float) left, (float) (painter->top + item.line * painter->flames.row_step), (float) MAX (right - left, 1), (float) painter->flames.row_step);
+  return GRAPHENE_RECT_INIT ((float) left,
+                             (float) (painter->top + item.line * painter->flames.row_step),
+                             (float) MAX (right - left, 1), (float) painter->flames.row_step);
 }
