@@ -128,8 +128,9 @@ fireside_derived_origin_new_reversed (FiresideOrigin *origin)
   return FIRESIDE_ORIGIN (self);
 }
 
+/* GVariant limits how deep a value can be nested. */
 FiresideOrigin *
-fireside_origin_new_from_variant (GVariant *variant)
+fireside_origin_new_from_variant (GVariant *variant) /* NOLINT(misc-no-recursion) */
 {
   g_autoptr (GVariant) inner = g_variant_lookup_value (variant, "source", G_VARIANT_TYPE_VARDICT);
   g_autoptr (FiresideOrigin) source = NULL;

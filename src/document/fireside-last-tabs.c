@@ -117,5 +117,5 @@ fireside_last_tabs_forget (void)
 {
   g_autofree char *path = get_path ();
 
-  g_remove (path);
+  g_unlink (path);
 }

@@ -88,7 +88,9 @@ class Saving(CliTest):
         self.assertIn("load (/home/ann/db/util.py:3)", [row[0] for row in self.top("k.fireside")])
 
     def test_refusals(self) -> None:
-        self.assertIn(".fireside", self.refusal("export", "stacks", "--keep-private", "-o", "a.svg"))
+        self.assertIn(
+            ".fireside", self.refusal("export", "stacks", "--keep-private", "-o", "a.svg")
+        )
         self.refusal("export", "stacks", "--search", "(", "-o", "s.fireside")
         self.assertFalse((self.folder / "s.fireside").exists())
 

@@ -70,7 +70,7 @@ test_save_and_reopen (void)
   ui_open (path);
   g_assert_cmpstr (fireside_document_get_search (ui_get_document ()), ==, "lex");
   assert_shows (ui_get_window (), "matches");
-  g_remove (path);
+  g_unlink (path);
   g_rmdir (folder);
 }
 
