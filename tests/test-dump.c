@@ -11,10 +11,12 @@ typedef struct
   gboolean with_private;
 } Dump;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses) */
 #define EACH(type, item, array)                                                                    \
   for (const type *item = (array) != NULL && (array)->len > 0 ? (gpointer) (array)->data : NULL;   \
        item != NULL;                                                                               \
        item = item != &g_array_index (array, type, (array)->len - 1) ? item + 1 : NULL)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #define NUMBERS(...)                                                                               \
   add_numbers (self, (const gint64[]){ __VA_ARGS__ },                                              \
