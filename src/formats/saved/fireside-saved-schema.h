@@ -83,7 +83,7 @@ typedef enum
 typedef struct
 {
   FiresideFieldType type;
-  gsize offset;
+  guint offset;
   guint detail;
   gboolean is_optional; /* an id may be FIRESIDE_NONE, and a text NULL */
   gboolean is_rising;   /* the differences between rows compress better than the values */
