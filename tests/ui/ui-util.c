@@ -222,9 +222,16 @@ ui_try_find (GtkWidget *root, const char *type)
   return search (root, get_type, type);
 }
 
+/* Some widgets are built only once the window is idle. */
 gpointer
 ui_find (const char *type)
 {
+  for (guint i = 0; i < N_QUIET_FRAMES && ui_try_find (ui_get_window (), type) == NULL; i++)
+    {
+      ui_wait_for_paint ();
+      while (g_main_context_iteration (NULL, FALSE))
+        continue;
+    }
   return find (ui_get_window (), get_type, type);
 }
 

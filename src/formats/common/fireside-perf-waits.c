@@ -335,12 +335,17 @@ add_wait (Waits *self, FiresideSample sample, gint64 length, guint32 source, gui
     add_time (self, self->wall, sample, length, source, index);
 }
 
+static FiresideThreadState
+to_thread_state (State state)
+{
+  if (state == STATE_RUNNING)
+    return FIRESIDE_RUNNING;
+  return state == STATE_PREEMPTED ? FIRESIDE_PREEMPTED : FIRESIDE_BLOCKED;
+}
+
 static void
 add_spells (Waits *self, gboolean as_waits)
 {
-  static const FiresideThreadState states[] = { FIRESIDE_RUNNING, FIRESIDE_PREEMPTED,
-                                                FIRESIDE_BLOCKED, FIRESIDE_BLOCKED };
-
   for (guint i = 0; i < self->spells->len; i++)
     {
       const Spell *spell = &g_array_index (self->spells, Spell, i);
@@ -348,9 +353,9 @@ add_spells (Waits *self, gboolean as_waits)
                           ? get_stack (self, self->leaving, spell->sample, spell->state)
                           : FIRESIDE_ROOT;
 
-      fireside_builder_add_spell (
-          self->builder,
-          (FiresideSpell){ spell->start, spell->end, spell->thread, stack, states[spell->state] });
+      fireside_builder_add_spell (self->builder,
+                                  (FiresideSpell){ spell->start, spell->end, spell->thread, stack,
+                                                   to_thread_state (spell->state) });
       if (as_waits && is_waiting (spell->state))
         add_wait (self, (FiresideSample){ stack, spell->thread, spell->start },
                   spell->end - spell->start, self->leaving, spell->sample);
