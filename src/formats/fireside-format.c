@@ -26,6 +26,7 @@ extern const FiresideFormat fireside_stack_counts_format;
 extern const FiresideFormat fireside_sysprof_format;
 
 /* The first format to recognise a file reads it, so the weaker a signature, the later its row. */
+/* clang-format off */
 static const FiresideFormat *const formats[] = {
   &fireside_saved_format,
   &fireside_perf_data_format,
@@ -51,6 +52,7 @@ static const FiresideFormat *const formats[] = {
   &fireside_folded_format,
   NULL,
 };
+/* clang-format on */
 
 const FiresideFormat *const *
 fireside_format_get_all (void)
