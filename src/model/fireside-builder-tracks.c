@@ -149,13 +149,16 @@ finish_markers (FiresideBuilder *self, GArray *markers)
 }
 
 /* The last point before the run gives the value with which the run begins. Returns whether any
- * point is left. */
+ * point is left. A run whose samples have no times keeps all points. */
 static gboolean
 finish_points (const FiresideProfile *profile, GArray *points)
 {
   guint n_kept = 0;
 
   g_array_sort (points, compare_times);
+  if (profile->first_time > profile->last_time)
+    return points->len > 0;
+
   for (guint i = 0; i < points->len; i++)
     {
       FiresideCounterPoint point = g_array_index (points, FiresideCounterPoint, i);

@@ -267,6 +267,39 @@ spread (FiresideActivity *self, double from, double to, double cost)
     self->bins[bin] += cost * (MIN (to, bin + 1) - MAX (from, bin)) / (to - from);
 }
 
+/* A bin has the highest value that the counter takes in it, so that no peak is lost. */
+static FiresideActivity *
+measure_level (FiresideProfile *profile)
+{
+  const FiresideTracks *tracks = fireside_profile_get_tracks (profile);
+  const FiresideCounter *counter = tracks != NULL && tracks->counters->len > 0
+                                       ? &g_array_index (tracks->counters, FiresideCounter, 0)
+                                       : NULL;
+  const FiresideCounterPoint *points =
+      counter != NULL ? (gconstpointer) counter->points->data : NULL;
+  guint last = counter != NULL ? counter->points->len - 1 : 0;
+  double length = last > 0 ? (double) points[last].time - (double) points[0].time : 0;
+  FiresideActivity *self;
+
+  if (length <= 0)
+    return NULL;
+
+  self = g_atomic_rc_box_new0 (FiresideActivity);
+  *self = (FiresideActivity){ length / 1e9, G_MAXUINT, .level = counter };
+  for (guint i = 0; i <= last; i++)
+    {
+      double from = ((double) points[i].time - (double) points[0].time) / length;
+      double to = ((double) points[MIN (i + 1, last)].time - (double) points[0].time) / length;
+      guint bin = MIN ((guint) (from * FIRESIDE_ACTIVITY_BINS), FIRESIDE_ACTIVITY_BINS - 1);
+
+      do
+        self->bins[bin] = fmax (self->bins[bin], points[i].value);
+      while (++bin < MIN (to, 1) * FIRESIDE_ACTIVITY_BINS);
+      self->peak = fmax (self->peak, points[i].value);
+    }
+  return self;
+}
+
 FiresideActivity *
 fireside_measure_activity (FiresideAnalysis *analysis, const FiresideLight *light)
 {
@@ -281,7 +314,7 @@ fireside_measure_activity (FiresideAnalysis *analysis, const FiresideLight *ligh
   double scale;
 
   if (!fireside_analysis_has_times (analysis))
-    return NULL;
+    return light == NULL ? measure_level (run->profile) : NULL;
 
   shaped = query->transforms->len > 0 || light != NULL
                ? fireside_analysis_shape_stacks (analysis, n_runs - 1)

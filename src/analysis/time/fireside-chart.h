@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/time/fireside-moments.h"
+#include "model/fireside-tracks.h"
 
 /* What a run did when. Any thread may call. */
 
@@ -41,8 +42,13 @@ typedef struct
   double duration; /* in seconds */
   guint n_samples;
   double bins[FIRESIDE_ACTIVITY_BINS];
+
+  /* Where samples have no times, the bins may show a counter instead, such as the size of the heap.
+   * It belongs to the run. */
+  const FiresideCounter *level;
+  double peak;
 } FiresideActivity;
 
-/* A GRcBox, or NULL without times. With a @light, only what that lights up counts. */
+/* A GRcBox, or NULL without times or a counter. With a @light, only what that lights up counts. */
 FiresideActivity *fireside_measure_activity (FiresideAnalysis *analysis,
                                              const FiresideLight *light);

@@ -6,6 +6,7 @@
 #include <glib/gi18n.h>
 
 #include "document/fireside-query-edits.h"
+#include "model/fireside-name.h"
 #include "render/picture/fireside-ruler.h"
 #include "render/text/fireside-filters.h"
 #include "ui/widgets/fireside-snapshot.h"
@@ -85,8 +86,12 @@ paint_bars (FiresideActivityStrip *self,
     n_bars /= 2;
   for (guint i = 0; i < FIRESIDE_ACTIVITY_BINS; i++)
     {
-      highest = fmax (highest, wholes[i * n_bars / FIRESIDE_ACTIVITY_BINS] += activity->bins[i]);
-      heights[i * n_bars / FIRESIDE_ACTIVITY_BINS] += part->bins[i];
+      guint bar = i * n_bars / FIRESIDE_ACTIVITY_BINS;
+
+      wholes[bar] = activity->level != NULL ? fmax (wholes[bar], activity->bins[i])
+                                            : wholes[bar] + activity->bins[i];
+      heights[bar] = activity->level != NULL ? wholes[bar] : heights[bar] + part->bins[i];
+      highest = fmax (highest, wholes[bar]);
     }
 
   for (guint i = 0; i < n_bars; i++)
@@ -117,6 +122,17 @@ paint_range (FiresideActivityStrip *self,
   fireside_picture_add_box (picture, right - 1, 0, 2, height, color);
 }
 
+static char *
+describe_level (const FiresideActivity *activity)
+{
+  g_autofree char *name = fireside_name_limit (activity->level->name);
+  g_autofree char *peak =
+      fireside_format_amount (activity->peak, activity->level->unit, FIRESIDE_NUMBERS_LOCAL);
+
+  /* Translators: the name of a counter, such as "heap", and its highest value. */
+  return g_strdup_printf (_ ("%s through the run, with a peak of %s"), name, peak);
+}
+
 static void
 fireside_activity_strip_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 {
@@ -131,9 +147,15 @@ fireside_activity_strip_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
   FiresideRuler ruler = {
     0, self->activity->duration, MARGIN, RULER_HEIGHT, get_room (self), RULER_HEIGHT - 2
   };
+  g_autofree char *level = self->activity->level != NULL ? describe_level (self->activity) : NULL;
   Range range;
 
-  fireside_ruler_paint (&ruler, FIRESIDE_NUMBERS_LOCAL, picture);
+  /* A counter's clock need not count seconds, so it has words in place of a ruler. */
+  if (level != NULL)
+    fireside_picture_add_text (picture, MARGIN, RULER_HEIGHT / 2.0, level, FIRESIDE_FONT_BODY,
+                               palette->dim_text);
+  else
+    fireside_ruler_paint (&ruler, FIRESIDE_NUMBERS_LOCAL, picture);
   paint_bars (self, self->activity, gtk_widget_get_height (widget),
               fireside_color_with_alpha (palette->better, 0x70), picture);
   if (selected != NULL)
@@ -156,7 +178,9 @@ describe (FiresideActivityStrip *self, Range range)
 {
   g_autofree char *times =
       fireside_describe_time_range (range.from, range.to, FIRESIDE_NUMBERS_LOCAL);
-  g_autofree char *label = g_strdup_printf (_ ("Time range: %s"), times);
+  g_autofree char *label = self->activity->level != NULL
+                               ? describe_level (self->activity)
+                               : g_strdup_printf (_ ("Time range: %s"), times);
 
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL, label, -1);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -173,6 +197,8 @@ update (FiresideActivityStrip *self)
     return;
   g_clear_pointer (&self->activity, g_atomic_rc_box_release);
   self->activity = g_atomic_rc_box_acquire (activity);
+  g_object_set (self, "can-target", activity->level == NULL, "focusable", activity->level == NULL,
+                NULL);
   self->picks_second &= get_range (self, &range);
   describe (self, range);
 }
