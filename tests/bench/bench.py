@@ -100,6 +100,9 @@ OPERATIONS = [
         'asm "$1" work',
         [Peer("perf annotate", 'perf annotate -i "$1" --stdio work', 2)],
     ),
+    Operation(
+        "to table", "heaptrack", 'top "$1"', [Peer("heaptrack_print", 'heaptrack_print "$1"', 5)]
+    ),
     Operation("to table", "pprof", 'top "$1"', [Peer("pprof", 'go tool pprof -top "$1"', 10)]),
     Operation(
         "to call graph",

@@ -295,7 +295,22 @@ def long_function(scale: float) -> Iterator[bytes]:
         yield Path(folder, "perf.data").read_bytes()
 
 
+def recorded_heaptrack(scale: float) -> Iterator[bytes]:
+    """Python parses its own library, with every object from malloc: about 20 million lines."""
+    script = (
+        "import ast, inspect, argparse\n"
+        "text = inspect.getsource(argparse)\n"
+        f"for _ in range({max(round(60 * scale), 1)}): ast.dump(ast.parse(text))"
+    )
+    record = ["env", "PYTHONMALLOC=malloc", "heaptrack", "-o", "heap", "/usr/bin/python3"]
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "parse.py").write_text(script)
+        subprocess.run([*record, "parse.py"], cwd=folder, check=True, capture_output=True)
+        yield Path(folder, "heap.zst").read_bytes()
+
+
 INPUTS = [
+    Input("heaptrack.python.zst", "heaptrack", recorded_heaptrack, needs=("heaptrack", "zstd")),
     Input("long-function.data", "long-function", long_function, needs=("perf", "gcc")),
     Input("generated.cpuprofile", "cpuprofile", cpuprofile),
     # A million nodes, and a million samples with times.
