@@ -17,6 +17,7 @@
 #include "base/fireside-string-pool.h"
 #include "formats/common/fireside-frame-name.h"
 #include "formats/fireside-format.h"
+#include "io/fireside-parallel.h"
 #include "model/fireside-tracks.h"
 
 #define NEWEST_VERSION 3
@@ -65,9 +66,11 @@ typedef struct
   guint64 last_allocated; /* the kind of the last event if that was "+", and else none */
   guint32 counter;
   gboolean has_ended;
+  const char *refusal; /* why the file cannot be read, or NULL */
 } Reader;
 
-/* Takes the next field off a line, which ends in a NUL. Returns FALSE if there is none. */
+/* Takes the next field off a line, which some other character follows. Returns FALSE if there is
+ * none. */
 static inline gboolean
 take_number (const char **at, guint64 *value)
 {
@@ -92,14 +95,14 @@ take_string (Reader *self, const char **at)
 }
 
 static void
-read_string (Reader *self, const char *at)
+read_string (Reader *self, const char *at, const char *end)
 {
   guint64 length;
   guint32 id;
 
   if (self->version >= 3)
     take_number (&at, &length);
-  id = fireside_string_pool_add (self->pool, fireside_span (at + (*at == ' ')));
+  id = fireside_string_pool_add (self->pool, fireside_span_between (MIN (at + 1, end), end));
   g_array_append_val (self->strings, id);
 }
 
@@ -203,26 +206,28 @@ keep_peak (Reader *self)
   self->is_at_peak = FALSE;
 }
 
-static gboolean
-read_event (Reader *self, const char *at, gboolean allocates)
+/* Whether a block is allocated or freed cannot be foreseen, so that is computed with, and not
+ * branched on. */
+static inline gboolean
+add_event (Reader *self, guint64 index, gboolean allocates)
 {
-  guint64 index;
+  gint64 change = 2 * (gint64) allocates - 1;
   Kind *kind;
 
-  if (!take_number (&at, &index) || index >= self->kinds->len)
+  if (index >= self->kinds->len)
     return FALSE;
 
   kind = &g_array_index (self->kinds, Kind, index);
-  if (!allocates && kind->n_held == 0)
+  if (kind->n_held + change < 0)
     return FALSE;
-  if (!allocates && self->is_at_peak)
+  if (self->is_at_peak && !allocates)
     keep_peak (self);
 
   kind->n_allocated += allocates;
-  kind->n_held += allocates ? 1 : -1;
-  kind->n_temporary += !allocates && index == self->last_allocated;
-  self->last_allocated = allocates ? index : G_MAXUINT64;
-  self->held += (guint64) (allocates ? kind->size : -kind->size);
+  kind->n_held += change;
+  kind->n_temporary += (index == self->last_allocated) & (allocates ^ 1);
+  self->last_allocated = index | ((guint64) allocates - 1);
+  self->held += (guint64) (change * kind->size);
   self->is_at_peak |= self->held > self->peak;
   self->peak = MAX (self->peak, self->held);
   self->recent_peak = MAX (self->recent_peak, self->held);
@@ -251,15 +256,15 @@ static gboolean
 read_line (Reader *self, FiresideSpan line)
 {
   const char *at = line.data + 1;
-  guint64 tool;
+  guint64 number;
 
-  switch (line.data[0])
+  switch (line.length > 0 ? line.data[0] : '#')
     {
     case '+':
     case '-':
-      return read_event (self, at, line.data[0] == '+');
+      return take_number (&at, &number) && add_event (self, number, line.data[0] == '+');
     case 's':
-      read_string (self, at);
+      read_string (self, at, fireside_span_end (line));
       return TRUE;
     case 'i':
       read_address (self, at);
@@ -271,10 +276,19 @@ read_line (Reader *self, FiresideSpan line)
     case 'c':
       return read_time (self, at);
     case 'v':
-      return take_number (&at, &tool) && take_number (&at, &self->version);
+      if (take_number (&at, &number) && take_number (&at, &self->version)
+          && self->version > NEWEST_VERSION)
+        self->refusal = _ ("This file is from a newer heaptrack than Fireside knows");
+      return TRUE;
+    case 'x':
+    case 'm':
+      self->refusal = _ (
+          "This is a raw recording, which has no names. Open the result of “heaptrack -i FILE”.");
+      return TRUE;
     case 'X':
-      fireside_builder_add_fact (self->builder, _ ("Command"),
-                                 fireside_span_trim (fireside_span (at)));
+      fireside_builder_add_fact (
+          self->builder, _ ("Command"),
+          fireside_span_trim (fireside_span_between (at, fireside_span_end (line))));
       return TRUE;
     case 'A':
       fireside_builder_add_note (
@@ -327,37 +341,49 @@ add_samples (Reader *self)
     }
 }
 
-static gboolean
-read_lines (Reader *self, GError **error)
+/* Nearly all lines are events. This takes those at the start of @block without looking for the ends
+ * of their lines first. */
+static void
+read_events (Reader *self, FiresideBlock *block)
 {
+  const char *line = block->unread.data, *end = fireside_span_end (block->unread);
+
+  while (line < end && (*line == '+') | (*line == '-'))
+    {
+      const char *at = line + 1;
+      guint64 index;
+
+      if (!take_number (&at, &index) || *at != '\n' || !add_event (self, index, *line == '+'))
+        break;
+      line = at + 1;
+      block->n_read++;
+    }
+  block->unread = fireside_span_between (line, end);
+}
+
+static void
+parse (gpointer data, FiresideBlock *block)
+{
+  Reader *self = data;
+  const char *end = fireside_span_end (block->unread);
   FiresideSpan line;
 
-  for (guint n = 1; fireside_input_next_line (self->input, &line); n++)
-    {
-      if (line.length == 0)
-        continue;
-      if (line.data[0] == 'x' || line.data[0] == 'm')
-        return fireside_input_fail (self->input, error,
-                                    _ ("This is a raw recording, which has no names. Open the "
-                                       "result of “heaptrack -i FILE”."));
-      if (self->version > NEWEST_VERSION)
-        return fireside_input_fail (self->input, error,
-                                    _ ("This file is from a newer heaptrack than Fireside knows"));
+  /* A line that is cut short would name another kind. */
+  for (read_events (self, block); self->refusal == NULL && fireside_block_next_line (block, &line)
+                                  && (fireside_span_end (line) < end || line.data[0] == '#');
+       read_events (self, block))
+    if (!read_line (self, fireside_span_trim_end (line)))
+      fireside_block_skip_line (block);
 
-      /* A line that is cut short would name another kind. */
-      if (line.data[0] != '#' && fireside_input_is_line_unfinished (self->input))
-        break;
-      if (!read_line (self, line))
-        fireside_input_skip_line (self->input);
-      if (n % 65536 == 0)
-        fireside_input_may_hold (
-            self->input, 2
-                             * (self->kinds->len * sizeof (Kind) + self->nodes->len * sizeof (Node)
-                                + self->frames->len * (sizeof (FiresideFrame) + sizeof (Address))
-                                + self->strings->len * sizeof (guint32)
-                                + fireside_string_pool_get_size (self->pool)));
-    }
-  return TRUE;
+  if (self->refusal != NULL)
+    fireside_input_stop (
+        self->input, g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_INVALID, self->refusal));
+  fireside_input_may_hold (
+      self->input,
+      2
+          * (self->kinds->len * sizeof (Kind) + self->nodes->len * sizeof (Node)
+             + self->frames->len * (sizeof (FiresideFrame) + sizeof (Address))
+             + self->strings->len * sizeof (guint32) + fireside_string_pool_get_size (self->pool)));
 }
 
 static gboolean
@@ -385,8 +411,7 @@ read_heaptrack (FiresideInput *input, GError **error)
 
   self.counter = fireside_builder_add_counter (builder, fireside_span ("heap"), FIRESIDE_UNIT_BYTES,
                                                FIRESIDE_UNKNOWN);
-  if (!read_lines (&self, error))
-    return FALSE;
+  fireside_read_in_order (input, parse, &self);
   if (self.version == 0)
     return fireside_input_fail (input, error, _ ("No line gives the version of heaptrack"));
 

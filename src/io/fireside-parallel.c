@@ -104,13 +104,15 @@ take_block (Job *job, GString *text, guint64 *turn)
 }
 
 static void
-merge_block (Job *job, const FiresideBlock *block, GPtrArray *mergers, guint64 turn)
+merge_block (Job *job, FiresideBlock *block, GPtrArray *mergers, guint64 turn)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&job->merge_lock);
 
   while (job->n_merged != turn)
     g_cond_wait (&job->merged, &job->merge_lock);
 
+  if (job->format->parser_new == NULL)
+    job->format->parse ((gpointer) job->layout, block);
   for (guint i = 0; i < mergers->len; i++)
     fireside_builder_merger_run (mergers->pdata[i]);
 
@@ -132,7 +134,7 @@ worker (gpointer data)
   g_autoptr (GPtrArray) mergers =
       g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_builder_merger_free);
   g_autoptr (GString) text = g_string_new (NULL);
-  gpointer parser;
+  gpointer parser = NULL;
   guint64 turn;
 
   for (guint i = 0; i < job->n_runs; i++)
@@ -140,17 +142,20 @@ worker (gpointer data)
       g_ptr_array_add (builders, fireside_builder_new ());
       g_ptr_array_add (mergers, fireside_builder_merger_new (job->runs[i], builders->pdata[i]));
     }
-  parser = job->format->parser_new ((FiresideBuilder *const *) builders->pdata, job->layout);
+  if (job->format->parser_new != NULL)
+    parser = job->format->parser_new ((FiresideBuilder *const *) builders->pdata, job->layout);
 
   while (take_block (job, text, &turn))
     {
       FiresideBlock block = { .unread = { text->str, text->len } };
 
-      job->format->parse (parser, &block);
+      if (parser != NULL)
+        job->format->parse (parser, &block);
       merge_block (job, &block, mergers, turn);
     }
 
-  job->format->parser_free (parser);
+  if (parser != NULL)
+    job->format->parser_free (parser);
   return NULL;
 }
 
@@ -191,4 +196,12 @@ fireside_read_in_parallel (FiresideInput *input,
   g_mutex_clear (&job.read_lock);
   g_mutex_clear (&job.merge_lock);
   g_cond_clear (&job.merged);
+}
+
+void
+fireside_read_in_order (FiresideInput *input,
+                        void (*parse) (gpointer reader, FiresideBlock *block),
+                        gpointer reader)
+{
+  fireside_read_in_parallel (input, &(FiresideLineFormat){ .parse = parse }, reader, NULL, 0);
 }

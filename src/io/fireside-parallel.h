@@ -36,6 +36,12 @@ void fireside_read_in_parallel (FiresideInput *input,
                                 FiresideBuilder *const *runs,
                                 guint n_runs);
 
+/* For a format whose lines depend on all before them. Other threads read and unpack the next blocks
+ * while one parses. @parse is called from any of them, but for one block at a time and in order. */
+void fireside_read_in_order (FiresideInput *input,
+                             void (*parse) (gpointer reader, FiresideBlock *block),
+                             gpointer reader);
+
 static inline gboolean
 fireside_block_next_line (FiresideBlock *block, FiresideSpan *line)
 {
