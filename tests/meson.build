@@ -56,6 +56,7 @@ suites = {
     'jfr',
     'loader',
     'maqao',
+    'memory',
     'opreport',
     'parallel',
     'perf-report',

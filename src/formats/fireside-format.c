@@ -6,6 +6,7 @@ extern const FiresideFormat fireside_caliper_format;
 extern const FiresideFormat fireside_callgrind_format;
 extern const FiresideFormat fireside_chrome_trace_format;
 extern const FiresideFormat fireside_cpuprofile_format;
+extern const FiresideFormat fireside_dhat_format;
 extern const FiresideFormat fireside_firefox_format;
 extern const FiresideFormat fireside_flamegraph_svg_format;
 extern const FiresideFormat fireside_flamegraph_text_format;
@@ -14,6 +15,7 @@ extern const FiresideFormat fireside_gprof_format;
 extern const FiresideFormat fireside_heaptrack_format;
 extern const FiresideFormat fireside_jfr_format;
 extern const FiresideFormat fireside_maqao_format;
+extern const FiresideFormat fireside_massif_format;
 extern const FiresideFormat fireside_opreport_format;
 extern const FiresideFormat fireside_perf_data_format;
 extern const FiresideFormat fireside_perf_report_format;
@@ -40,6 +42,8 @@ static const FiresideFormat *const formats[] = {
   &fireside_flamegraph_svg_format,
   &fireside_pprof_format,
   &fireside_heaptrack_format,
+  &fireside_massif_format,
+  &fireside_dhat_format,
   &fireside_callgrind_format,
   &fireside_perf_report_format,
   &fireside_maqao_format,

@@ -53,9 +53,6 @@ static const struct
   { MAGIC ("Nettrace"), NULL,
     N_ ("This is a .NET trace. Open the result of “dotnet-trace convert --format speedscope "
         "FILE”.") },
-  { MAGIC ("desc: "), "\ntime_unit: ",
-    N_ ("This is the output of Valgrind’s Massif. Record with “--xtree-memory=full” and open the "
-        ".kcg file.") },
   { MAGIC ("<"), "<objects>",
     N_ ("This is a profile of Sysprof 1, whose XML Fireside does not read. Record with "
         "“sysprof-cli”.") },

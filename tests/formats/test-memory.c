@@ -1,0 +1,87 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+
+#include "model/fireside-tracks.h"
+#include "test-util.h"
+
+static void
+assert_stacks (GPtrArray *runs, const char *metric, const char *want)
+{
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, metric);
+
+  assert_folded (fireside_analysis_get_tree (analysis), want);
+}
+
+static void
+test_heaptrack (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_fixture ("heaptrack/store.txt", "heaptrack");
+
+  /* On its own, main holds 200 bytes later on, but only 100 at the peak. */
+  assert_stacks (runs, NULL, "main 100\nmain;load;grow 2000\n");
+  assert_stacks (runs, "leaked", "main 200\n");
+  assert_stacks (runs, "allocations", "main 3\nmain;load;grow 2\n");
+  assert_stacks (runs, "allocated", "main 300\nmain;load;grow 2000\n");
+  assert_stacks (runs, "temporary", "main 1\nmain;load;grow 1\n");
+  g_assert_cmpuint (test_count_notes (runs->pdata[0]), ==, 0);
+  test_assert_refused (fireside_span ("v 10400 3\nx 6 /store\n"), "heaptrack -i");
+}
+
+static void
+test_massif (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_fixture ("massif/store.out", "massif");
+
+  assert_stacks (runs, NULL,
+                 "[not listed] 100\nload(int);allocate 5\nmain;load(int);allocate 895\n");
+  assert_stacks (runs, "last", "main 40\n");
+  g_assert_true (test_has_note (runs->pdata[0], "callers of 105"));
+}
+
+static void
+test_massif_cut (void)
+{
+  g_autoptr (GString) text = test_read_fixture ("massif/store.out");
+  g_autoptr (GPtrArray) runs = NULL;
+
+  g_string_truncate (text, (gsize) (strstr (text->str, " n0: 40") - text->str));
+  runs = test_load_text (text->str, "massif");
+  g_assert_true (test_has_note (runs->pdata[0], "cut off"));
+  test_assert_refused (fireside_span_between (text->str, strstr (text->str, " n0: 100")),
+                       "cut off");
+}
+
+static void
+test_dhat (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_fixture ("dhat/store.json", "dhat");
+
+  assert_stacks (runs, NULL, "main;<T as a::B>::load 500\nmain;build;build 300\n");
+  assert_stacks (runs, "leaked", "main;<T as a::B>::load 500\n");
+  assert_stacks (runs, "allocated", "main;<T as a::B>::load 500\nmain;build;build 900\n");
+  assert_stacks (runs, "allocations", "main;<T as a::B>::load 1\nmain;build;build 3\n");
+  assert_stacks (runs, "read", "main;build;build 7\n");
+}
+
+static void
+test_dhat_copies (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_text (
+      "{\"dhatFileVersion\":2,\"mode\":\"copy\",\"pps\":[{\"tb\":64,\"tbk\":2,\"fs\":[1]}],"
+      "\"ftbl\":[\"[root]\",\"0x1: main (m.c:1)\"]}",
+      "dhat");
+
+  assert_stacks (runs, NULL, "main 64\n");
+  assert_stacks (runs, "copies", "main 2\n");
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, NULL);
+  g_test_add_func ("/memory/heaptrack", test_heaptrack);
+  g_test_add_func ("/memory/massif", test_massif);
+  g_test_add_func ("/memory/massif-cut", test_massif_cut);
+  g_test_add_func ("/memory/dhat", test_dhat);
+  g_test_add_func ("/memory/dhat-copies", test_dhat_copies);
+  return g_test_run ();
+}
