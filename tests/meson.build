@@ -62,6 +62,7 @@ suites = {
     'perf-report',
     'perf-script',
     'pprof',
+    'printed-tables',
     'pstats',
     'round-trip',
     'saved',

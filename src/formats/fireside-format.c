@@ -16,6 +16,7 @@ extern const FiresideFormat fireside_heaptrack_format;
 extern const FiresideFormat fireside_jfr_format;
 extern const FiresideFormat fireside_maqao_format;
 extern const FiresideFormat fireside_massif_format;
+extern const FiresideFormat fireside_nvidia_summary_format;
 extern const FiresideFormat fireside_opreport_format;
 extern const FiresideFormat fireside_perf_data_format;
 extern const FiresideFormat fireside_perf_report_format;
@@ -26,6 +27,8 @@ extern const FiresideFormat fireside_saved_format;
 extern const FiresideFormat fireside_speedscope_format;
 extern const FiresideFormat fireside_stack_counts_format;
 extern const FiresideFormat fireside_sysprof_format;
+extern const FiresideFormat fireside_visual_studio_format;
+extern const FiresideFormat fireside_vtune_format;
 
 /* The first format to recognise a file reads it, so the weaker a signature, the later its row. */
 /* clang-format off */
@@ -46,6 +49,9 @@ static const FiresideFormat *const formats[] = {
   &fireside_dhat_format,
   &fireside_callgrind_format,
   &fireside_perf_report_format,
+  &fireside_vtune_format,
+  &fireside_visual_studio_format,
+  &fireside_nvidia_summary_format,
   &fireside_maqao_format,
   &fireside_opreport_format,
   &fireside_caliper_format,

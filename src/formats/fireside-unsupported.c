@@ -20,6 +20,9 @@ static const char instruments_advice[] =
 static const char pprof_advice[] =
     N_ ("This is one of pprof’s older formats. Open the output of “pprof -proto PROGRAM FILE”.");
 
+static const char vtune_advice[] = N_ (
+    "This VTune report is not a table of functions. Open the output of “vtune -report top-down”, "
+    "or of “vtune -report hotspots” without “-group-by”.");
 static const char archive_advice[] =
     N_ ("This is an archive of a kind that Fireside does not open. Unpack it, or use tar or zip.");
 
@@ -34,6 +37,11 @@ static const struct
   { MAGIC ("gmon\0\0\0\1"), NULL,
     N_ ("This is gprof’s raw data. Open the output of “gprof PROGRAM gmon.out”.") },
 
+  { MAGIC ("Module"), "CPU Time", vtune_advice },
+  { MAGIC ("Thread"), "CPU Time", vtune_advice },
+  { MAGIC ("Source "), "CPU Time", vtune_advice },
+  { MAGIC ("Basic Block"), "CPU Time", vtune_advice },
+  { MAGIC ("Index  %"), "CPU Time", vtune_advice },
   { MAGIC ("DAE\n"), NULL, oprofile_advice },
   { MAGIC ("JAVA PROFILE 1.0"), NULL,
     N_ ("This is a Java heap dump, which holds objects and no costs. For allocations, record with "

@@ -1,5 +1,6 @@
 formats_sources = files(
   'common/fireside-addresses.c',
+  'common/fireside-cost-table.c',
   'common/fireside-event-stack.c',
   'common/fireside-frame-name.c',
   'common/fireside-idle.c',
@@ -12,6 +13,7 @@ formats_sources = files(
   'common/fireside-parent-links.c',
   'common/fireside-perf-event.c',
   'common/fireside-perf-waits.c',
+  'common/fireside-printed-table.c',
   'common/fireside-stack-prints.c',
   'common/fireside-units.c',
   'common/fireside-valgrind-stack.c',
@@ -21,10 +23,13 @@ formats_sources = files(
   'fireside-heaptrack.c',
   'fireside-loader.c',
   'fireside-massif.c',
+  'fireside-nvidia-summary.c',
   'fireside-reading.c',
   'fireside-speedscope.c',
   'fireside-stack-counts.c',
   'fireside-unsupported.c',
+  'fireside-visual-studio.c',
+  'fireside-vtune.c',
 )
 
 subdir('caliper')

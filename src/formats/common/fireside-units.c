@@ -75,11 +75,13 @@ fireside_parse_unit (FiresideSpan word)
 
 /* Copies the number at the start of @text without the commas between its thousands, and takes it
  * off. Returns how many decimals it has. */
-static guint
+static int
 take_number (FiresideSpan *text, char digits[MAX_DIGITS])
 {
   const char *at = text->data, *end = fireside_span_end (*text), *point = NULL;
   guint length = 0;
+  gint64 exponent = 0;
+  int decimals;
 
   for (; at < end && length + 1 < MAX_DIGITS; at++)
     {
@@ -93,9 +95,17 @@ take_number (FiresideSpan *text, char digits[MAX_DIGITS])
       digits[length++] = *at;
     }
 
+  decimals = point != NULL ? (int) (at - point - 1) : 0;
+
+  /* An exponent as printf() writes it has a sign and two digits. */
+  if (end - at >= 4 && length + 4 < MAX_DIGITS && g_ascii_tolower (*at) == 'e'
+      && fireside_span_to_integer ((FiresideSpan){ at + 1, 3 }, &exponent))
+    for (guint i = 0; i < 4; i++)
+      digits[length++] = *at++;
+
   digits[length] = '\0';
   *text = fireside_span_between (at, end);
-  return point != NULL ? (guint) (at - point - 1) : 0;
+  return decimals - (int) exponent;
 }
 
 gboolean
@@ -105,7 +115,7 @@ fireside_parse_figure (FiresideSpan text, FiresideFigure *figure)
   static const FiresideScale percent = { FIRESIDE_UNIT_PERCENT, 0, 1 };
   const FiresideScale *scale = &bare;
   char digits[MAX_DIGITS];
-  guint decimals;
+  int decimals;
   double step;
 
   text = fireside_span_trim (text);
