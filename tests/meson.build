@@ -43,6 +43,7 @@ suites = {
     'trend',
   ],
   'formats': [
+    'apple',
     'caliper',
     'callgrind',
     'claims',

@@ -13,7 +13,9 @@ extern const FiresideFormat fireside_flamegraph_text_format;
 extern const FiresideFormat fireside_folded_format;
 extern const FiresideFormat fireside_gprof_format;
 extern const FiresideFormat fireside_heaptrack_format;
+extern const FiresideFormat fireside_instruments_text_format;
 extern const FiresideFormat fireside_jfr_format;
+extern const FiresideFormat fireside_macos_sample_format;
 extern const FiresideFormat fireside_maqao_format;
 extern const FiresideFormat fireside_massif_format;
 extern const FiresideFormat fireside_nvidia_summary_format;
@@ -27,6 +29,7 @@ extern const FiresideFormat fireside_saved_format;
 extern const FiresideFormat fireside_speedscope_format;
 extern const FiresideFormat fireside_stack_counts_format;
 extern const FiresideFormat fireside_sysprof_format;
+extern const FiresideFormat fireside_xctrace_format;
 extern const FiresideFormat fireside_visual_studio_format;
 extern const FiresideFormat fireside_vtune_format;
 
@@ -43,6 +46,7 @@ static const FiresideFormat *const formats[] = {
   &fireside_speedscope_format,
   &fireside_cpuprofile_format,
   &fireside_flamegraph_svg_format,
+  &fireside_xctrace_format,
   &fireside_pprof_format,
   &fireside_heaptrack_format,
   &fireside_massif_format,
@@ -52,6 +56,8 @@ static const FiresideFormat *const formats[] = {
   &fireside_vtune_format,
   &fireside_visual_studio_format,
   &fireside_nvidia_summary_format,
+  &fireside_macos_sample_format,
+  &fireside_instruments_text_format,
   &fireside_maqao_format,
   &fireside_opreport_format,
   &fireside_caliper_format,

@@ -15,8 +15,10 @@
 static const char oprofile_advice[] = N_ ("These are OProfile’s raw samples. Open the output of "
                                           "“opreport --symbols --session-dir=FOLDER”.");
 static const char instruments_advice[] =
-    N_ ("This is a trace of Apple’s Instruments, which Fireside does not read. Record with samply "
-        "or DTrace instead.");
+    N_ ("This is a trace of Apple’s Instruments, whose samples must be exported first. Open the "
+        "output of "
+        "“xctrace export --input FILE.trace --xpath "
+        "'/trace-toc/run[@number=\"1\"]/data/table[@schema=\"time-profile\"]'”.");
 static const char pprof_advice[] =
     N_ ("This is one of pprof’s older formats. Open the output of “pprof -proto PROGRAM FILE”.");
 
@@ -64,7 +66,7 @@ static const struct
   { MAGIC ("<"), "<objects>",
     N_ ("This is a profile of Sysprof 1, whose XML Fireside does not read. Record with "
         "“sysprof-cli”.") },
-  { MAGIC ("<"), "<trace-query-result>", instruments_advice },
+  { MAGIC ("<"), "<trace-toc", instruments_advice },
   { MAGIC ("<!DOCTYPE html>"), "<meta name=\"generator\" content=\"Fireside\">",
     N_ ("This is a page that Fireside exported, not a profile. Open it in a web browser.") },
   { MAGIC ("7z\xbc\xaf\x27\x1c"), NULL, archive_advice },

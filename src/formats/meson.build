@@ -21,7 +21,9 @@ formats_sources = files(
   'fireside-dhat.c',
   'fireside-format.c',
   'fireside-heaptrack.c',
+  'fireside-instruments-text.c',
   'fireside-loader.c',
+  'fireside-macos-sample.c',
   'fireside-massif.c',
   'fireside-nvidia-summary.c',
   'fireside-reading.c',
@@ -30,6 +32,7 @@ formats_sources = files(
   'fireside-unsupported.c',
   'fireside-visual-studio.c',
   'fireside-vtune.c',
+  'fireside-xctrace.c',
 )
 
 subdir('caliper')
