@@ -66,6 +66,7 @@ suites = {
     'printed-tables',
     'pstats',
     'round-trip',
+    'runtimes',
     'saved',
     'speedscope',
     'stack-counts',

@@ -15,7 +15,9 @@ mime_types = [
   'application/x-profile+zstd',
   'application/x-pstats',
   'application/x-speedscope+json',
+  'application/x-stackprof+json',
   'application/x-sysprof-capture',
+  'application/x-xhprof',
   'image/x-flamegraph+svg',
   'text/x-caliper-report',
   'text/x-nvidia-summary',
@@ -28,6 +30,7 @@ mime_types = [
   'text/x-oprofile-report',
   'text/x-perf-report',
   'text/x-perf-script',
+  'text/x-rprof',
   'text/x-stack-counts',
 ]
 

@@ -2,6 +2,7 @@
 
 #include "formats/fireside-format.h"
 
+extern const FiresideFormat fireside_async_profiler_html_format;
 extern const FiresideFormat fireside_caliper_format;
 extern const FiresideFormat fireside_callgrind_format;
 extern const FiresideFormat fireside_chrome_trace_format;
@@ -25,13 +26,16 @@ extern const FiresideFormat fireside_perf_report_format;
 extern const FiresideFormat fireside_perf_script_format;
 extern const FiresideFormat fireside_pprof_format;
 extern const FiresideFormat fireside_pstats_format;
+extern const FiresideFormat fireside_rprof_format;
 extern const FiresideFormat fireside_saved_format;
 extern const FiresideFormat fireside_speedscope_format;
 extern const FiresideFormat fireside_stack_counts_format;
+extern const FiresideFormat fireside_stackprof_format;
 extern const FiresideFormat fireside_sysprof_format;
 extern const FiresideFormat fireside_xctrace_format;
 extern const FiresideFormat fireside_visual_studio_format;
 extern const FiresideFormat fireside_vtune_format;
+extern const FiresideFormat fireside_xhprof_format;
 
 /* The first format to recognise a file reads it, so the weaker a signature, the later its row. */
 /* clang-format off */
@@ -45,6 +49,10 @@ static const FiresideFormat *const formats[] = {
   &fireside_firefox_format,
   &fireside_speedscope_format,
   &fireside_cpuprofile_format,
+  &fireside_stackprof_format,
+  &fireside_xhprof_format,
+  &fireside_async_profiler_html_format,
+  &fireside_rprof_format,
   &fireside_flamegraph_svg_format,
   &fireside_xctrace_format,
   &fireside_pprof_format,

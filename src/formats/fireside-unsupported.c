@@ -60,6 +60,8 @@ static const struct
   { MAGIC ("--- mutex:"), NULL, pprof_advice },
   { MAGIC ("go 1."), " trace",
     N_ ("This is a Go execution trace. Open the output of “go tool trace -pprof=sched FILE”.") },
+  { MAGIC ("\4\b{"), "missed_samples",
+    N_ ("This is stackprof’s binary dump. Open the output of “stackprof --json FILE”.") },
   { MAGIC ("Nettrace"), NULL,
     N_ ("This is a .NET trace. Open the result of “dotnet-trace convert --format speedscope "
         "FILE”.") },

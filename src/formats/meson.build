@@ -18,6 +18,7 @@ formats_sources = files(
   'common/fireside-units.c',
   'common/fireside-valgrind-stack.c',
   'common/fireside-wait-stacks.c',
+  'fireside-async-profiler-html.c',
   'fireside-dhat.c',
   'fireside-format.c',
   'fireside-heaptrack.c',
@@ -27,12 +28,15 @@ formats_sources = files(
   'fireside-massif.c',
   'fireside-nvidia-summary.c',
   'fireside-reading.c',
+  'fireside-rprof.c',
   'fireside-speedscope.c',
   'fireside-stack-counts.c',
+  'fireside-stackprof.c',
   'fireside-unsupported.c',
   'fireside-visual-studio.c',
   'fireside-vtune.c',
   'fireside-xctrace.c',
+  'fireside-xhprof.c',
 )
 
 subdir('caliper')
