@@ -57,7 +57,6 @@ suites = {
     'jfr',
     'loader',
     'maqao',
-    'memory',
     'opreport',
     'parallel',
     'perf-report',
@@ -75,7 +74,7 @@ suites = {
     'tracks',
     'v8',
   ],
-  'render': ['elapsed', 'number', 'picture', 'verdict'],
+  'render': ['elapsed', 'memory', 'number', 'picture', 'verdict'],
   'document': ['camera', 'document', 'history', 'investigation', 'run-list', 'source-file'],
 }
 

@@ -93,20 +93,21 @@ start_tree (Reader *self, FiresideSpan kind)
   g_string_truncate (self->current.tree, 0);
 
   self->highest = MAX (self->highest, self->current.heap);
-  if (self->counter != FIRESIDE_NONE)
-    fireside_builder_add_counter_point (
-        self->builder, self->counter,
-        fireside_cost_multiply (self->current.time, self->time_factor),
-        (double) self->current.heap);
+  fireside_builder_add_counter_point (
+      self->builder, self->counter, fireside_cost_multiply (self->current.time, self->time_factor),
+      (double) self->current.heap);
 }
 
 static void
 read_time_unit (Reader *self, FiresideSpan unit)
 {
+  const char *axis =
+      fireside_span_is (unit, "B") ? _ ("Bytes allocated and freed") : _ ("Instructions");
+
+  /* A clock that counts something else is not converted, and gives the run no duration. */
   self->time_factor = fireside_span_is (unit, "ms") ? 1000000 : 1;
-  if (self->time_factor > 1)
-    self->counter = fireside_builder_add_counter (self->builder, fireside_span ("heap"),
-                                                  FIRESIDE_UNIT_BYTES, FIRESIDE_UNKNOWN);
+  fireside_builder_add_fact (self->builder, _ ("Clock"),
+                             fireside_span (self->time_factor > 1 ? _ ("Time") : axis));
 }
 
 static gboolean
@@ -232,8 +233,8 @@ add_results (Reader *self)
   add_tree (builder, "last", &self->last);
   fireside_builder_describe_metric (
       builder, 1, fireside_span (_ ("Held in the last detailed snapshot")), FALSE);
-  add_size_fact (builder, _ ("Allocator’s overhead at the peak"), self->peak.overhead);
-  add_size_fact (builder, _ ("Stacks at the peak"), self->peak.stacks);
+  add_size_fact (builder, _ ("Overhead at peak"), self->peak.overhead);
+  add_size_fact (builder, _ ("Stacks at peak"), self->peak.stacks);
 
   if (self->is_open || self->is_damaged)
     fireside_builder_note_cut (builder, _ ("A snapshot is cut off, so the peak may be missing."));
@@ -260,13 +261,13 @@ read_massif (FiresideInput *input, GError **error)
   g_autoptr (GString) current = g_string_new (NULL);
   g_autoptr (GString) peak = g_string_new (NULL);
   g_autoptr (GString) last = g_string_new (NULL);
-  Reader self = { fireside_input_add_run (input),
-                  { .tree = current },
-                  { .tree = peak },
-                  { .tree = last },
-                  .counter = FIRESIDE_NONE };
+  Reader self = {
+    fireside_input_add_run (input), { .tree = current }, { .tree = peak }, { .tree = last }
+  };
   FiresideSpan line;
 
+  self.counter = fireside_builder_add_counter (self.builder, fireside_span ("heap"),
+                                               FIRESIDE_UNIT_BYTES, FIRESIDE_UNKNOWN);
   while (fireside_input_next_line (input, &line)
          && fireside_input_may_hold (input, 6 * current->len))
     if (!read_line (&self, fireside_span_trim (line)))

@@ -6,7 +6,8 @@
 
 /* What a run records along its time besides samples: the states of threads, markers and counters.
  * Times are nanoseconds on the clock of the samples. A finished profile's tracks never change, and
- * any thread may read them. Sums have none. */
+ * any thread may read them. Sums have none. Where the samples have no times, a counter's clock may
+ * count something else, such as instructions, and must not be shown as seconds. */
 
 typedef enum
 {

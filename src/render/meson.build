@@ -30,6 +30,7 @@ render_lib = static_library(
   'text/fireside-graph-words.c',
   'text/fireside-headline.c',
   'text/fireside-lane-words.c',
+  'text/fireside-memory-words.c',
   'text/fireside-number.c',
   'text/fireside-timing-words.c',
   'text/fireside-verdict.c',

@@ -28,10 +28,21 @@ static const char *const system_modules[] = {
   "kernel32.dll", "[vdso]", "libjvm.", "libpython", "libnode.", NULL,
 };
 
+/* Valgrind gives an inlined function neither its scope nor its file's folder. These are the headers
+ * through which libstdc++ allocates. */
+static const char *const system_headers[] = {
+  "new_allocator.h", "alloc_traits.h", "allocated_ptr.h", "stl_vector.h", "stl_tree.h",
+  "stl_map.h", "stl_set.h", "stl_list.h", "stl_deque.h", "stl_pair.h", "stl_construct.h",
+  "stl_uninitialized.h", "basic_string.", "vector.tcc",
+  "deque.tcc", "list.tcc", "hashtable_policy.h", "unordered_map.h", "unordered_set.h",
+  "shared_ptr.h", "shared_ptr_base.h", "unique_ptr.h", "std_function.h", NULL,
+};
+
 /* Standard libraries that are compiled into the program, or that have no file. */
 static const char *const system_names[] = {
   "std::", "__gnu_cxx::", "__cxxabiv1::", "operator new", "operator delete", "core::", "alloc::",
-  "<core::", "<alloc::", "<std::", "<built-in ", "<method '", "(garbage collector)", "(program)",
+  "<core::", "<alloc::", "<std::", "<T as alloc::", "<T as core::", "<dhat::",
+  "<built-in ", "<method '", "(garbage collector)", "(program)",
   "RegExp: ", "v8::", "Builtins_", "System.", "php::", "_int_malloc", "_int_free", "_IO_", NULL,
 };
 
@@ -208,6 +219,7 @@ fireside_get_owner (const FiresideFunction *function)
 
   if (function->kind == FIRESIDE_KIND_KERNEL || starts_with_any (function->module, system_folders)
       || starts_with_any (function->file, system_folders)
+      || (function->module == NULL && starts_with_any (function->file, system_headers))
       || holds_any (place, system_folders_anywhere) || strstr (function->name, " node:") != NULL
       || (function->module != NULL
           && starts_with_any (fireside_path_get_name (function->module), system_modules)))

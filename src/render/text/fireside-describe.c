@@ -9,6 +9,7 @@
 #include "model/fireside-name.h"
 #include "render/text/fireside-filters.h"
 #include "render/text/fireside-findings.h"
+#include "render/text/fireside-memory-words.h"
 #include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 
@@ -183,6 +184,8 @@ fireside_list_heading (FiresideAnalysis *analysis,
                         : NULL);
   take_line (lines,
              wanted & FIRESIDE_HEADING_RUNS ? fireside_describe_balance (analysis, style) : NULL);
+  take_line (lines,
+             wanted & FIRESIDE_HEADING_RUNS ? fireside_describe_holders (analysis, style) : NULL);
   take_line (lines, fireside_describe_filters (analysis, style));
   return g_strv_builder_end (lines);
 }

@@ -6,6 +6,7 @@
 
 #include "analysis/catalog/fireside-label.h"
 #include "analysis/compare/fireside-outcome.h"
+#include "render/text/fireside-memory-words.h"
 #include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 
@@ -110,6 +111,24 @@ describe_cost (const FiresideComparison *comparison,
   return g_strdup_printf (_ ("%s costs %s"), name, figure);
 }
 
+/* @callee may be NULL. */
+static char *
+describe_memory (const FiresideComparison *comparison,
+                 const FiresideCause *cause,
+                 FiresideMemoryKind memory,
+                 const char *name,
+                 const char *callee,
+                 FiresideNumbers style)
+{
+  double change = cause->change.new - cause->change.base;
+  g_autofree char *amount = fireside_format_side (comparison, fabs (change), style);
+  g_autofree char *subject =
+      /* Translators: the subject of a sentence, such as "load, called by main, holds 2 MB more". */
+      callee != NULL ? g_strdup_printf (_ ("%s, called by %s,"), callee, name) : g_strdup (name);
+
+  return fireside_describe_memory_change (memory, subject, amount, change > 0);
+}
+
 char *
 fireside_describe_cause (FiresideAnalysis *analysis, guint index, FiresideNumbers style)
 {
@@ -117,12 +136,16 @@ fireside_describe_cause (FiresideAnalysis *analysis, guint index, FiresideNumber
   const FiresideCause *cause = &g_array_index (comparison->causes, FiresideCause, index);
   FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
   g_autofree char *name = fireside_get_name_in_sentence (catalog, cause->entry);
-  g_autofree char *callee = NULL;
+  g_autofree char *callee = cause->kind == FIRESIDE_CAUSE_CALL
+                                ? fireside_get_name_in_sentence (catalog, cause->callee)
+                                : NULL;
+  FiresideMemoryKind memory =
+      fireside_get_memory_kind (comparison->runs[comparison->n_runs - 1].metric);
 
-  if (cause->kind != FIRESIDE_CAUSE_CALL)
+  if (memory != FIRESIDE_MEMORY_NONE && !comparison->by_share)
+    return describe_memory (comparison, cause, memory, name, callee, style);
+  if (callee == NULL)
     return describe_cost (comparison, cause, name, style);
-
-  callee = fireside_get_name_in_sentence (catalog, cause->callee);
   return describe_call (comparison, cause, name, callee, style);
 }
 
@@ -167,11 +190,12 @@ measures_time (const FiresideMetric *metric)
   return g_str_equal (metric->name, "samples") || g_str_has_prefix (metric->name, "cycles");
 }
 
-/* "26% slower", "58% less time" or "3 times as much alloc_space". */
+/* "26% slower", "58% less time" or "3 times as much memory leaked". */
 static char *
 describe_total_change (const FiresideComparison *comparison, FiresideNumbers style)
 {
   const FiresideMetric *metric = comparison->runs[comparison->n_runs - 1].metric;
+  FiresideMemoryKind memory = fireside_get_memory_kind (metric);
   double ratio = comparison->total.new / comparison->total.base;
   g_autofree char *name = fireside_name_limit (metric->name);
   g_autofree char *figure = NULL;
@@ -182,10 +206,16 @@ describe_total_change (const FiresideComparison *comparison, FiresideNumbers sty
       return g_strdup_printf (_ ("The total changes by %s"), figure);
     }
 
+  if (memory != FIRESIDE_MEMORY_NONE)
+    {
+      figure = describe_ratio (ratio, metric->unit == FIRESIDE_UNIT_COUNT, style);
+      return fireside_describe_memory_total (memory, figure);
+    }
+
   if (!measures_time (metric))
     {
       figure = describe_ratio (ratio, FALSE, style);
-      /* Translators: as in "26% more alloc_space", where the last is the name of a metric. */
+      /* Translators: as in "26% more instructions", where the last is the name of a metric. */
       return g_strdup_printf (C_ ("change of a metric", "%s %s"), figure,
                               g_str_equal (name, FIRESIDE_METRIC_WEIGHT) ? _ ("cost") : name);
     }

@@ -8,6 +8,7 @@
 #include "model/fireside-name.h"
 #include "render/text/fireside-findings.h"
 #include "render/text/fireside-headline.h"
+#include "render/text/fireside-memory-words.h"
 #include "render/text/fireside-timing-words.h"
 #include "render/text/fireside-verdict.h"
 #include "ui/widgets/fireside-snapshot.h"
@@ -160,6 +161,8 @@ show_verdict (FiresideVerdictBar *self)
     headline = trend != NULL ? show_trend (self, trend) : show_balance (self);
   if (headline == NULL)
     headline = show_stall (self);
+  if (headline == NULL)
+    headline = fireside_describe_holders (self->analysis, FIRESIDE_NUMBERS_LOCAL);
 
   has_buttons = gtk_widget_get_first_child (GTK_WIDGET (self->changes)) != NULL;
   gtk_label_set_text (self->verdict, headline != NULL ? headline : "");

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
 #include "model/fireside-tracks.h"
+#include "render/text/fireside-headline.h"
+#include "render/text/fireside-memory-words.h"
 #include "test-util.h"
 
 static void
@@ -74,6 +76,45 @@ test_dhat_copies (void)
   assert_stacks (runs, "copies", "main 2\n");
 }
 
+static void
+test_heap_counter (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_fixture ("massif/store.out", "massif");
+  GArray *counters = fireside_profile_get_tracks (runs->pdata[0])->counters;
+  GArray *points = g_array_index (counters, FiresideCounter, 0).points;
+
+  g_assert_cmpuint (points->len, ==, 3);
+  g_assert_cmpint (g_array_index (points, FiresideCounterPoint, 1).time, ==, 5000000);
+  assert_figure (g_array_index (points, FiresideCounterPoint, 1).value, 1000);
+}
+
+static void
+test_holders (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_fixture ("massif/store.out", "massif");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+  g_autofree char *holders = fireside_describe_holders (analysis, FIRESIDE_NUMBERS_PLAIN);
+
+  g_assert_cmpstr (holders, ==, "With what libraries allocate for them: load(int) 90%");
+}
+
+static void
+test_growth (void)
+{
+  g_autoptr (GString) text = test_read_fixture ("heaptrack/store.txt");
+  g_autoptr (GPtrArray) runs = test_load_text (text->str, "heaptrack");
+  g_autoptr (FiresideQuery) query = fireside_query_new ();
+  g_autoptr (FiresideAnalysis) analysis = NULL;
+  g_autofree char *verdict = NULL;
+
+  /* Two blocks grow from 1,000 bytes to 1,210. */
+  g_string_replace (text, "a 3e8", "a 4ba", 1);
+  g_ptr_array_extend_and_steal (runs, test_load_text (text->str, "heaptrack"));
+  analysis = test_query (runs, query);
+  verdict = fireside_describe_verdict (analysis, FIRESIDE_NUMBERS_PLAIN);
+  g_assert_cmpstr (verdict, ==, "20% more memory at the peak: grow holds 420 B more");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -83,5 +124,8 @@ main (int argc, char **argv)
   g_test_add_func ("/memory/massif-cut", test_massif_cut);
   g_test_add_func ("/memory/dhat", test_dhat);
   g_test_add_func ("/memory/dhat-copies", test_dhat_copies);
+  g_test_add_func ("/memory/heap-counter", test_heap_counter);
+  g_test_add_func ("/memory/holders", test_holders);
+  g_test_add_func ("/memory/growth", test_growth);
   return g_test_run ();
 }
