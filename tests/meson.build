@@ -63,6 +63,7 @@ suites = {
     'perf-script',
     'pprof',
     'printed-tables',
+    'printed-reports',
     'pstats',
     'round-trip',
     'runtimes',

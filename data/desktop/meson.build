@@ -31,7 +31,10 @@ mime_types = [
   'text/x-perf-report',
   'text/x-perf-script',
   'text/x-rprof',
+  'text/x-pprof-report',
+  'text/x-pstats-report',
   'text/x-stack-counts',
+  'text/x-v8-tick-report',
 ]
 
 values = {

@@ -25,8 +25,11 @@ extern const FiresideFormat fireside_perf_data_format;
 extern const FiresideFormat fireside_perf_report_format;
 extern const FiresideFormat fireside_perf_script_format;
 extern const FiresideFormat fireside_pprof_format;
+extern const FiresideFormat fireside_pprof_text_format;
 extern const FiresideFormat fireside_pstats_format;
 extern const FiresideFormat fireside_rprof_format;
+extern const FiresideFormat fireside_pstats_text_format;
+extern const FiresideFormat fireside_v8_prof_text_format;
 extern const FiresideFormat fireside_saved_format;
 extern const FiresideFormat fireside_speedscope_format;
 extern const FiresideFormat fireside_stack_counts_format;
@@ -60,6 +63,9 @@ static const FiresideFormat *const formats[] = {
   &fireside_massif_format,
   &fireside_dhat_format,
   &fireside_callgrind_format,
+  &fireside_pprof_text_format,
+  &fireside_pstats_text_format,
+  &fireside_v8_prof_text_format,
   &fireside_perf_report_format,
   &fireside_vtune_format,
   &fireside_visual_studio_format,

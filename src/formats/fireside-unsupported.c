@@ -58,6 +58,9 @@ static const struct
   { MAGIC ("goroutine profile: total "), NULL, pprof_advice },
   { MAGIC ("--- contention:"), NULL, pprof_advice },
   { MAGIC ("--- mutex:"), NULL, pprof_advice },
+  { MAGIC (""), "calls calls% + context",
+    N_ ("This is the output of pprof’s “-tree” or “-peek”. Open the profile itself, or the output "
+        "of “-traces”.") },
   { MAGIC ("go 1."), " trace",
     N_ ("This is a Go execution trace. Open the output of “go tool trace -pprof=sched FILE”.") },
   { MAGIC ("\4\b{"), "missed_samples",

@@ -35,5 +35,11 @@ typedef struct
   gboolean is_whole;
 } FiresidePstatsTable;
 
+/* Describes the function that has this key in a profile. The result borrows the texts. */
+FiresideFunctionInfo fireside_pstats_describe (FiresideSpan file, gint64 line, FiresideSpan name);
+
+/* Adds the metric, with arcs, of a table that a profiler of calls wrote. */
+void fireside_pstats_add_calls (const FiresidePstatsTable *table, FiresideBuilder *builder);
+
 /* Adds the metrics of a table that Python's "profiling.sampling" wrote. */
 void fireside_pstats_add_samples (const FiresidePstatsTable *table, FiresideBuilder *builder);

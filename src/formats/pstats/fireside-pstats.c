@@ -61,26 +61,29 @@ get_name (Reader *self, FiresideMarshalValue name)
   return fireside_span (g_string_chunk_insert_const (self->names, text));
 }
 
+FiresideFunctionInfo
+fireside_pstats_describe (FiresideSpan file, gint64 line, FiresideSpan name)
+{
+  /* Each writer has its own mark for built-ins. */
+  if (file.length == 0 || fireside_span_is (file, "~") || fireside_span_is (file, "<built-in>"))
+    return (FiresideFunctionInfo){ .name = name };
+  return (FiresideFunctionInfo){
+    .name = name, .file = file, .line = fireside_to_line (line), .kind = FIRESIDE_KIND_JIT
+  };
+}
+
 static FiresideMarshalValue
 read_function (Reader *self)
 {
   FiresideMarshalValue file = fireside_marshal_read (&self->marshal);
   FiresideMarshalValue line = fireside_marshal_read (&self->marshal);
   FiresideMarshalValue name = fireside_marshal_read (&self->marshal);
-  FiresideFunctionInfo info = { .name = get_name (self, name) };
+  FiresideFunctionInfo info = fireside_pstats_describe (
+      file.text, fireside_cost_from_double (line.numbers[0], 0), get_name (self, name));
 
   if (file.type != FIRESIDE_MARSHAL_TEXT || self->marshal.cursor.failed
       || (name.type != FIRESIDE_MARSHAL_TEXT && name.type != FIRESIDE_MARSHAL_CODE))
     return (FiresideMarshalValue){ FIRESIDE_MARSHAL_OTHER };
-
-  /* Each writer has its own mark for built-ins. */
-  if (file.text.length > 0 && !fireside_span_is (file.text, "~")
-      && !fireside_span_is (file.text, "<built-in>"))
-    {
-      info.file = file.text;
-      info.line = fireside_to_line (fireside_cost_from_double (line.numbers[0], 0));
-      info.kind = FIRESIDE_KIND_JIT;
-    }
 
   g_array_append_val (self->table.keys, info);
   return (FiresideMarshalValue){ FIRESIDE_MARSHAL_KEY, self->table.keys->len - 1 };
@@ -212,8 +215,8 @@ cap (FiresideCost cost, FiresideCost whole, FiresideCost if_repeated)
   return (double) cost > (double) whole * 1.001 ? if_repeated : whole;
 }
 
-static void
-add_calls (const FiresidePstatsTable *table, FiresideBuilder *builder)
+void
+fireside_pstats_add_calls (const FiresidePstatsTable *table, FiresideBuilder *builder)
 {
   guint32 metric = fireside_builder_add_metric (builder, "time", FIRESIDE_UNIT_SECONDS,
                                                 FIRESIDE_PSTATS_DECIMALS, FIRESIDE_EVIDENCE_ARCS);
@@ -282,7 +285,7 @@ read_run (FiresideInput *input, FiresideCursor *file)
   if (self.is_sampled)
     fireside_pstats_add_samples (&self.table, builder);
   else
-    add_calls (&self.table, builder);
+    fireside_pstats_add_calls (&self.table, builder);
   return builder;
 }
 

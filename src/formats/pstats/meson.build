@@ -1,1 +1,6 @@
-formats_sources += files('fireside-marshal.c', 'fireside-pstats-sampled.c', 'fireside-pstats.c')
+formats_sources += files(
+  'fireside-marshal.c',
+  'fireside-pstats-sampled.c',
+  'fireside-pstats-text.c',
+  'fireside-pstats.c',
+)

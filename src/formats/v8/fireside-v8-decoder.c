@@ -62,15 +62,18 @@ fireside_v8_decoder_free (FiresideV8Decoder *self)
   g_free (self);
 }
 
-static guint32
-add_function (FiresideV8Decoder *self, const Open *open)
+guint32
+fireside_v8_add_function (FiresideBuilder *builder,
+                          FiresideSpan name,
+                          FiresideSpan url,
+                          gint64 line)
 {
   g_autofree char *path = NULL;
   FiresideFunctionInfo info = {
-    .name = fireside_span (open->name->len > 0 ? open->name->str : "(anonymous)"),
-    .file = fireside_url_to_path (fireside_span_of (open->url), &path),
-    .line = fireside_to_line (open->line),
-    .kind = open->url->len > 0 ? FIRESIDE_KIND_JIT : FIRESIDE_KIND_NATIVE,
+    .name = name.length > 0 ? name : fireside_span ("(anonymous)"),
+    .file = fireside_url_to_path (url, &path),
+    .line = fireside_to_line (line),
+    .kind = url.length > 0 ? FIRESIDE_KIND_JIT : FIRESIDE_KIND_NATIVE,
   };
 
   if (fireside_span_is (info.name, "(root)"))
@@ -78,7 +81,7 @@ add_function (FiresideV8Decoder *self, const Open *open)
   if (fireside_span_is (info.name, "(idle)") || fireside_span_is (info.name, "(program)"))
     info.kind = FIRESIDE_KIND_GROUP;
 
-  return fireside_builder_add_function (self->builder, &info);
+  return fireside_builder_add_function (builder, &info);
 }
 
 /* Scripts from eval() and its kin have no URL, so their lines coincide. They count as lying side by
@@ -103,7 +106,10 @@ get_frame (FiresideV8Decoder *self, const Open *open)
   digest = fireside_digest (digest, fireside_span_of (open->url));
   if (!fireside_digest_map_find (&self->frames, digest, &frame))
     {
-      FiresideFunctionStart start = { add_function (self, open), place[1] };
+      FiresideFunctionStart start = { fireside_v8_add_function (
+                                          self->builder, fireside_span (open->name->str),
+                                          fireside_span_of (open->url), open->line),
+                                      place[1] };
 
       frame = self->starts->len;
       g_array_append_val (self->starts, start);

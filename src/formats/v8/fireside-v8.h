@@ -13,6 +13,12 @@ typedef struct _FiresideV8Decoder FiresideV8Decoder;
 /* One thread's profile as it is being read. */
 typedef struct _FiresideV8Profile FiresideV8Profile;
 
+/* Adds a function that starts at @line, counted from 1. Returns FIRESIDE_NONE for V8's root. */
+guint32 fireside_v8_add_function (FiresideBuilder *builder,
+                                  FiresideSpan name,
+                                  FiresideSpan url,
+                                  gint64 line);
+
 /* @json and @builder must outlive the decoder. */
 FiresideV8Decoder *fireside_v8_decoder_new (FiresideJsonReader *json, FiresideBuilder *builder);
 void fireside_v8_decoder_free (FiresideV8Decoder *self);

@@ -5,5 +5,6 @@ formats_sources += files(
   'fireside-trace-samples.c',
   'fireside-trace-threads.c',
   'fireside-v8-decoder.c',
+  'fireside-v8-prof-text.c',
   'fireside-v8-profile.c',
 )
