@@ -104,6 +104,7 @@ scripts = [
   'export',
   'files',
   'graph',
+  'hpc',
   'html',
   'identity',
   'inlining',

@@ -25,6 +25,7 @@ mime_types = [
   'text/x-vtune-report',
   'text/x-flamegraph',
   'text/x-folded-stacks',
+  'text/x-ghc-profile',
   'text/x-gprof-report',
   'text/x-maqao-report',
   'text/x-oprofile-report',
@@ -35,6 +36,7 @@ mime_types = [
   'text/x-pstats-report',
   'text/x-stack-counts',
   'text/x-v8-tick-report',
+  'text/x-tau-profile',
 ]
 
 values = {

@@ -5,6 +5,7 @@
 #include "analysis/sum/fireside-sum.h"
 #include "analysis/trend/fireside-trend.h"
 #include "model/fireside-members.h"
+#include "model/fireside-path.h"
 #include "model/fireside-reverse.h"
 
 /* The first files wait until there are enough to tell how they are to be read. */
@@ -17,6 +18,11 @@ typedef struct
   FiresideSum *sum;
   gboolean is_one_input; /* a folder or an archive, whose files come in no order of the user's */
   gboolean sorts;
+
+  /* These hold the files of a job that is known by its folder, until another file comes. */
+  char *job_path; /* of the first */
+  GPtrArray *job_runs;
+  FiresideSum *job; /* from the second on */
 } Gatherer;
 
 static FiresideSumKind
@@ -64,9 +70,8 @@ add_waiting (Gatherer *self, GError **error)
 }
 
 static gboolean
-take_cb (gpointer data, const char *path, GPtrArray *runs, GError **error)
+take (Gatherer *self, const char *path, GPtrArray *runs, GError **error)
 {
-  Gatherer *self = data;
   FiresideSumKind kind;
 
   if (self->how->takes_one_of_each && !(self->how->keeps_saved_runs && are_saved (runs)))
@@ -101,6 +106,65 @@ finish_sum (FiresideSum *sum, const char *name, gboolean sorts, GError **error)
   if (profile != NULL)
     g_ptr_array_add (one, profile);
   return one;
+}
+
+/* Returns whether the paths differ only in their endings, as "a/profile.0.0.0" and
+ * "a/profile.1.0.0" do. Files that the user has renamed are runs of their own. */
+static gboolean
+are_of_one_job (const char *a, const char *b)
+{
+  static const char ending[] = "\\.\\d+\\.\\d+\\.\\d+(\\.\\w+)?$";
+  g_auto (GStrv) of_a = g_regex_split_simple (ending, a, G_REGEX_RAW, 0);
+  g_auto (GStrv) of_b = g_regex_split_simple (ending, b, G_REGEX_RAW, 0);
+
+  return !g_str_equal (a, b) && g_strcmp0 (of_a[0], of_b[0]) == 0;
+}
+
+/* Takes the files of the job as one run, which is named after their folder. */
+static gboolean
+end_job (Gatherer *self, GError **error)
+{
+  g_autofree char *path = g_steal_pointer (&self->job_path);
+  g_autoptr (GPtrArray) runs = g_steal_pointer (&self->job_runs);
+  g_autoptr (FiresideSum) job = g_steal_pointer (&self->job);
+  g_autofree char *folder = NULL;
+  g_autoptr (GPtrArray) whole = NULL;
+
+  if (job == NULL)
+    return path == NULL || take (self, path, runs, error);
+
+  folder = g_path_get_dirname (path);
+  whole = finish_sum (job, g_str_equal (folder, ".") ? NULL : fireside_path_get_name (folder), TRUE,
+                      error);
+  return whole != NULL && take (self, folder, whole, error);
+}
+
+static gboolean
+take_cb (gpointer data, const char *path, GPtrArray *runs, GError **error)
+{
+  Gatherer *self = data;
+  gboolean is_of_job = runs->len == 1 && fireside_profile_is_of_folder (get_last (runs))
+                       && !(self->is_one_input && self->how->reading == FIRESIDE_READ_TREND);
+
+  if (is_of_job && self->job_path != NULL && are_of_one_job (self->job_path, path))
+    {
+      if (self->job == NULL)
+        {
+          self->job = fireside_sum_new (FIRESIDE_SUM_WHOLE, self->how->metric);
+          if (!fireside_sum_add (self->job, get_last (self->job_runs), self->job_path, error))
+            return FALSE;
+        }
+      return fireside_sum_add (self->job, get_last (runs), path, error);
+    }
+
+  if (!end_job (self, error))
+    return FALSE;
+  if (!is_of_job)
+    return take (self, path, runs, error);
+
+  self->job_path = g_strdup (path);
+  self->job_runs = g_ptr_array_ref (runs);
+  return TRUE;
 }
 
 GPtrArray *
@@ -156,7 +220,11 @@ fireside_gather (GPtrArray *files,
     g_ptr_array_sort (ordered, compare_files);
 
   options.skipped = how->skips_unreadable ? skipped : NULL;
-  is_loaded = fireside_load_each (ordered, &options, take_cb, &self, cancellable, error);
+  is_loaded = fireside_load_each (ordered, &options, take_cb, &self, cancellable, error)
+              && end_job (&self, error);
+  g_free (self.job_path);
+  g_clear_pointer (&self.job_runs, g_ptr_array_unref);
+  g_clear_pointer (&self.job, fireside_sum_free);
   sum = self.sum;
   if (!is_loaded)
     return NULL;

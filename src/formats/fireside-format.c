@@ -3,6 +3,7 @@
 #include "formats/fireside-format.h"
 
 extern const FiresideFormat fireside_async_profiler_html_format;
+extern const FiresideFormat fireside_cali_json_format;
 extern const FiresideFormat fireside_caliper_format;
 extern const FiresideFormat fireside_callgrind_format;
 extern const FiresideFormat fireside_chrome_trace_format;
@@ -12,6 +13,7 @@ extern const FiresideFormat fireside_firefox_format;
 extern const FiresideFormat fireside_flamegraph_svg_format;
 extern const FiresideFormat fireside_flamegraph_text_format;
 extern const FiresideFormat fireside_folded_format;
+extern const FiresideFormat fireside_ghc_prof_format;
 extern const FiresideFormat fireside_gprof_format;
 extern const FiresideFormat fireside_heaptrack_format;
 extern const FiresideFormat fireside_instruments_text_format;
@@ -39,6 +41,7 @@ extern const FiresideFormat fireside_xctrace_format;
 extern const FiresideFormat fireside_visual_studio_format;
 extern const FiresideFormat fireside_vtune_format;
 extern const FiresideFormat fireside_xhprof_format;
+extern const FiresideFormat fireside_tau_format;
 
 /* The first format to recognise a file reads it, so the weaker a signature, the later its row. */
 /* clang-format off */
@@ -56,6 +59,9 @@ static const FiresideFormat *const formats[] = {
   &fireside_xhprof_format,
   &fireside_async_profiler_html_format,
   &fireside_rprof_format,
+  &fireside_cali_json_format,
+  &fireside_ghc_prof_format,
+  &fireside_tau_format,
   &fireside_flamegraph_svg_format,
   &fireside_xctrace_format,
   &fireside_pprof_format,

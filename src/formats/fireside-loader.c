@@ -250,6 +250,7 @@ static gboolean
 add_folder (Loader *self, GFile *folder, GError **error)
 {
   g_autoptr (GFileEnumerator) children = NULL;
+  g_autoptr (GFile) of_time = g_file_get_child (folder, "MULTI__TIME");
   const char *advice = fireside_explain_folder (folder);
   guint first = self->items->len;
   GFileInfo *info = NULL;
@@ -259,6 +260,10 @@ add_folder (Loader *self, GFile *folder, GError **error)
       g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_UNRECOGNIZED, advice);
       return FALSE;
     }
+
+  /* With several counters, TAU writes a folder for each. */
+  if (g_file_query_exists (of_time, NULL))
+    folder = of_time;
 
   self->has_several = TRUE;
   children = g_file_enumerate_children (folder, ATTRIBUTES, G_FILE_QUERY_INFO_NONE,

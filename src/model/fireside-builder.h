@@ -79,7 +79,7 @@ void fireside_builder_note_cut (FiresideBuilder *self, const char *format, ...)
 void fireside_builder_ask_for_binaries (FiresideBuilder *self);
 
 /* Says that the file has one thread of the process @pid, whose other threads are in files like it.
- */
+ * @pid may be FIRESIDE_JOB_OF_FOLDER. */
 void fireside_builder_mark_one_thread (FiresideBuilder *self, gint64 pid);
 
 /* These functions intern a function, a location or a thread: equal arguments give the same id. Ids

@@ -229,9 +229,15 @@ fireside_profile_get_members (FiresideProfile *self, guint *n_members)
 }
 
 gboolean
+fireside_profile_is_of_folder (FiresideProfile *self)
+{
+  return self->process == FIRESIDE_JOB_OF_FOLDER;
+}
+
+gboolean
 fireside_profile_is_sibling (FiresideProfile *self, FiresideProfile *other)
 {
-  return self->process != 0 && self->process == other->process;
+  return self->process > 0 && self->process == other->process;
 }
 
 char *

@@ -318,6 +318,13 @@ GArray *fireside_profile_list_site_costs (FiresideProfile *self, const FiresideM
 /* Returns about how many bytes the profile takes. */
 gsize fireside_profile_get_size (FiresideProfile *self);
 
+/* This stands for the process of a file that does not tell which job it is a thread of. The job is
+ * then the files of its folder that are named alike. */
+#define FIRESIDE_JOB_OF_FOLDER (-1)
+
+/* Whether the profile is one thread of such a job. */
+gboolean fireside_profile_is_of_folder (FiresideProfile *self);
+
 /* Whether the profiler wrote a file for each thread of one process, and these are two of them. */
 gboolean fireside_profile_is_sibling (FiresideProfile *self, FiresideProfile *other);
 
