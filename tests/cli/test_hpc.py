@@ -31,7 +31,7 @@ class ReaderTest(CliTest):
     def test_tau_jobs_stay_apart(self):
         for name in "abc":
             self.make_job(name)
-        self.check(["a", "b", "c", "--sum"], 19.5, {"solve": (6, 15)})
+        self.check(["a", "b", "c"], 19.5, {"solve": (6, 15)})
         self.assertIn("3 runs", self.output("trend", "a", "b", "c"))
 
     def test_tau_arcs(self):
