@@ -70,7 +70,7 @@ static gboolean
 recognize (const FiresideHead *head)
 {
   return (fireside_head_has_json_key (head, "is_value")
-          && fireside_head_has_top_json_key (head, "column_metadata"))
+          && fireside_head_has_json_key (head, "column_metadata"))
          || (fireside_head_has_json_key (head, "data") && has_only_rows (head->text));
 }
 
@@ -146,24 +146,32 @@ push_node (gpointer data, guint32 stack, guint32 node)
                                 fireside_builder_add_function (self->builder, &info), 0);
 }
 
-/* Returns @stack with the line that its last frame was running. */
+/* Returns @stack with the line that its last frame was running. The @module is known only for that
+ * frame, and would set a function apart from itself as a caller, so only nameless code gets it. */
 static guint32
-locate (Reader *self, guint32 stack, FiresideSpan place)
+locate (Reader *self, guint32 stack, FiresideSpan module, FiresideSpan place)
 {
   FiresideStack leaf = fireside_builder_get_stacks (self->builder)->stacks[stack];
+  FiresideFunctionInfo nameless = { fireside_span ("UNKNOWN"), module,
+                                    .kind = FIRESIDE_KIND_UNKNOWN };
   FiresideSpan file;
   guint32 line;
 
-  if (stack == FIRESIDE_ROOT || !fireside_split_file_line (place, &file, &line) || line == 0)
+  if (stack == FIRESIDE_ROOT)
     return stack;
-  return fireside_builder_push (self->builder, leaf.parent, leaf.function,
-                                fireside_builder_add_location (self->builder, file, line));
+  if (fireside_span_is (nameless.name,
+                        fireside_builder_get_function (self->builder, leaf.function)->name))
+    leaf.function = fireside_builder_add_function (self->builder, &nameless);
+  if (fireside_split_file_line (place, &file, &line) && line > 0)
+    leaf.location = fireside_builder_add_location (self->builder, file, line);
+  return fireside_builder_push (self->builder, leaf.parent, leaf.function, leaf.location);
 }
 
 static void
 make_samples (Reader *self, guint path)
 {
   guint ranks = find_column (self, "mpi.rank");
+  guint modules = find_column (self, "module#cali.sampler.pc");
   guint places = find_column (self, "sourceloc#cali.sampler.pc");
   g_autofree guint32 *stacks =
       fireside_link_stacks (self->builder, (guint32 *) (gpointer) self->parents->data,
@@ -178,6 +186,7 @@ make_samples (Reader *self, guint path)
       if (node != FIRESIDE_NONE)
         sample.stack = locate (
             self, fireside_get_linked_stack (self->builder, stacks, self->parents->len, node),
+            get_label (self, get_index (self, row, modules)),
             get_label (self, get_index (self, row, places)));
       if (rank != FIRESIDE_NONE)
         sample.thread = fireside_builder_add_thread (self->builder, fireside_span (name),
