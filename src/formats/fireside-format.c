@@ -5,6 +5,7 @@
 extern const FiresideFormat fireside_async_profiler_html_format;
 extern const FiresideFormat fireside_cali_json_format;
 extern const FiresideFormat fireside_caliper_format;
+extern const FiresideFormat fireside_callgrind_annotate_format;
 extern const FiresideFormat fireside_callgrind_format;
 extern const FiresideFormat fireside_chrome_trace_format;
 extern const FiresideFormat fireside_cpuprofile_format;
@@ -72,6 +73,7 @@ static const FiresideFormat *const formats[] = {
   &fireside_pprof_text_format,
   &fireside_pstats_text_format,
   &fireside_v8_prof_text_format,
+  &fireside_callgrind_annotate_format,
   &fireside_perf_report_format,
   &fireside_vtune_format,
   &fireside_visual_studio_format,

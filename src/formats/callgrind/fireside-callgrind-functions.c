@@ -252,3 +252,24 @@ fireside_callgrind_functions_finish (FiresideCallgrindFunctions *self, FiresideB
     }
   return ids;
 }
+
+gboolean
+fireside_callgrind_strip_context (FiresideSpan *name)
+{
+  const char *end = fireside_span_end (*name);
+  int depth = 0;
+
+  if (memchr (name->data, '\'', name->length) == NULL)
+    return FALSE;
+
+  for (const char *at = name->data + 1; at < end; at++)
+    {
+      if (*at == '\'' && (depth <= 0 || g_ascii_isdigit (at[1])))
+        {
+          name->length = (gsize) (at - name->data);
+          return g_ascii_isdigit (at[1]) && at[1] != '0';
+        }
+      depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
+    }
+  return FALSE;
+}

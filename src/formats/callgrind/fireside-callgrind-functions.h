@@ -33,4 +33,8 @@ void fireside_callgrind_functions_join_parts (FiresideCallgrindFunctions *self);
 guint32 *fireside_callgrind_functions_finish (FiresideCallgrindFunctions *self,
                                               FiresideBuilder *builder);
 
+/* Valgrind appends "'2" for a recursive call, and then "'caller" if asked to. Removes both from
+ * @name, and returns whether the call is recursive. */
+gboolean fireside_callgrind_strip_context (FiresideSpan *name);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideCallgrindFunctions, fireside_callgrind_functions_free)

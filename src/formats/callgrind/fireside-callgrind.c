@@ -168,28 +168,6 @@ get_name (Reader *self, guint32 name)
   return name != FIRESIDE_NONE ? fireside_string_pool_get (self->names, name) : FIRESIDE_NO_SPAN;
 }
 
-/* Valgrind appends "'2" for a recursive call, and then "'caller" if asked to. */
-static gboolean
-strip_context (FiresideSpan *name)
-{
-  const char *end = fireside_span_end (*name);
-  int depth = 0;
-
-  if (memchr (name->data, '\'', name->length) == NULL)
-    return FALSE;
-
-  for (const char *at = name->data + 1; at < end; at++)
-    {
-      if (*at == '\'' && (depth <= 0 || g_ascii_isdigit (at[1])))
-        {
-          name->length = (gsize) (at - name->data);
-          return g_ascii_isdigit (at[1]) && at[1] != '0';
-        }
-      depth += (*at == '<' || *at == '(') - (*at == '>' || *at == ')');
-    }
-  return FALSE;
-}
-
 static FiresideCallgrindNode
 get_node (Reader *self, Place place)
 {
@@ -202,7 +180,8 @@ get_node (Reader *self, Place place)
     return memo->node;
 
   text = get_name (self, name);
-  node.is_deeper = self->header.creator == FIRESIDE_CREATOR_CALLGRIND && strip_context (&text);
+  node.is_deeper = self->header.creator == FIRESIDE_CREATOR_CALLGRIND
+                   && fireside_callgrind_strip_context (&text);
   if (text.length < get_name (self, name).length)
     name = add_name (self, text);
   node.function =

@@ -9,10 +9,14 @@
 #include <glib/gi18n.h>
 
 #include "base/fireside-id-map.h"
+#include "formats/common/fireside-frame-name.h"
 #include "formats/common/fireside-perf-event.h"
+#include "formats/perf-report/fireside-perf-report-graph.h"
 
 /* Weighed shares get this many more decimals, so that those of a small table do not vanish. */
 #define MORE_DECIMALS 4
+
+#define SEVERAL_FUNCTIONS (FIRESIDE_NONE - 1)
 
 /* The figures of one event in one table. */
 typedef struct
@@ -123,6 +127,92 @@ number_namesake (FiresideIdMap *latest, const FiresideReportEntry *entry)
   return variant;
 }
 
+/* Returns how much of the metric one unit of a call graph is, or NaN. */
+static double
+weigh_graph_unit (const Part *part,
+                  FiresideReportColumn unit,
+                  FiresideReportColumn column,
+                  double per_share)
+{
+  FiresideCost whole = MAX (get_stated (part, unit), add_up (part, unit));
+
+  if (unit == FIRESIDE_REPORT_SELF)
+    return per_share;
+  if (unit == column)
+    return 1;
+  if ((unit == FIRESIDE_REPORT_PERIOD && whole > 0)
+      || (unit == FIRESIDE_REPORT_SAMPLES && part->table->heading.has[unit]
+          && is_proportional (part, unit, whole)))
+    return per_share * FIRESIDE_REPORT_WHOLE / (double) whole;
+  return NAN;
+}
+
+/* A graph has only names. @functions has the function of each name that has a row, or
+ * SEVERAL_FUNCTIONS. A function with no self cost has no row unless there is Children. */
+static guint32
+find_function (FiresideBuilder *builder,
+               const Part *part,
+               const FiresideIdMap *functions,
+               guint32 name)
+{
+  FiresideFunctionInfo info = { fireside_string_pool_get (part->table->texts, name) };
+  guint32 function = fireside_id_map_get (functions, name);
+
+  info.kind = fireside_guess_kind (info.name, FIRESIDE_NO_SPAN);
+  return function != FIRESIDE_NONE ? function : fireside_builder_add_function (builder, &info);
+}
+
+static void
+add_calls (FiresideBuilder *builder,
+           guint32 metric,
+           const Part *part,
+           const FiresideIdMap *functions,
+           FiresideReportColumn column,
+           double per_share)
+{
+  FiresideReportColumn unit;
+  g_autoptr (GArray) calls = fireside_report_find_calls (part->table, &unit);
+  double weight = weigh_graph_unit (part, unit, column, per_share);
+  gboolean has_namesakes = FALSE;
+
+  for (guint i = 0; i < calls->len; i++)
+    {
+      const FiresideReportCall *call = &g_array_index (calls, FiresideReportCall, i);
+      FiresideArc arc = { find_function (builder, part, functions, call->caller),
+                          find_function (builder, part, functions, call->callee), FIRESIDE_UNKNOWN,
+                          FIRESIDE_UNKNOWN };
+
+      /* The cost of a recursive call is already part of the outer call's. */
+      if (arc.caller != arc.callee && !isnan (call->cost * weight))
+        arc.cost = fireside_cost_from_double (call->cost * weight, 0);
+      if (arc.caller == SEVERAL_FUNCTIONS || arc.callee == SEVERAL_FUNCTIONS)
+        has_namesakes = TRUE;
+      else
+        fireside_builder_add_arc (builder, metric, &arc);
+    }
+
+  if (calls->len == 0)
+    return;
+  fireside_builder_set_evidence (builder, metric, FIRESIDE_EVIDENCE_ARCS);
+  fireside_builder_add_aside (builder, _ ("perf leaves small branches out of its call graphs, so "
+                                          "calls may be missing or cost more than is shown."));
+  if (has_namesakes)
+    fireside_builder_add_aside (builder,
+                                _ ("The calls of functions that share a name are left out, since "
+                                   "perf’s call graphs do not tell them apart."));
+}
+
+static void
+name_function (FiresideIdMap *functions, guint32 name, guint32 function)
+{
+  guint32 other = fireside_id_map_get (functions, name);
+
+  if (name != FIRESIDE_NONE)
+    fireside_id_map_set (functions, name,
+                         other == FIRESIDE_NONE || other == function ? function
+                                                                     : SEVERAL_FUNCTIONS);
+}
+
 static void
 add_rows (FiresideBuilder *builder,
           guint32 metric,
@@ -130,7 +220,8 @@ add_rows (FiresideBuilder *builder,
           FiresideReportColumn column,
           double per_share)
 {
-  g_auto (FiresideIdMap) variants = { 0 };
+  g_auto (FiresideIdMap) variants = { 0 }, functions = { 0 };
+  gboolean has_graphs = part->event == 0 && part->table->frames->len > 0;
 
   for (guint i = 0; i < part->table->entries->len; i++)
     {
@@ -145,6 +236,9 @@ add_rows (FiresideBuilder *builder,
       row.thread = fireside_add_perf_thread (builder, entry->thread, FIRESIDE_UNKNOWN, entry->tid,
                                              part->core);
       fireside_builder_add_row (builder, metric, &row);
+      if (has_graphs)
+        name_function (&functions, fireside_string_pool_find (part->table->texts, entry->name),
+                       row.function);
       if (entry->line > 0 && row.self > 0)
         fireside_builder_add_line_cost (
             builder, metric,
@@ -152,6 +246,9 @@ add_rows (FiresideBuilder *builder,
                                  fireside_builder_add_location (builder, entry->file, 0),
                                  entry->line, FALSE, row.self });
     }
+
+  if (has_graphs)
+    add_calls (builder, metric, part, &functions, column, per_share);
 }
 
 /* A group may have one event twice, and each is a metric of its own. */

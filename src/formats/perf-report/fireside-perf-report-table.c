@@ -16,6 +16,8 @@ fireside_report_table_new (void)
   self->n_samples = self->period = FIRESIDE_UNKNOWN;
   self->entries = g_array_new (FALSE, FALSE, sizeof (FiresideReportEntry));
   self->figures = g_array_new (FALSE, FALSE, sizeof (FiresideReportFigures));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (FiresideReportFrame));
+  self->forks = g_array_new (FALSE, FALSE, sizeof (FiresideReportFork));
   return self;
 }
 
@@ -25,6 +27,8 @@ fireside_report_table_free (FiresideReportTable *self)
   g_ptr_array_unref (self->events);
   g_array_unref (self->entries);
   g_array_unref (self->figures);
+  g_array_unref (self->frames);
+  g_array_unref (self->forks);
   g_free (self);
 }
 
@@ -77,6 +81,9 @@ fireside_report_table_add (FiresideReportTable *self,
   entry = describe (keys, row->mode, module);
   entry.keys = id;
   g_array_append_val (self->entries, entry);
+  self->texts = texts;
+  self->is_in_chain = FALSE;
+  g_array_set_size (self->forks, 0);
 
   for (guint event = 0; event < fireside_report_table_count_events (self); event++)
     {
@@ -101,12 +108,20 @@ FiresideReportTable *
 fireside_report_table_split (FiresideReportTable *self, guint first)
 {
   FiresideReportTable *rest = fireside_report_table_new ();
+  guint n_kept = self->frames->len;
 
   for (guint i = 0; i < self->events->len; i++)
     g_ptr_array_add (rest->events, g_strdup (self->events->pdata[i]));
   rest->heading = self->heading;
   move_tail (self->entries, first, rest->entries);
   move_tail (self->figures, first * fireside_report_table_count_events (self), rest->figures);
+
+  for (; n_kept > 0 && g_array_index (self->frames, FiresideReportFrame, n_kept - 1).entry >= first;
+       n_kept--)
+    g_array_index (self->frames, FiresideReportFrame, n_kept - 1).entry -= first;
+  move_tail (self->frames, n_kept, rest->frames);
+  rest->texts = self->texts;
+  rest->has_bent_graphs = self->has_bent_graphs;
   return rest;
 }
 

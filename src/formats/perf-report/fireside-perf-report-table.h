@@ -29,6 +29,25 @@ typedef struct
   FiresideCost of[FIRESIDE_REPORT_N_FIGURES];
 } FiresideReportFigures;
 
+/* A frame of the call graph under a row. Frames are kept in the order of their lines. */
+typedef struct
+{
+  guint32 entry;
+  guint32 name;  /* an id in the pool of texts */
+  guint32 depth; /* 0 for a root */
+  gboolean is_count;
+  gboolean is_in_trunk;
+  double value; /* NaN if it is that of the frame above, or of the row */
+} FiresideReportFrame;
+
+/* A branch of the graph being read, from which others may yet fork. */
+typedef struct
+{
+  guint32 column;
+  guint32 depth; /* that of the branches which fork from it */
+  gboolean is_trunk;
+} FiresideReportFork;
+
 typedef struct
 {
   GPtrArray *events;             /* names; empty if the table does not say */
@@ -37,6 +56,14 @@ typedef struct
   FiresideReportHeading heading; /* without columns until it is known */
   GArray *entries;
   GArray *figures; /* for each entry, one per event */
+
+  /* The fields in this group hold the call graphs. */
+  FiresideStringPool *texts; /* borrowed, and NULL until there is a row */
+  GArray *frames;
+  GArray *forks;
+  FiresideReportFrame next_frame; /* what a bare name on the next line would be */
+  gboolean is_in_chain;           /* whether such a name may follow */
+  gboolean has_bent_graphs;       /* their indentation is damaged */
 } FiresideReportTable;
 
 FiresideReportTable *fireside_report_table_new (void);

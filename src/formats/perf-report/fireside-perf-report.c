@@ -9,7 +9,7 @@
  *       23.84%    13.80%  shop     libc.so.6      [.] write
  *
  * Each event, or group of events, has a table. The call graphs under its rows are pruned and count
- * a sample many times, so only the rows are read.
+ * a sample many times, so they give only the calls, and the rows give each function's figures.
  *
  * A mail often has rows alone, from before and after a change. perf sorts them by their first
  * figure and lists a function once. So after a gap, rows that start higher than the last one ended,
@@ -20,6 +20,7 @@
 
 #include "formats/common/fireside-perf-event.h"
 #include "formats/fireside-format.h"
+#include "formats/perf-report/fireside-perf-report-graph.h"
 #include "formats/perf-report/fireside-perf-report-paste.h"
 #include "formats/perf-report/fireside-perf-report-run.h"
 
@@ -386,6 +387,9 @@ read_body_line (Reader *self, FiresideSpan line)
       return;
     }
 
+  if (!fireside_input_is_line_unfinished (self->input))
+    fireside_report_read_graph_line (self->table, line);
+
   filler = fireside_report_classify_line (text);
   if (filler == FIRESIDE_REPORT_PROSE && read_wrapped_row (self, text))
     filler = FIRESIDE_REPORT_NO_WORDS;
@@ -452,7 +456,10 @@ read_lines (Reader *self, GError **error)
 
   fireside_report_paste_init (&paste, fireside_input_get_head (self->input)->text);
   while (fireside_input_next_line (self->input, &line)
-         && fireside_input_may_hold (self->input, 4 * fireside_string_pool_get_size (self->texts)))
+         && fireside_input_may_hold (
+             self->input, 4
+                              * (fireside_string_pool_get_size (self->texts)
+                                 + self->table->frames->len * sizeof (FiresideReportFrame))))
     {
       const FiresideReportHeading *heading = &self->table->heading;
       const char separator[] = { heading->separator, '\0' };

@@ -1,4 +1,5 @@
 formats_sources += files(
+  'fireside-perf-report-graph.c',
   'fireside-perf-report-paste.c',
   'fireside-perf-report-row.c',
   'fireside-perf-report-run.c',
