@@ -267,5 +267,13 @@ class AnyFormat(DiffTest):
                 self.assertTrue(self.output("diff", *pair).startswith(summary))
 
 
+class Evidence(CliTest):
+    def test_a_flat_run_says_nothing_of_totals(self) -> None:
+        (self.folder / "whole").write_text("main;work 900\nmain 100\n")
+        (self.folder / "leaves").write_text("# callgrind format\nevents: Ir\nfn=work\n1 900\n")
+        rows = self.report("diff", "whole", "leaves")["functions"]
+        self.assertEqual([row["total"] for row in rows if row["name"] == "main"], [[100, None]])
+
+
 if __name__ == "__main__":
     main(__doc__)

@@ -459,11 +459,17 @@ fireside_function_table_mark_missing (FiresideFunctionTable *self, const Firesid
       gboolean is_cut =
           metric->total_flags & FIRESIDE_TOTAL_CUT || metric->evidence == FIRESIDE_EVIDENCE_LOOSE;
 
-      for (guint32 entry = 0; is_cut && entry < fireside_catalog_get_unlisted (self->catalog);
-           entry++)
+      gboolean has_totals = fireside_evidence_has_callers (metric->evidence);
+      guint32 end = fireside_catalog_get_unlisted (self->catalog);
+
+      /* Without totals, a function that has no cost of its own may still have called others. */
+      for (guint32 entry = 0; !has_totals && entry < end; entry++)
+        has_totals = get_figures (self, entry, run)->is_present
+                     && get_figures (self, entry, run)->total != FIRESIDE_UNKNOWN;
+      for (guint32 entry = 0; (is_cut || !has_totals) && entry < end; entry++)
         if (!get_figures (self, entry, run)->is_present)
-          *get_figures (self, entry, run) =
-              (FiresideFigures){ FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN };
+          *get_figures (self, entry, run) = (FiresideFigures){ is_cut ? FIRESIDE_UNKNOWN : 0,
+                                                               FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN };
     }
 }
 
