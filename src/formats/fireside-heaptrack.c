@@ -21,6 +21,7 @@
 #include "model/fireside-tracks.h"
 
 #define NEWEST_VERSION 3
+#define MAX_LINES_BEFORE 8
 
 typedef struct
 {
@@ -258,6 +259,11 @@ read_line (Reader *self, FiresideSpan line)
   const char *at = line.data + 1;
   guint64 number;
 
+  if (self->version == 0 && !fireside_span_has_prefix (line, "v "))
+    return TRUE;
+  if (line.length > 1 && *at != ' ')
+    return FALSE;
+
   switch (line.length > 0 ? line.data[0] : '#')
     {
     case '+':
@@ -425,15 +431,23 @@ read_heaptrack (FiresideInput *input, GError **error)
   return TRUE;
 }
 
+/* A title or a prompt may come first. */
 static gboolean
 recognize (const FiresideHead *head)
 {
-  const char *at = head->text.data + 1;
-  guint64 tool, version;
+  FiresideSpan rest = head->text, line;
 
-  return fireside_span_has_prefix (head->text, "v ") && take_number (&at, &tool) && tool >= 0x10000
-         && take_number (&at, &version) && at[0] == '\n' && at[1] != '\0'
-         && strchr ("AIXxmsS", at[1]) != NULL;
+  for (guint i = 0; i < MAX_LINES_BEFORE && fireside_span_next (&rest, '\n', &line); i++)
+    {
+      const char *at = line.data + 1;
+      guint64 tool, version;
+
+      if (fireside_span_has_prefix (line, "v ") && take_number (&at, &tool) && tool >= 0x10000
+          && take_number (&at, &version) && at[0] == '\n' && at[1] != '\0'
+          && strchr ("AIXxmsS", at[1]) != NULL)
+        return TRUE;
+    }
+  return FALSE;
 }
 
 const FiresideFormat fireside_heaptrack_format = {

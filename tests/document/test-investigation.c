@@ -129,7 +129,11 @@ test_nonsense (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  /* GLib's own way to isolate a test's folders leaks. */
+  g_autofree char *state = g_dir_make_tmp (NULL, NULL);
+
+  g_setenv ("XDG_STATE_HOME", state, TRUE);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/investigation/version-1", test_version_1);
   g_test_add_func ("/investigation/last-tabs", test_last_tabs);
   g_test_add_func ("/investigation/nonsense", test_nonsense);

@@ -32,6 +32,9 @@ typedef struct
   guint n_measures;
   gboolean has_rows;
   gboolean has_others;
+  guint n_functions; /* in a tree */
+  double first_depth;
+  gboolean is_nested;
 } Run;
 
 static void
@@ -40,6 +43,10 @@ finish_run (Run *run)
   for (guint i = 0; run->has_others && i < run->n_measures; i++)
     fireside_builder_set_total (run->builder, run->metrics[i], run->measures[i].sum,
                                 FIRESIDE_TOTAL_CUT);
+  if (run->n_functions > 2 && !run->is_nested && run->level == FIRESIDE_NONE)
+    fireside_builder_add_note (run->builder,
+                               _ ("No row of the tree is under another. If the text has lost its "
+                                  "indentation, the totals are too low."));
   g_clear_pointer (&run->tree, fireside_indented_tree_free);
   g_clear_pointer (&run->repeats, g_array_unref);
   *run = (Run){ run->layout, run->table };
@@ -210,7 +217,11 @@ read_row (Run *run)
                              : !run->has_rows && is_text (name, run->layout->root);
 
       if (!is_root)
-        function = add_function (run, name);
+        {
+          function = add_function (run, name);
+          run->first_depth = run->n_functions++ == 0 ? depth.value : run->first_depth;
+          run->is_nested |= depth.value > run->first_depth;
+        }
       fireside_indented_tree_add (run->tree, (guint) MIN (depth.value, G_MAXINT),
                                   (FiresideFrame){ .function = function }, costs);
       run->has_rows = TRUE;

@@ -177,8 +177,11 @@ read_trace_line (Reader *self, FiresideSpan line)
   FiresideSpan name = line;
   guint32 number;
 
-  if (self->frames->len > 0
-      || (colon == NULL && take_figure (&name, &self->value) && name.length > 0))
+  /* A colon and a space are in messages, but in no function's name. */
+  if (self->frames->len > 0 && fireside_span_find (line, ": ") != NULL)
+    fireside_input_skip_line (self->input);
+  else if (self->frames->len > 0
+           || (colon == NULL && take_figure (&name, &self->value) && name.length > 0))
     {
       FiresideFrame frame = add_frame (self, name, &number);
 
