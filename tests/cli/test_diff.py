@@ -268,6 +268,12 @@ class AnyFormat(DiffTest):
 
 
 class Evidence(CliTest):
+    def test_a_path_that_ends_another(self) -> None:
+        files = [f"fl={file}\nfn=main\n9 {cost}\n" for file, cost in (("a.c", 7), ("/p/a.c", 900))]
+        (self.folder / "run").write_text("# callgrind format\nevents: Ir\n" + "".join(files))
+        rows = self.report("diff", "run", "run")["functions"]
+        self.assertEqual(sorted(row["self"] for row in rows), [[7, 7], [900, 900]])
+
     def test_a_flat_run_says_nothing_of_totals(self) -> None:
         (self.folder / "whole").write_text("main;work 900\nmain 100\n")
         (self.folder / "leaves").write_text("# callgrind format\nevents: Ir\nfn=work\n1 900\n")

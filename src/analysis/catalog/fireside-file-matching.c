@@ -19,6 +19,7 @@
 struct _FiresideFileMatcher
 {
   GHashTable *by_ending; /* the latest file that has each ending */
+  GHashTable *by_whole;  /* the same for whole paths, which may be the ending of another file */
   GHashTable *by_path;   /* for the latest run, by the address of the path */
   GArray *latest_runs;   /* the latest run that has each file */
   guint n_runs;
@@ -37,6 +38,7 @@ fireside_file_matcher_new (void)
   FiresideFileMatcher *self = g_new0 (FiresideFileMatcher, 1);
 
   self->by_ending = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  self->by_whole = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->by_path = g_hash_table_new (NULL, NULL);
   self->latest_runs = g_array_new (FALSE, FALSE, sizeof (guint));
   return self;
@@ -46,6 +48,7 @@ void
 fireside_file_matcher_free (FiresideFileMatcher *self)
 {
   g_hash_table_unref (self->by_ending);
+  g_hash_table_unref (self->by_whole);
   g_hash_table_unref (self->by_path);
   g_array_unref (self->latest_runs);
   g_free (self);
@@ -114,12 +117,12 @@ claim (FiresideFileMatcher *self, const File *file, guint number)
 }
 
 static void
-claim_by_ending (FiresideFileMatcher *self, const File *file, const char *ending)
+claim_by (FiresideFileMatcher *self, GHashTable *known, const File *file, const char *ending)
 {
   gpointer number;
 
   if (ending != NULL && !g_hash_table_contains (self->by_path, file->path)
-      && g_hash_table_lookup_extended (self->by_ending, ending, NULL, &number)
+      && g_hash_table_lookup_extended (known, ending, NULL, &number)
       && g_array_index (self->latest_runs, guint, GPOINTER_TO_UINT (number)) != self->n_runs)
     claim (self, file, GPOINTER_TO_UINT (number));
 }
@@ -134,6 +137,8 @@ remember (FiresideFileMatcher *self, const File *file)
     if (get_ending (file, n_parts) != NULL)
       g_hash_table_insert (self->by_ending, g_strdup (get_ending (file, n_parts)),
                            g_hash_table_lookup (self->by_path, file->path));
+  g_hash_table_insert (self->by_whole, g_strdup (file->path),
+                       g_hash_table_lookup (self->by_path, file->path));
   if (file->marked != NULL)
     g_hash_table_insert (self->by_ending, g_strdup (file->marked),
                          g_hash_table_lookup (self->by_path, file->path));
@@ -147,14 +152,17 @@ fireside_file_matcher_add_run (FiresideFileMatcher *self, FiresideProfile *profi
   self->n_runs++;
   g_hash_table_remove_all (self->by_path);
 
+  for (guint i = 0; i < files->len; i++)
+    claim_by (self, self->by_whole, &g_array_index (files, File, i),
+              g_array_index (files, File, i).path);
   for (guint n_parts = MAX_PARTS; n_parts > 0; n_parts--)
     {
       const File *all = (const File *) (gpointer) files->data;
 
       for (guint i = 0; n_parts == 1 && i < files->len; i++)
-        claim_by_ending (self, &all[i], all[i].marked);
+        claim_by (self, self->by_ending, &all[i], all[i].marked);
       for (guint i = 0; i < files->len; i++)
-        claim_by_ending (self, &all[i], get_ending (&all[i], n_parts));
+        claim_by (self, self->by_ending, &all[i], get_ending (&all[i], n_parts));
     }
   for (guint i = 0; i < files->len; i++)
     remember (self, &g_array_index (files, File, i));

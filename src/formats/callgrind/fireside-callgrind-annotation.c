@@ -337,8 +337,10 @@ add_rows (FiresideCallgrindAnnotation *self,
                          : MAX (sum->entering, fireside_cost_add (sum->rows, sum->leaving)));
     }
 
-  for (FiresideRow *row = rows; row < rows + self->lines->len; row++)
+  for (guint i = 0; i < self->lines->len; i++)
     {
+      FiresideRow *row = &rows[i];
+
       if (row->total != FIRESIDE_UNKNOWN && whole != FIRESIDE_UNKNOWN
           && (double) row->total > (double) whole * MOST_OF_SELF_COSTS)
         row->total = FIRESIDE_UNKNOWN;

@@ -99,8 +99,9 @@ fireside_report_table_add (FiresideReportTable *self,
 static void
 move_tail (GArray *from, guint first, GArray *to)
 {
-  g_array_append_vals (to, from->data + (gsize) first * g_array_get_element_size (from),
-                       from->len - first);
+  if (first < from->len)
+    g_array_append_vals (to, from->data + (gsize) first * g_array_get_element_size (from),
+                         from->len - first);
   g_array_set_size (from, first);
 }
 
