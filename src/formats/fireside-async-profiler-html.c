@@ -128,7 +128,7 @@ add_box (Reader *self, guint32 name, gint64 type)
       box.level = get_box (self, box.parent)->level + 1;
     }
 
-  box.type = self->types[type & 7];
+  box.type = (self->types != NULL ? self->types : TYPES)[type & 7];
   self->has_thin_frame |= self->width < SMALLEST_AMOUNT;
   g_array_append_val (self->boxes, box);
   return box.level == self->level;

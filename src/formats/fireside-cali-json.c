@@ -303,7 +303,7 @@ read_cali_json (FiresideInput *input, GError **error)
           GArray *cells = fireside_json_read_cells (json);
 
           g_ptr_array_add (rows, cells);
-          size += 2 * (cells->len + 8) * sizeof (double);
+          size += 2 * sizeof (double) * (cells->len + 8);
           fireside_input_may_hold (input, size);
         }
     else if (fireside_span_is (key, "columns"))

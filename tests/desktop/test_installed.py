@@ -99,7 +99,7 @@ class Metadata(DesktopTest):
                     _fireside "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}" """
         path = self.prefix / "share/bash-completion/completions/fireside"
         for line, expected in {
-            "fireside-cli t": "top tree thumbnail",
+            "fireside-cli t": "top tree trend thumbnail",
             "fireside-cli diff --fa": "--fail-above",
             "fireside-cli top --group f": "function file",
             "fireside --view = f": "flame functions",

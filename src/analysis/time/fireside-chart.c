@@ -272,15 +272,19 @@ static FiresideActivity *
 measure_level (FiresideProfile *profile)
 {
   const FiresideTracks *tracks = fireside_profile_get_tracks (profile);
-  const FiresideCounter *counter = tracks != NULL && tracks->counters->len > 0
-                                       ? &g_array_index (tracks->counters, FiresideCounter, 0)
-                                       : NULL;
-  const FiresideCounterPoint *points =
-      counter != NULL ? (gconstpointer) counter->points->data : NULL;
-  guint last = counter != NULL ? counter->points->len - 1 : 0;
-  double length = last > 0 ? (double) points[last].time - (double) points[0].time : 0;
+  const FiresideCounterPoint *points;
+  const FiresideCounter *counter;
   FiresideActivity *self;
+  double length;
+  guint last;
 
+  if (tracks == NULL || tracks->counters->len == 0)
+    return NULL;
+
+  counter = &g_array_index (tracks->counters, FiresideCounter, 0);
+  points = (gconstpointer) counter->points->data;
+  last = counter->points->len - 1;
+  length = counter->points->len > 0 ? (double) points[last].time - (double) points[0].time : 0;
   if (length <= 0)
     return NULL;
 

@@ -25,7 +25,7 @@ void fireside_callgrind_annotation_free (FiresideCallgrindAnnotation *self);
 
 /* Each event has a cost, and a share in percent or NaN. */
 void fireside_callgrind_annotation_add (FiresideCallgrindAnnotation *self,
-                                        const FiresideAnnotatedLine *line,
+                                        const FiresideAnnotatedLine *text,
                                         const FiresideCost *costs,
                                         const double *shares);
 

@@ -31,6 +31,12 @@ struct _FiresidePrintedTable
   guint indentation;
 };
 
+static gboolean
+is_one_of (char c, const char *set)
+{
+  return c != '\0' && strchr (set, c) != NULL;
+}
+
 static Column *
 get_column (FiresidePrintedTable *self, guint column)
 {
@@ -226,7 +232,7 @@ find_delimiter (FiresideSpan heading, const char *titles)
 {
   FiresideSpan rest = fireside_span (titles), title;
 
-  while (heading.length > 0 && memchr (" \t,;\"", *heading.data, 5) != NULL)
+  while (heading.length > 0 && is_one_of (*heading.data, " \t,;\""))
     take_characters (&heading, 1);
   while (fireside_span_next (&rest, '|', &title))
     if (heading.length > title.length && memcmp (heading.data, title.data, title.length) == 0)
@@ -235,7 +241,7 @@ find_delimiter (FiresideSpan heading, const char *titles)
 
         fireside_span_strip_prefix (&after, "\"");
         for (gsize i = 0; i < after.length; i++)
-          if (memchr ("\t,;|", after.data[i], 4) != NULL)
+          if (is_one_of (after.data[i], "\t,;|"))
             return after.data[i];
           else if (after.data[i] != ' ')
             {
@@ -485,7 +491,7 @@ fireside_printed_table_get_figure (FiresidePrintedTable *self,
   for (const char *at = cell.data; at < fireside_span_end (cell); at++)
     if (at == sign)
       text[length++] = '.';
-    else if (memchr (".,' ", *at, 4) == NULL)
+    else if (!is_one_of (*at, ".,' "))
       text[length++] = *at;
   text[length] = '\0';
   if (is_bare)

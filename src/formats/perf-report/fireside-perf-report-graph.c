@@ -330,6 +330,17 @@ find_tally (const FiresideReportTable *table,
 }
 
 static void
+count_call (const FiresideReportTable *table, Tally *tally, const Step *above, const Step *step)
+{
+  if (tally->entry != step->frame->entry)
+    close_graph (table, tally);
+  tally->entry = step->frame->entry;
+  if (tally->n_open++ == 0)
+    tally->in_graph += step->cost;
+  tally->is_unknown |= isnan (tally->in_graph) && is_own (table, above->frame);
+}
+
+static void
 add_up_calls (const FiresideReportTable *table,
               FiresideReportColumn unit,
               gboolean is_caller_first,
@@ -363,17 +374,9 @@ add_up_calls (const FiresideReportTable *table,
       if (above->frame != NULL
           && !fireside_span_is (fireside_string_pool_get (table->texts, frame->name), "[...]"))
         {
-          Tally *tally;
-
           step.tally = find_tally (table, keys, tallies, is_caller_first ? above->frame : frame,
                                    is_caller_first ? frame : above->frame);
-          tally = &g_array_index (tallies, Tally, step.tally);
-          if (tally->entry != frame->entry)
-            close_graph (table, tally);
-          tally->entry = frame->entry;
-          if (tally->n_open++ == 0)
-            tally->in_graph += step.cost;
-          tally->is_unknown |= isnan (tally->in_graph) && is_own (table, above->frame);
+          count_call (table, &g_array_index (tallies, Tally, step.tally), above, &step);
         }
       g_array_append_val (path, step);
     }

@@ -312,6 +312,16 @@ check_terms (FiresideSavedTables *tables, GArray *all_sites, const GArray *terms
            && fireside_input_may_hold (tables->input, n_costs * sizeof (FiresideSiteCost)));
 }
 
+static gboolean
+has_a_count_for_each_sample (FiresideProfile *profile, guint32 id)
+{
+  const FiresideMetric *all = (const FiresideMetric *) (gpointer) profile->metrics->data;
+  guint32 counts = all[id].sample_metric;
+
+  return counts == FIRESIDE_NONE || all[id].samples->len == 0
+         || (counts < profile->metrics->len && all[counts].samples->len == all[id].samples->len);
+}
+
 static void
 read_metrics (FiresideSavedTables *tables, FiresideProfile *profile)
 {
@@ -330,7 +340,10 @@ read_metrics (FiresideSavedTables *tables, FiresideProfile *profile)
       require (fireside_builder_check (tables->builder, NULL));
     }
   for (guint32 id = 0; id < rows->len && !tables->body->failed; id++)
-    check_terms (tables, all_sites, g_array_index (all_sites, FiresideMetricSites, id).terms);
+    {
+      check_terms (tables, all_sites, g_array_index (all_sites, FiresideMetricSites, id).terms);
+      require (has_a_count_for_each_sample (profile, id));
+    }
 }
 
 static void
