@@ -18,6 +18,7 @@ archive_dep = dependency('libarchive')
 xml_dep = dependency('libxml-2.0')
 yajl_dep = dependency('yajl')
 xxhash_dep = dependency('libxxhash', version: '>= 0.8').partial_dependency(compile_args: true)
+deflate_dep = dependency('libdeflate')
 zstd_dep = dependency('libzstd')
 dw_dep = [dependency('libdw'), dependency('libelf')]
 iberty_dep = cc.find_library('iberty', has_headers: 'libiberty/demangle.h')

@@ -279,27 +279,6 @@ fireside_binary_get_debug (FiresideBinary *self)
   return self->debug.elf != NULL ? self->debug.elf : self->file.elf;
 }
 
-/* libdw inflates every compressed section that it knows, unless that is marked as empty. The places
- * of variables, the macros and the indexes are large and are never read here, so they get that mark
- * in the headers that are in memory. */
-static Dwarf *
-begin_dwarf (Elf *elf)
-{
-  static const char *const unread[] = { ".debug_loc", ".debug_loclists", ".debug_macinfo",
-                                        ".debug_macro", ".debug_pubnames" };
-
-  for (guint i = 0; i < G_N_ELEMENTS (unread); i++)
-    {
-      GElf_Shdr header;
-      Elf_Scn *section = fireside_elf_find_section (elf, unread[i], &header);
-
-      header.sh_type = SHT_NOBITS;
-      if (section != NULL)
-        gelf_update_shdr (section, &header);
-    }
-  return dwarf_begin_elf (elf, DWARF_C_READ, NULL);
-}
-
 /* libdw finds a supplement by itself only under /usr/lib/debug, or beside the debug file. */
 static void
 attach_supplement (FiresideBinary *self)
@@ -311,7 +290,7 @@ attach_supplement (FiresideBinary *self)
       length > 0 ? fireside_format_build_id ((FiresideSpan){ bytes, (gsize) length }) : NULL;
 
   if (id != NULL && open_by_build_id (self, &self->supplement, fireside_span (id)))
-    self->supplement_dwarf = begin_dwarf (self->supplement.elf);
+    self->supplement_dwarf = fireside_elf_file_begin_dwarf (&self->supplement);
   if (self->supplement_dwarf != NULL)
     dwarf_setalt (self->dwarf, self->supplement_dwarf);
 }
@@ -321,7 +300,9 @@ fireside_binary_get_dwarf (FiresideBinary *self)
 {
   if (!self->has_sought_dwarf)
     {
-      self->dwarf = begin_dwarf (fireside_binary_get_debug (self));
+      gboolean is_separate = fireside_binary_get_debug (self) != self->file.elf;
+
+      self->dwarf = fireside_elf_file_begin_dwarf (is_separate ? &self->debug : &self->file);
       if (self->dwarf != NULL)
         attach_supplement (self);
       self->has_sought_dwarf = TRUE;

@@ -5,11 +5,12 @@
 #include <archive.h>
 #include <elfutils/libdwelf.h>
 #include <fcntl.h>
+#include <libdeflate.h>
 #include <sys/auxv.h>
 #include <unistd.h>
-#include <zlib.h>
 
 #define BLOCK_SIZE (1 << 16)
+#define MAX_DEFLATE_RATIO 1032
 
 /* A browser's symbols take a tenth of this. */
 #define MAX_DEBUG_DATA_SIZE (1 << 30)
@@ -40,6 +41,7 @@ fireside_elf_file_close (FiresideElfFile *self)
   if (self->elf != NULL && self->image == NULL)
     close (self->descriptor);
   g_clear_pointer (&self->image, g_bytes_unref);
+  g_slist_free_full (self->inflated, g_free);
   *self = (FiresideElfFile){ NULL };
 }
 
@@ -135,16 +137,81 @@ fireside_elf_file_open_debug_data (FiresideElfFile *self, Elf *elf)
                                                                    : g_bytes_new (NULL, 0));
 }
 
+/* Replaces the contents of a section that zlib compressed, in memory. libdw would do so too, but
+ * libdeflate takes a third of the time. Distributions and Go compress all of their DWARF. */
+static void
+inflate_section (FiresideElfFile *self, Elf_Scn *section, GElf_Shdr *header)
+{
+  gsize start = gelf_fsize (self->elf, ELF_T_CHDR, 1, EV_CURRENT);
+  Elf_Data *data = elf_getdata (section, NULL);
+  struct libdeflate_decompressor *decompressor;
+  g_autofree char *contents = NULL;
+  GElf_Chdr packing;
+
+  if (data == NULL || gelf_getchdr (section, &packing) == NULL
+      || packing.ch_type != ELFCOMPRESS_ZLIB || packing.ch_size / MAX_DEFLATE_RATIO > data->d_size)
+    return;
+
+  contents = g_try_malloc (packing.ch_size);
+  decompressor = libdeflate_alloc_decompressor ();
+  if (contents != NULL && decompressor != NULL
+      && libdeflate_zlib_decompress (decompressor, (char *) data->d_buf + start,
+                                     data->d_size - start, contents, packing.ch_size, NULL)
+             == LIBDEFLATE_SUCCESS)
+    {
+      data->d_buf = contents;
+      data->d_type = ELF_T_BYTE;
+      data->d_size = header->sh_size = packing.ch_size;
+      header->sh_flags &= ~(GElf_Xword) SHF_COMPRESSED;
+      self->inflated = g_slist_prepend (self->inflated, g_steal_pointer (&contents));
+    }
+  libdeflate_free_decompressor (decompressor);
+}
+
+/* The places of variables, the macros and the indexes are large and are never read here. libdw
+ * passes over them once they are marked as empty in the headers that are in memory. */
+Dwarf *
+fireside_elf_file_begin_dwarf (FiresideElfFile *self)
+{
+  static const char *const unread[] = { ".debug_loc",          ".debug_loclists",
+                                        ".debug_macinfo",      ".debug_macro",
+                                        ".debug_names",        ".debug_pubnames",
+                                        ".debug_pubtypes",     ".debug_gnu_pubnames",
+                                        ".debug_gnu_pubtypes", NULL };
+  size_t names;
+
+  if (elf_getshdrstrndx (self->elf, &names) != 0)
+    return NULL;
+
+  for (Elf_Scn *section = NULL; (section = elf_nextscn (self->elf, section)) != NULL;)
+    {
+      GElf_Shdr header;
+      const char *name = gelf_getshdr (section, &header) != NULL
+                             ? elf_strptr (self->elf, names, header.sh_name)
+                             : NULL;
+
+      if (name == NULL || !g_str_has_prefix (name, ".debug_"))
+        continue;
+
+      if (g_strv_contains (unread, name))
+        header.sh_type = SHT_NOBITS;
+      else if (header.sh_flags & SHF_COMPRESSED)
+        inflate_section (self, section, &header);
+      gelf_update_shdr (section, &header);
+    }
+  return dwarf_begin_elf (self->elf, DWARF_C_READ, NULL);
+}
+
 gboolean
 fireside_elf_file_has_checksum (const FiresideElfFile *self, guint32 checksum)
 {
   guint8 block[BLOCK_SIZE];
-  uLong sum = 0;
+  guint32 sum = 0;
   ssize_t length;
 
   for (off_t offset = 0; (length = pread (self->descriptor, block, sizeof block, offset)) > 0;
        offset += length)
-    sum = crc32 (sum, block, (uInt) length);
+    sum = libdeflate_crc32 (sum, block, (gsize) length);
   return length == 0 && sum == checksum;
 }
 

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <elfutils/libdw.h>
 #include <gelf.h>
 
 #include "base/fireside-span.h"
@@ -14,6 +15,7 @@ typedef struct
   Elf *elf;
   int descriptor; /* only if there is no image */
   GBytes *image;
+  GSList *inflated; /* the contents of sections that were compressed */
 } FiresideElfFile;
 
 /* Opens only a regular file, and never waits. @path may be NULL. */
@@ -26,6 +28,9 @@ gboolean fireside_elf_file_open_vdso (FiresideElfFile *self);
 gboolean fireside_elf_file_open_debug_data (FiresideElfFile *self, Elf *elf);
 
 void fireside_elf_file_close (FiresideElfFile *self);
+
+/* Returns the file's DWARF, or NULL. End it before the file is closed. */
+Dwarf *fireside_elf_file_begin_dwarf (FiresideElfFile *self);
 
 /* Returns whether the file on disk has the checksum that a .gnu_debuglink section gives. */
 gboolean fireside_elf_file_has_checksum (const FiresideElfFile *self, guint32 checksum);

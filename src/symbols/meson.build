@@ -15,7 +15,7 @@ symbols_lib = static_library(
   'fireside-symbol-table.c',
   'fireside-text-symbols.c',
   'fireside-unwind-rule.c',
-  dependencies: [model_dep, gio_dep, archive_dep, dw_dep, iberty_dep, dependency('zlib')],
+  dependencies: [model_dep, gio_dep, archive_dep, dw_dep, iberty_dep, deflate_dep],
 )
 
 symbols_dep = declare_dependency(link_with: symbols_lib, dependencies: [model_dep, dw_dep])

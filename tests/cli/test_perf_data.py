@@ -349,6 +349,14 @@ class Symbols(PerfTest):
         (self.folder / "work.debug").unlink()
         self.assertRegex(self.notes(), "no symbols: .*work")
 
+    def test_compressed_debug_sections(self) -> None:
+        self.build()
+        self.record("-N")
+        plain = self.report("lines", "perf.data", "leaf")["lines"]
+        self.assertTrue(plain)
+        self.tool("objcopy", "--compress-debug-sections=zlib-gabi", "work")
+        self.assertEqual(self.report("lines", "perf.data", "leaf")["lines"], plain)
+
     def test_cache(self) -> None:
         self.build()
         self.record()
