@@ -1,45 +1,69 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-/* usage: bench-instructions FILE FUNCTION
+/* usage: bench-instructions FILE FIRST FUNCTION
  *
- * Prints the milliseconds from an analysed profile to the instructions of a function. */
+ * Opens FILE in the real window, shows the instructions of FIRST, and then selects FUNCTION. It
+ * needs a display, and prints its figures as bench-window does. */
 
-#include "analysis/fireside-instructions.h"
-#include "formats/fireside-loader.h"
+#include <locale.h>
+
+#include "ui/ui-util.h"
+#include "views/fireside-code-views.h"
 
 static void
-list (FiresideAnalysis *analysis, const char *name)
+select_function (const char *name)
 {
-  FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
-  g_autoptr (FiresideInstructions) listing = NULL;
+  FiresideCatalog *catalog =
+      fireside_analysis_get_catalog (fireside_document_get_analysis (ui_get_document ()));
   guint32 entry = 0;
-  gint64 start;
 
   while (!g_str_equal (fireside_catalog_get (catalog, entry)->name, name))
     if (++entry == fireside_catalog_get_n_functions (catalog))
       g_error ("There is no function %s", name);
+  fireside_document_select (ui_get_document (), entry);
+}
 
-  start = g_get_monotonic_time ();
-  listing = fireside_instructions_new (analysis, entry, 0, NULL);
-  g_assert_cmpstr (listing->reason, ==, NULL);
-  g_print ("%.2f\n", (double) (g_get_monotonic_time () - start) / 1000);
+static void
+answered_cb (gint64 *answered)
+{
+  *answered = g_get_monotonic_time ();
+}
+
+static void
+report (const char *work, gint64 start)
+{
+  gint64 answered = 0;
+  gulong handler =
+      g_signal_connect_swapped (ui_get_document (), "changed", G_CALLBACK (answered_cb), &answered);
+
+  g_assert_nonnull (test_await_part (ui_get_document (), &fireside_asm_part));
+  ui_wait_for_paint ();
+  g_assert_cmpint (answered, >, start);
+  g_print ("%s\tresult\t%.2f\n", work, (double) (answered - start) / 1000);
+  g_print ("%s\tpainted\t%.2f\n", work, (double) (g_get_monotonic_time () - start) / 1000);
+  g_signal_handler_disconnect (ui_get_document (), handler);
+  ui_settle ();
 }
 
 int
 main (int argc, char **argv)
 {
-  g_autoptr (FiresideQuery) query = fireside_query_new ();
-  g_autoptr (FiresideAnalysis) analysis = NULL;
-  g_autoptr (GPtrArray) runs = NULL;
-  g_autoptr (GError) error = NULL;
-  g_autoptr (GFile) file = NULL;
+  gint64 start;
 
-  g_assert_cmpint (argc, ==, 3);
-  file = g_file_new_for_commandline_arg (argv[1]);
-  runs = fireside_load_file (file, &(FiresideLoadOptions){ 0 }, NULL, &error);
-  g_assert_no_error (error);
-  analysis = fireside_analysis_new (runs, query, NULL, NULL, &error);
-  g_assert_no_error (error);
-  list (analysis, argv[2]);
+  g_assert_cmpint (argc, ==, 4);
+  ui_init ();
+  (void) setlocale (LC_NUMERIC, "C");
+  ui_open_window ();
+  ui_open (argv[1]);
+  select_function (argv[2]);
+  ui_settle ();
+
+  start = g_get_monotonic_time ();
+  fireside_tab_set_view (ui_find ("FiresideTab"), fireside_view_find ("asm"));
+  report ("open the code page", start);
+
+  start = g_get_monotonic_time ();
+  select_function (argv[3]);
+  report ("list the instructions", start);
   return 0;
 }

@@ -247,7 +247,9 @@ def compare(operation: Operation, path: Path, repeats: int) -> Iterator[list[str
             yield [peer.name, *"––––", "failed" if peer.is_installed() else "not installed"]
 
 
-def work_window(command: list[str | Path], repeats: int) -> Iterator[list[str]]:
+def work_window(
+    command: list[str | Path], repeats: int, goals: dict[str, int] = WINDOW_GOALS
+) -> Iterator[list[str]]:
     """The window's rows for what a program times, from the column "Work" on."""
     works: dict[str, dict[str, list[float]]] = {}
     for _ in range(repeats):
@@ -263,7 +265,7 @@ def work_window(command: list[str | Path], repeats: int) -> Iterator[list[str]]:
         ]
         missed = [
             f"**{what} ≤ {goal} ms**"
-            for what, goal in WINDOW_GOALS.items()
+            for what, goal in goals.items()
             if what in times and times[what] > goal
         ]
         yield [work, *cells, "; ".join(missed)]
@@ -279,13 +281,6 @@ def compare_runs(paths: list[Path], repeats: int) -> list[str]:
     result = time_program(["bench-compare", *paths], repeats)
     missed = f"**result ≤ {COMPARISON_GOAL} ms**" if result > COMPARISON_GOAL else ""
     return [f"compare with {paths[1].name}", "", "", f"{result:.1f} ms", "", missed]
-
-
-def list_instructions(path: Path, repeats: int) -> list[str]:
-    """The window's row for the instructions of a loaded run, from the column "Work" on."""
-    result = time_program(["bench-instructions", path, "work"], repeats)
-    missed = f"**result ≤ {INSTRUCTIONS_GOAL} ms**" if result > INSTRUCTIONS_GOAL else ""
-    return ["instructions", "", "", f"{result:.1f} ms", "", missed]
 
 
 def print_row(path: Path, cells: list[str]) -> None:
@@ -329,7 +324,14 @@ def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> Non
         for row in work_window(["bench-timeline"], repeats):
             print("|", " | ".join(["10 million events", *row]), "|", flush=True)
         for path in (path for kind, path in files if kind == "long-function"):
-            print_row(path, list_instructions(path, repeats))
+            command: list[str | Path] = [
+                "bench-instructions",
+                path,
+                "__libc_start_call_main",
+                "work",
+            ]
+            for row in work_window(command, repeats, {"result": INSTRUCTIONS_GOAL}):
+                print_row(path, row)
         compared = [path for kind, path in files if kind == "compared"]
         if len(compared) == 2:
             print_row(compared[0], compare_runs(compared, repeats))

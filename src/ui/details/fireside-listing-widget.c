@@ -373,6 +373,9 @@ fireside_listing_widget_set_listing (FiresideListingWidget *self,
   self->is_new = TRUE;
   self->marked = (FiresidePlace){ 0 };
   restyle (self);
+
+  /* Scrollbars may come or go, which GTK allows only while it allocates their window too. */
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL], 0);
   gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_VERTICAL], 0);
   fireside_listing_widget_set_cursor (self, listing != NULL && listing->hottest->len > 0
