@@ -277,11 +277,12 @@ fireside_run_asm (FiresideCommand *command, GError **error)
 {
   g_autoptr (GPtrArray) runs = NULL;
   g_autoptr (GArray) entries = NULL;
-  g_autoptr (FiresideAnalysis) analysis =
-      fireside_command_analyse_function (command, NULL, &runs, &entries, error);
+  g_autoptr (FiresideAnalysis) analysis = NULL;
   g_autoptr (FiresideInstructions) listing = NULL;
   guint i = 0;
 
+  command->needs_addresses = TRUE;
+  analysis = fireside_command_analyse_function (command, NULL, &runs, &entries, error);
   if (analysis == NULL)
     return FALSE;
 

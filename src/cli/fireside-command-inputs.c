@@ -61,6 +61,7 @@ gather (FiresideCommand *self, char **arguments, guint count, FiresideGathering 
   GPtrArray *runs;
 
   how.load.symfs = self->symfs;
+  how.load.skips_addresses = !self->needs_addresses;
   how.skips_unreadable = self->skips_unreadable;
   how.keeps_order = self->keeps_order;
   how.reverses = self->reverses;

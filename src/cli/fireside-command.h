@@ -26,6 +26,9 @@ typedef struct
   FiresideViewState *state;
   FiresideQuery *query; /* that of the state */
 
+  /* A verb sets this before its analysis if it lists instructions or saves the runs. */
+  gboolean needs_addresses;
+
   /* After an analysis. Of a lone saved file, the state is then the file's, with the options in it.
    */
   FiresideRunList *run_list;

@@ -311,6 +311,7 @@ fireside_run_export (FiresideCommand *command, GError **error)
     command->query->switches |= FIRESIDE_SPREAD_OF_TOTAL;
   if (command->state->switches & FIRESIDE_CHANGES_ONLY)
     command->state->switches |= FIRESIDE_HIDE_NOISE;
+  command->needs_addresses = asks_to_save (&words) || g_strcmp0 (words.view, "asm") == 0;
   if (keeps_private && !asks_to_save (&words))
     return fireside_usage_error (error, _ ("--keep-private is for a .fireside file"));
   if ((!asks_to_save (&words) && (kind = choose_kind (&words, extensions, error)) == NULL)

@@ -125,8 +125,8 @@ load (GInputStream *stream,
 {
   g_autoptr (FiresideByteStream) source =
       fireside_byte_stream_new (stream, options->progress, cancellable, error);
-  FiresideContext context = { cancellable, fireside_count_threads (options), file, modified,
-                              options->symfs };
+  FiresideContext context = { cancellable,    fireside_count_threads (options), file, modified,
+                              options->symfs, options->skips_addresses };
 
   if (source == NULL)
     return FALSE;

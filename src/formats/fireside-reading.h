@@ -14,6 +14,7 @@ typedef struct
   guint n_threads;              /* 0 to suit the machine */
   FiresideProgress *progress;   /* kept up to date, if given */
   const char *symfs;            /* a folder with the binaries of another machine, or NULL */
+  gboolean skips_addresses;     /* the runs are not for listing instructions, or for saving */
 
   /* If this is given, a file among several that cannot be read is left out, and a sentence that
    * says so is added here. */

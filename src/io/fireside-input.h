@@ -26,10 +26,11 @@ typedef struct
 typedef struct
 {
   GCancellable *cancellable;
-  guint n_threads;   /* how many threads a reader may keep busy */
-  GFile *file;       /* where the content came from, or NULL */
-  gint64 modified;   /* when the file last changed, in seconds since 1970; or 0 */
-  const char *symfs; /* a folder with the binaries of another machine, or NULL */
+  guint n_threads;          /* how many threads a reader may keep busy */
+  GFile *file;              /* where the content came from, or NULL */
+  gint64 modified;          /* when the file last changed, in seconds since 1970; or 0 */
+  const char *symfs;        /* a folder with the binaries of another machine, or NULL */
+  gboolean skips_addresses; /* nobody will list instructions, so a reader need keep no sites */
 } FiresideContext;
 
 /* Takes ownership of @source. Whatever @context points to must outlive the input. */

@@ -53,6 +53,7 @@ typedef struct
   FiresideCallgrindGraph *graph;
   FiresideCallgrindFunctions *functions;
   FiresideCallgrindSites *sites;
+  gboolean skips_addresses;
   FiresideCallgrindHeader header;
   FiresideStringPool *names;
   GArray *memos;
@@ -314,7 +315,7 @@ read_cost_line (Reader *self, const char *at)
   else
     fireside_callgrind_graph_add_cost (self->graph, file, line, costs);
 
-  if (self->header.address_position != FIRESIDE_NONE)
+  if (self->header.address_position != FIRESIDE_NONE && !self->skips_addresses)
     fireside_callgrind_sites_add (
         self->sites,
         &(FiresideCallgrindSite){ self->positions[self->header.address_position], self->function,
@@ -511,6 +512,7 @@ read_callgrind (FiresideInput *input, GError **error)
                   .graph = graph,
                   .functions = functions,
                   .sites = sites,
+                  .skips_addresses = fireside_input_get_context (input)->skips_addresses,
                   .names = names,
                   .memos = memos,
                   .place = nowhere,

@@ -430,7 +430,7 @@ fireside_addresses_add_named (FiresideAddresses *self,
   Module *owner = &g_array_index (self->modules, Module, module);
   const FiresideModuleInfo *info = fireside_module_get_info (owner->module);
 
-  if (info->path.length == 0)
+  if (info->path.length == 0 || self->context.skips_addresses)
     return FIRESIDE_NONE;
   if (owner->named_id == FIRESIDE_NONE)
     owner->named_id = fireside_add_named_module (self->builder, &self->context, *info);

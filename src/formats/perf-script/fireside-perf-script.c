@@ -326,7 +326,9 @@ add_sample (Parser *parser)
   Line *leaf = parser->n_frames > 0 ? get_line (parser, 0) : NULL;
 
   if (leaf != NULL && leaf->trace == FIRESIDE_NONE)
-    leaf->trace = stack != FIRESIDE_ROOT ? add_trace (parser, stack) : FIRESIDE_ROOT;
+    leaf->trace = stack != FIRESIDE_ROOT && !parser->context->skips_addresses
+                      ? add_trace (parser, stack)
+                      : FIRESIDE_ROOT;
   fireside_perf_events_add_sample (parser->events, &parser->header, stack,
                                    leaf != NULL ? leaf->trace : FIRESIDE_ROOT,
                                    has_call_chain (parser));
