@@ -18,15 +18,26 @@ typedef struct
   FiresideIdMap ids;
 } Table;
 
+/* Many lines share a function, so it is worked out only once for the module that it was last in. */
 typedef struct
 {
-  FiresideFrame frame;
-  gboolean is_dropped;
-} Frame;
+  FiresidePprofName name; /* all zero until it is needed */
+  FiresideSpan file;
+  const char *module;
+  guint32 id; /* in the builder */
+} Function;
 
 typedef struct
 {
-  guint32 first_frame; /* innermost first */
+  guint64 id;
+  guint64 bias; /* an address minus its offset in the file */
+  FiresideSpan path;
+  guint32 module;
+} Mapping;
+
+typedef struct
+{
+  guint32 first_frame; /* outermost first */
   guint32 n_frames;
   guint32 site; /* the address to be named, if there are no lines */
   guint32 trace;
@@ -41,11 +52,15 @@ struct _FiresidePprofTables
   Table functions;
   Table location_messages;
   GArray *locations;
-  GArray *frames;
-  GArray *site_frames;   /* FiresideFrame, of one location */
+  Location missing;
+  GArray *lines;         /* FiresideSpan; it starts with those of the location being read */
+  GArray *frames;        /* FiresideFrame */
+  FiresideIdMap dropped; /* the indexes of the frames that the profile asks to drop */
   FiresideIdMap modules; /* by the id of a mapping */
+  Mapping mapping;       /* that of the latest location, which the next one mostly shares */
   FiresidePprofNames *names;
-  FiresidePprofName *function_names; /* one per function; all zero until it is needed */
+  Function *known_functions; /* one per message */
+  guint64 values[N_PROFILE_FIELDS];
 };
 
 FiresideSpan
@@ -53,6 +68,12 @@ fireside_pprof_tables_get_string (FiresidePprofTables *self, guint64 index)
 {
   return index < self->strings->len ? g_array_index (self->strings, FiresideSpan, index)
                                     : FIRESIDE_NO_SPAN;
+}
+
+guint64
+fireside_pprof_tables_get_value (FiresidePprofTables *self, guint field)
+{
+  return self->values[field];
 }
 
 static void
@@ -65,58 +86,73 @@ add_message (Table *table, FiresideSpan message)
   g_array_append_val (table->messages, message);
 }
 
-/* A message that is not there reads as all zero. */
-static gboolean
-look_up (const Table *table, guint64 id, guint64 *values, guint n_values)
+/* A message that is not there, at FIRESIDE_NONE, reads as all zero. */
+static void
+read_message (const Table *table, guint32 index, guint64 *values, guint n_values)
 {
-  guint32 index = fireside_id_map_get (&table->ids, id);
-
   fireside_protobuf_read_numbers (index != FIRESIDE_NONE
                                       ? g_array_index (table->messages, FiresideSpan, index)
                                       : FIRESIDE_NO_SPAN,
                                   values, n_values);
-  return index != FIRESIDE_NONE;
 }
 
-/* Many lines share a function, so its name is worked out only once. */
-static FiresidePprofName
-get_name (FiresidePprofTables *self, const guint64 *function)
+static const Function *
+get_function (FiresidePprofTables *self, guint32 index, FiresideSpan module)
 {
-  FiresidePprofName *name =
-      &self->function_names[fireside_id_map_get (&self->functions.ids, function[FUNCTION_ID])];
-
-  if (name->name.data == NULL)
-    *name = fireside_pprof_names_describe (
-        self->names, fireside_pprof_tables_get_string (self, function[FUNCTION_NAME]),
-        fireside_pprof_tables_get_string (self, function[FUNCTION_SYSTEM_NAME]));
-  return *name;
-}
-
-static Frame
-read_line (FiresidePprofTables *self, FiresideSpan message, FiresideSpan module)
-{
-  guint64 line[N_LINE_FIELDS], function[N_FUNCTION_FIELDS];
+  Function *function = &self->known_functions[index];
   FiresideFunctionInfo info = { .module = module };
-  FiresidePprofName name;
-  guint32 number;
+  guint64 values[N_FUNCTION_FIELDS];
+
+  if (function->name.name.data != NULL && function->module == module.data)
+    return function;
+
+  read_message (&self->functions, index, values, N_FUNCTION_FIELDS);
+  if (function->name.name.data == NULL)
+    function->name = fireside_pprof_names_describe (
+        self->names, fireside_pprof_tables_get_string (self, values[FUNCTION_NAME]),
+        fireside_pprof_tables_get_string (self, values[FUNCTION_SYSTEM_NAME]));
+
+  info.name = function->name.name;
+  info.signature = function->name.signature;
+  info.file = function->file = fireside_pprof_tables_get_string (self, values[FUNCTION_FILENAME]);
+  info.line = fireside_to_line ((gint64) values[FUNCTION_START_LINE]);
+  info.kind = fireside_guess_kind (info.name, module);
+  function->module = module.data;
+  function->id = fireside_builder_add_function (self->builder, &info);
+  return function;
+}
+
+static void
+set_frame (FiresidePprofTables *self, guint32 index, FiresideFrame frame, gboolean is_dropped)
+{
+  if (is_dropped)
+    fireside_id_map_set (&self->dropped, index, TRUE);
+  if (index >= self->frames->len)
+    g_array_set_size (self->frames, index + 1);
+  g_array_index (self->frames, FiresideFrame, index) = frame;
+}
+
+static void
+read_line (FiresidePprofTables *self, FiresideSpan message, guint32 place, gboolean is_inlined)
+{
+  guint64 line[N_LINE_FIELDS];
+  const Function *function = NULL;
+  FiresideFrame frame = { 0 };
+  guint32 index, number;
 
   fireside_protobuf_read_numbers (message, line, N_LINE_FIELDS);
-  if (!look_up (&self->functions, line[LINE_FUNCTION_ID], function, N_FUNCTION_FIELDS))
-    return (Frame){ { fireside_add_missing_function (self->builder) } };
-
-  name = get_name (self, function);
-  info.name = name.name;
-  info.signature = name.signature;
-  info.file = fireside_pprof_tables_get_string (self, function[FUNCTION_FILENAME]);
-  info.line = fireside_to_line ((gint64) function[FUNCTION_START_LINE]);
-  info.kind = fireside_guess_kind (info.name, module);
+  index = fireside_id_map_get (&self->functions.ids, line[LINE_FUNCTION_ID]);
   number = fireside_to_line ((gint64) line[LINE_LINE]);
+  if (index != FIRESIDE_NONE)
+    function = get_function (self, index, self->mapping.path);
 
-  return (Frame){
-    { fireside_builder_add_function (self->builder, &info),
-      number > 0 ? fireside_builder_add_location (self->builder, info.file, number) : 0 },
-    name.is_dropped,
-  };
+  frame.function = function != NULL ? function->id : fireside_add_missing_function (self->builder);
+  if (function != NULL && number > 0)
+    frame.location = fireside_builder_add_location (self->builder, function->file, number);
+  if (is_inlined)
+    frame.location =
+        fireside_builder_inline_location (self->builder, frame.location, FIRESIDE_NONE);
+  set_frame (self, place, frame, function != NULL && function->name.is_dropped);
 }
 
 static guint32
@@ -126,65 +162,60 @@ trace_site (FiresidePprofTables *self, guint32 site)
                                : FIRESIDE_ROOT;
 }
 
-static guint32
-add_named_site (FiresidePprofTables *self,
-                const Location *location,
-                guint32 module,
-                guint64 address)
+static Mapping
+read_mapping (FiresidePprofTables *self, guint64 id)
 {
-  g_array_set_size (self->site_frames, location->n_frames);
-  for (guint32 i = 0; i < location->n_frames; i++)
-    g_array_index (self->site_frames, FiresideFrame, location->n_frames - 1 - i) =
-        g_array_index (self->frames, Frame, location->first_frame + i).frame;
-  return fireside_addresses_add_named (self->addresses, module, address,
-                                       (const FiresideFrame *) (gpointer) self->site_frames->data,
-                                       location->n_frames);
+  guint64 values[N_MAPPING_FIELDS];
+  FiresideModuleInfo info = { 0 };
+  guint32 module;
+
+  read_message (&self->mappings, fireside_id_map_get (&self->mappings.ids, id), values,
+                N_MAPPING_FIELDS);
+  info.path = fireside_pprof_tables_get_string (self, values[MAPPING_FILENAME]);
+  info.build_id = fireside_pprof_tables_get_string (self, values[MAPPING_BUILD_ID]);
+
+  module = fireside_id_map_get (&self->modules, values[MAPPING_ID]);
+  if (module == FIRESIDE_NONE)
+    fireside_id_map_set (&self->modules, values[MAPPING_ID],
+                         module = fireside_addresses_add_module (self->addresses, &info));
+  return (Mapping){ id, values[MAPPING_MEMORY_START] - values[MAPPING_FILE_OFFSET], info.path,
+                    module };
 }
 
 static Location
 read_location (FiresidePprofTables *self, FiresideSpan bytes)
 {
-  guint64 values[N_LOCATION_FIELDS], mapping[N_MAPPING_FIELDS];
   Location location = { self->frames->len, 0, FIRESIDE_NONE };
   FiresideCursor message = fireside_cursor (bytes);
-  FiresideModuleInfo module = { 0 };
+  guint64 values[N_LOCATION_FIELDS] = { 0 };
   FiresideProtoField field;
-  guint64 address;
-  guint32 id;
-
-  fireside_protobuf_read_numbers (bytes, values, N_LOCATION_FIELDS);
-  look_up (&self->mappings, values[LOCATION_MAPPING_ID], mapping, N_MAPPING_FIELDS);
-  module.path = fireside_pprof_tables_get_string (self, mapping[MAPPING_FILENAME]);
-  module.build_id = fireside_pprof_tables_get_string (self, mapping[MAPPING_BUILD_ID]);
+  guint64 offset;
 
   while (fireside_protobuf_next (&message, &field))
-    if (field.number == LOCATION_LINE)
-      {
-        Frame frame = read_line (self, field.bytes, module.path);
+    if (field.number != LOCATION_LINE)
+      fireside_protobuf_keep_number (&field, values, N_LOCATION_FIELDS);
+    else if (location.n_frames++ < self->lines->len)
+      g_array_index (self->lines, FiresideSpan, location.n_frames - 1) = field.bytes;
+    else
+      g_array_append_val (self->lines, field.bytes);
 
-        g_array_append_val (self->frames, frame);
-        location.n_frames++;
-      }
+  if (self->mapping.id != values[LOCATION_MAPPING_ID])
+    self->mapping = read_mapping (self, values[LOCATION_MAPPING_ID]);
 
   /* The last line is of the function that all others are inlined into. */
-  for (guint32 i = 0; i + 1 < location.n_frames; i++)
-    {
-      FiresideFrame *frame = &g_array_index (self->frames, Frame, location.first_frame + i).frame;
+  for (guint32 i = 0; i < location.n_frames; i++)
+    read_line (self, g_array_index (self->lines, FiresideSpan, i),
+               location.first_frame + location.n_frames - 1 - i, i + 1 < location.n_frames);
 
-      frame->location =
-          fireside_builder_inline_location (self->builder, frame->location, FIRESIDE_NONE);
-    }
-
-  id = fireside_id_map_get (&self->modules, mapping[MAPPING_ID]);
-  if (id == FIRESIDE_NONE)
-    fireside_id_map_set (&self->modules, mapping[MAPPING_ID],
-                         id = fireside_addresses_add_module (self->addresses, &module));
-
-  address = values[LOCATION_ADDRESS] - mapping[MAPPING_MEMORY_START] + mapping[MAPPING_FILE_OFFSET];
+  offset = values[LOCATION_ADDRESS] - self->mapping.bias;
   if (location.n_frames == 0)
-    location.site = fireside_addresses_add (self->addresses, id, address);
+    location.site = fireside_addresses_add (self->addresses, self->mapping.module, offset);
   else if (values[LOCATION_ADDRESS] != 0)
-    location.trace = trace_site (self, add_named_site (self, &location, id, address));
+    location.trace =
+        trace_site (self, fireside_addresses_add_named (
+                              self->addresses, self->mapping.module, offset,
+                              &g_array_index (self->frames, FiresideFrame, location.first_frame),
+                              location.n_frames));
   return location;
 }
 
@@ -197,14 +228,13 @@ add_site_frames (FiresidePprofTables *self, Location *location)
   location->first_frame = self->frames->len;
   location->trace =
       trace_site (self, fireside_addresses_get_site (self->addresses, location->site));
-  for (guint i = location->n_frames; i-- > 0;)
+  for (guint i = 0; i < location->n_frames; i++)
     {
       FiresideSpan name =
           fireside_span (fireside_builder_get_function (self->builder, frames[i].function)->name);
-      Frame frame = { frames[i],
-                      fireside_pprof_names_describe (self->names, name, name).is_dropped };
 
-      g_array_append_val (self->frames, frame);
+      set_frame (self, self->frames->len, frames[i],
+                 fireside_pprof_names_describe (self->names, name, name).is_dropped);
     }
 }
 
@@ -213,7 +243,6 @@ fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, Fires
 {
   FiresidePprofTables *self = g_new0 (FiresidePprofTables, 1);
   FiresideCursor message = fireside_cursor (profile);
-  guint64 values[N_PROFILE_FIELDS];
   FiresideProtoField field;
 
   self->builder = builder;
@@ -223,8 +252,8 @@ fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, Fires
   self->functions.messages = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
   self->location_messages.messages = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
   self->locations = g_array_new (FALSE, FALSE, sizeof (Location));
-  self->frames = g_array_new (FALSE, FALSE, sizeof (Frame));
-  self->site_frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
+  self->frames = g_array_new (FALSE, FALSE, sizeof (FiresideFrame));
+  self->lines = g_array_new (FALSE, FALSE, sizeof (FiresideSpan));
 
   while (fireside_protobuf_next (&message, &field))
     if (field.number == PROFILE_STRING_TABLE)
@@ -235,12 +264,14 @@ fireside_pprof_tables_new (FiresideInput *input, FiresideBuilder *builder, Fires
       add_message (&self->functions, field.bytes);
     else if (field.number == PROFILE_LOCATION)
       add_message (&self->location_messages, field.bytes);
+    else
+      fireside_protobuf_keep_number (&field, self->values, N_PROFILE_FIELDS);
 
-  fireside_protobuf_read_numbers (profile, values, N_PROFILE_FIELDS);
-  self->function_names = g_new0 (FiresidePprofName, self->functions.messages->len);
+  self->mapping = read_mapping (self, 0);
+  self->known_functions = g_new0 (Function, self->functions.messages->len);
   self->names = fireside_pprof_names_new (
-      fireside_pprof_tables_get_string (self, values[PROFILE_DROP_FRAMES]),
-      fireside_pprof_tables_get_string (self, values[PROFILE_KEEP_FRAMES]));
+      fireside_pprof_tables_get_string (self, self->values[PROFILE_DROP_FRAMES]),
+      fireside_pprof_tables_get_string (self, self->values[PROFILE_KEEP_FRAMES]));
   if (fireside_pprof_names_has_bad_rule (self->names))
     fireside_builder_add_note (
         builder, _ ("The profile’s rule for dropping frames makes no sense, and was ignored."));
@@ -274,54 +305,71 @@ fireside_pprof_tables_free (FiresidePprofTables *self)
   g_array_unref (self->strings);
   g_array_unref (self->locations);
   g_array_unref (self->frames);
-  g_array_unref (self->site_frames);
+  g_array_unref (self->lines);
+  fireside_id_map_clear (&self->dropped);
   fireside_id_map_clear (&self->modules);
   fireside_pprof_names_free (self->names);
-  g_free (self->function_names);
+  g_free (self->known_functions);
   g_free (self);
 }
 
-static inline void
-put_frame (GArray *frames, guint *length, FiresideFrame frame)
+/* Returns how many of the frames of @location come before the stack is cut. Dropped frames at the
+ * root of a stack do not cut it, so @may_cut says whether any frame has been kept. */
+static guint32
+count_kept (FiresidePprofTables *self, Location location, gboolean *may_cut)
 {
-  if (G_UNLIKELY (*length == frames->len))
-    g_array_set_size (frames, *length + 64);
-  g_array_index (frames, FiresideFrame, (*length)++) = frame;
+  for (guint32 i = 0; i < location.n_frames; i++)
+    if (fireside_id_map_get (&self->dropped, location.first_frame + i) == FIRESIDE_NONE)
+      *may_cut = TRUE;
+    else if (*may_cut)
+      return i;
+  return location.n_frames;
+}
+
+/* Returns a stand-in for a location that the profile lacks. */
+static Location
+get_missing (FiresidePprofTables *self)
+{
+  if (self->missing.n_frames == 0)
+    {
+      self->missing = (Location){ self->frames->len, 1 };
+      set_frame (self, self->frames->len,
+                 (FiresideFrame){ fireside_add_missing_function (self->builder) }, FALSE);
+    }
+  return self->missing;
 }
 
 guint32
-fireside_pprof_tables_append_frames (FiresidePprofTables *self, const GArray *ids, GArray *frames)
+fireside_pprof_tables_put_frames (FiresidePprofTables *self,
+                                  const GArray *ids,
+                                  GArray *frames,
+                                  guint *end)
 {
-  guint length = frames->len;
+  const guint64 *numbers = (const guint64 *) (gpointer) ids->data;
+  guint length = *end;
   guint limit = length + FIRESIDE_MAX_DEPTH; /* past which the builder refuses the stack */
-  gboolean may_cut = FALSE, is_cut = FALSE;
+  gboolean may_cut = FALSE;
   guint32 trace = FIRESIDE_ROOT;
 
-  for (guint i = ids->len; i-- > 0 && !is_cut && length <= limit;)
+  for (guint i = ids->len; i-- > 0 && length <= limit;)
     {
-      guint32 index =
-          fireside_id_map_get (&self->location_messages.ids, g_array_index (ids, guint64, i));
-      Location location = { 0 };
+      guint32 index = fireside_id_map_get (&self->location_messages.ids, numbers[i]);
+      gboolean is_known = index != FIRESIDE_NONE;
+      Location location =
+          is_known ? g_array_index (self->locations, Location, index) : get_missing (self);
+      guint32 n_kept = self->dropped.n_set > 0 && is_known ? count_kept (self, location, &may_cut)
+                                                           : location.n_frames;
 
-      if (index != FIRESIDE_NONE)
-        location = g_array_index (self->locations, Location, index);
-      else
-        put_frame (frames, &length,
-                   (FiresideFrame){ fireside_add_missing_function (self->builder) });
+      if (G_UNLIKELY (length + n_kept > frames->len))
+        g_array_set_size (frames, length + n_kept);
+      for (guint32 n = 0; n < n_kept; n++)
+        g_array_index (frames, FiresideFrame, length++) =
+            g_array_index (self->frames, FiresideFrame, location.first_frame + n);
 
-      for (guint32 n = location.n_frames; n-- > 0;)
-        {
-          const Frame *frame = &g_array_index (self->frames, Frame, location.first_frame + n);
-
-          /* Dropped frames at the root of a stack do not cut it. */
-          is_cut = frame->is_dropped && may_cut;
-          may_cut |= !frame->is_dropped;
-          if (is_cut)
-            break;
-          put_frame (frames, &length, frame->frame);
-          trace = location.trace;
-        }
+      trace = n_kept > 0 && is_known ? location.trace : trace;
+      if (n_kept < location.n_frames)
+        break;
     }
-  g_array_set_size (frames, length);
+  *end = length;
   return trace;
 }

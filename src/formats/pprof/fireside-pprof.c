@@ -112,6 +112,12 @@ get_string (Reader *self, guint64 index)
   return fireside_pprof_tables_get_string (self->tables, index);
 }
 
+static guint64
+get_value (Reader *self, guint field)
+{
+  return fireside_pprof_tables_get_value (self->tables, field);
+}
+
 static void
 add_metric (Reader *self, FiresideSpan message)
 {
@@ -140,6 +146,15 @@ add_metric (Reader *self, FiresideSpan message)
   g_array_append_val (self->factors, scale.factor);
 }
 
+static void
+append_label (GString *labels, FiresideSpan key, FiresideSpan text)
+{
+  if (labels->len > 0)
+    g_string_append_c (labels, '\n');
+  g_string_append_len (labels, key.length > 0 ? key.data : "", (gssize) key.length);
+  g_string_append_len (g_string_append_c (labels, '='), text.data, (gssize) text.length);
+}
+
 /* Reads one label of a sample. Numeric labels other than ids are ignored: the size of each
  * allocation, for example, would split the samples without end. */
 static void
@@ -161,8 +176,7 @@ read_label (Reader *self, FiresideSpan message)
   else if (fireside_span_is (key, "thread") || fireside_span_is (key, "thread name"))
     self->thread_name = text;
   else if (text.length > 0 && self->labels->len <= FIRESIDE_MAX_NAME_LENGTH)
-    g_string_append_printf (self->labels, "%s%.*s=%.*s", self->labels->len > 0 ? "\n" : "",
-                            (int) key.length, key.data, (int) text.length, text.data);
+    append_label (self->labels, key, text);
 }
 
 static guint32
@@ -209,9 +223,9 @@ read_sample (Reader *self, FiresideSpan bytes)
     if (__builtin_mul_overflow (costs[i], g_array_index (self->factors, gint64, i), &costs[i]))
       costs[i] = FIRESIDE_COST_LIMIT;
 
-  self->traces[self->n_waiting] =
-      fireside_pprof_tables_append_frames (self->tables, self->ids, self->frames);
-  self->ends[self->n_waiting] = self->frames->len;
+  self->ends[self->n_waiting] = self->n_waiting > 0 ? self->ends[self->n_waiting - 1] : 0;
+  self->traces[self->n_waiting] = fireside_pprof_tables_put_frames (
+      self->tables, self->ids, self->frames, &self->ends[self->n_waiting]);
   self->threads[self->n_waiting] = get_thread (self);
   if (self->is_of_base)
     fireside_id_map_set (&self->base_threads, self->threads[self->n_waiting], TRUE);
@@ -243,7 +257,6 @@ add_samples (Reader *self)
       fireside_builder_trace_sample (self->builder, 0, self->traces[i]);
     }
 
-  g_array_set_size (self->frames, 0);
   g_array_set_size (self->values, 0);
   self->n_waiting = 0;
 }
@@ -339,30 +352,30 @@ find_grains (Reader *self, double period)
 }
 
 static void
-describe (Reader *self, FiresideSpan profile, const GArray *comments)
+describe (Reader *self, const GArray *comments)
 {
-  guint64 values[N_PROFILE_FIELDS];
+  gint64 recorded = (gint64) get_value (self, PROFILE_TIME_NANOS);
   g_autoptr (GDateTime) time = NULL;
   g_autofree char *date = NULL;
   guint32 default_metric = self->factors->len - 1;
 
-  fireside_protobuf_read_numbers (profile, values, N_PROFILE_FIELDS);
   for (guint i = 0; i < self->factors->len; i++)
-    if (fireside_span_is (get_string (self, values[PROFILE_DEFAULT_SAMPLE_TYPE]),
+    if (fireside_span_is (get_string (self, get_value (self, PROFILE_DEFAULT_SAMPLE_TYPE)),
                           fireside_builder_get_metric (self->builder, i)->name))
       default_metric = i;
 
   if (!set_baselines (self))
     {
-      fireside_builder_set_duration (self->builder, (gint64) values[PROFILE_DURATION_NANOS]);
+      fireside_builder_set_duration (self->builder,
+                                     (gint64) get_value (self, PROFILE_DURATION_NANOS));
       find_sample_count (self);
-      find_grains (self, (double) values[PROFILE_PERIOD]);
+      find_grains (self, (double) get_value (self, PROFILE_PERIOD));
       default_metric = fireside_set_idle_aside (self->builder, default_metric, NULL);
     }
   fireside_builder_set_default_metric (self->builder, default_metric);
 
-  if ((gint64) values[PROFILE_TIME_NANOS] > 0)
-    time = g_date_time_new_from_unix_utc ((gint64) (values[PROFILE_TIME_NANOS] / 1000000000));
+  if (recorded > 0)
+    time = g_date_time_new_from_unix_utc (recorded / 1000000000);
   date = time != NULL ? g_date_time_format (time, "%F %T UTC") : NULL;
   fireside_builder_add_fact (self->builder, _ ("Recorded"), fireside_span (date));
 
@@ -404,7 +417,7 @@ read_profile (Reader *self, FiresideInput *input, FiresideSpan profile, GError *
       }
 
   add_samples (self);
-  describe (self, profile, comments);
+  describe (self, comments);
   return TRUE;
 }
 
