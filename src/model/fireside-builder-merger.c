@@ -2,7 +2,7 @@
 
 #include "model/fireside-builder-merger.h"
 
-#include "model/fireside-address-copier.h"
+#include "model/fireside-builder-addresses.h"
 #include "model/fireside-builder-private.h"
 
 struct _FiresideBuilderMerger
@@ -16,7 +16,9 @@ struct _FiresideBuilderMerger
   GArray *locations;
   GArray *threads;
   GArray *stacks;
-  FiresideAddressCopier addresses;
+  GArray *modules;
+  GArray *sites;
+  GArray *traces;
 };
 
 #define FRAMES_AT_ONCE 256
@@ -24,10 +26,8 @@ struct _FiresideBuilderMerger
 #define TRANSLATE(ids, id) g_array_index (ids, guint32, id)
 
 static FiresideFrame
-translate_frame (gpointer data, FiresideFrame frame)
+translate_frame (FiresideBuilderMerger *self, FiresideFrame frame)
 {
-  FiresideBuilderMerger *self = data;
-
   return (FiresideFrame){ TRANSLATE (self->functions, frame.function),
                           TRANSLATE (self->locations, frame.location) };
 }
@@ -39,13 +39,16 @@ fireside_builder_merger_new (FiresideBuilder *target, FiresideBuilder *source)
 
   self->target = target;
   self->source = source;
-  self->addresses = (FiresideAddressCopier){ target, source->profile, translate_frame, self };
   self->metrics = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->functions = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->locations = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->threads = g_array_new (FALSE, FALSE, sizeof (guint32));
   self->stacks = g_array_new (FALSE, FALSE, sizeof (guint32));
   g_array_append_vals (self->stacks, &(guint32){ FIRESIDE_ROOT }, 1);
+  self->modules = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->sites = g_array_new (FALSE, FALSE, sizeof (guint32));
+  self->traces = g_array_new (FALSE, FALSE, sizeof (guint32));
+  g_array_append_vals (self->traces, &(guint32){ FIRESIDE_ROOT }, 1);
   return self;
 }
 
@@ -57,7 +60,9 @@ fireside_builder_merger_free (FiresideBuilderMerger *self)
   g_array_unref (self->locations);
   g_array_unref (self->threads);
   g_array_unref (self->stacks);
-  fireside_address_copier_clear (&self->addresses);
+  g_array_unref (self->modules);
+  g_array_unref (self->sites);
+  g_array_unref (self->traces);
   g_free (self);
 }
 
@@ -161,6 +166,48 @@ import_stacks (FiresideBuilderMerger *self, const FiresideStackTree *source)
     first = import_some_stacks (self, source, first);
 }
 
+/* A site that several sources have is added once for each, since looking for it would cost more
+ * than the room that it takes. The frames of the source's sites are translated in place. */
+static void
+import_addresses (FiresideBuilderMerger *self, const FiresideAddressTable *source)
+{
+  if (source->modules == NULL)
+    return;
+
+  for (guint i = self->modules->len; i < source->modules->len; i++)
+    {
+      const FiresideRecordedModule *module =
+          &g_array_index (source->modules, FiresideRecordedModule, i);
+      guint32 id = fireside_builder_add_module (self->target, &module->info, module->symfs);
+
+      g_array_append_val (self->modules, id);
+    }
+
+  for (guint i = self->sites->len; i < source->sites->len; i++)
+    {
+      FiresideSite site = g_array_index (source->sites, FiresideSite, i);
+      FiresideFrame *frames = &g_array_index (source->frames, FiresideFrame, site.first_frame);
+      guint32 id;
+
+      site.module = TRANSLATE (self->modules, site.module);
+      for (guint32 n = 0; n < site.n_frames; n++)
+        frames[n] = translate_frame (self, frames[n]);
+      id = fireside_builder_add_site (self->target, site, frames);
+      g_array_append_val (self->sites, id);
+    }
+
+  for (guint i = self->traces->len; i < source->traces->len; i++)
+    {
+      FiresideTrace trace = g_array_index (source->traces, FiresideTrace, i);
+      guint32 id = fireside_builder_add_trace (
+          self->target, TRANSLATE (self->traces, trace.parent),
+          trace.site != FIRESIDE_NONE ? TRANSLATE (self->sites, trace.site) : FIRESIDE_NONE);
+
+      g_array_append_val (self->traces, id);
+    }
+  self->target->profile->addresses.lacks_callers |= source->lacks_callers;
+}
+
 static guint
 find_leader (const FiresideMetric *metrics, guint metric)
 {
@@ -236,8 +283,7 @@ import_samples (FiresideBuilderMerger *self,
       if (sites.traces != NULL)
         fireside_builder_trace_sample (
             self->target, TRANSLATE (self->metrics, leader),
-            fireside_address_copier_copy_trace (&self->addresses,
-                                                fireside_metric_sites_get_trace (sites, i)));
+            TRANSLATE (self->traces, fireside_metric_sites_get_trace (sites, i)));
     }
 
   if (sites.traces != NULL)
@@ -258,6 +304,7 @@ fireside_builder_merger_run (FiresideBuilderMerger *self)
   import_remarks (self, source);
   import_names (self, source);
   import_stacks (self, &source->tree);
+  import_addresses (self, &source->addresses);
   import_metrics (self, metrics, n_metrics);
 
   if (self->source->error != NULL)

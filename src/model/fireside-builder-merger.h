@@ -7,9 +7,9 @@
 /* Moves a worker's findings into the builder of the whole run, a batch at a time.
  *
  * Whatever is new to the run was also new to the worker that met it first. So if the batches of all
- * workers are merged in the order of the input, every id comes out as it would have with a single
- * builder. Both builders must outlive the FiresideBuilderMerger, and no other thread may use them
- * during fireside_builder_merger_run(). */
+ * workers are merged in the order of the input, every id but those of sites and traces comes out as
+ * it would have with a single builder. Both builders must outlive the FiresideBuilderMerger, and no
+ * other thread may use them during fireside_builder_merger_run(). */
 typedef struct _FiresideBuilderMerger FiresideBuilderMerger;
 
 FiresideBuilderMerger *fireside_builder_merger_new (FiresideBuilder *target,

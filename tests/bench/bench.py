@@ -66,26 +66,28 @@ class Measurement:
 
 TO_SVG = 'export "$1" -o out.svg'
 
+
+def perf_script_to_svg(format: str, times_wc: float, inferno_goal: float) -> Operation:
+    peers = [
+        Peer("wc -l", 'wc -l "$1"', 1 / times_wc),
+        Peer("inferno", 'inferno-collapse-perf "$1" | inferno-flamegraph', inferno_goal, 4),
+        Peer("FlameGraph", 'stackcollapse-perf.pl "$1" | flamegraph.pl'),
+    ]
+    return Operation("to SVG", format, TO_SVG, peers)
+
+
 # The goals against wc and flamegraph.pl stand in for those against inferno where it is absent.
 OPERATIONS = [
-    Operation(
-        "to SVG",
-        "perf-script",
-        TO_SVG,
-        [
-            Peer("wc -l", 'wc -l "$1"', 1 / 6),
-            Peer("inferno", 'inferno-collapse-perf "$1" | inferno-flamegraph', 6, 4),
-            Peer("FlameGraph", 'stackcollapse-perf.pl "$1" | flamegraph.pl'),
-        ],
-    ),
+    perf_script_to_svg("perf-script", 4.5, 12),
+    perf_script_to_svg("scattered", 6, 6),
     Operation(
         "to SVG",
         "folded",
         TO_SVG,
         [
             Peer("wc -l", 'wc -l "$1"'),
-            Peer("inferno", 'inferno-flamegraph "$1"', 2.5),
-            Peer("flamegraph.pl", 'flamegraph.pl "$1"', 50),
+            Peer("inferno", 'inferno-flamegraph "$1"', 3.5),
+            Peer("flamegraph.pl", 'flamegraph.pl "$1"', 70),
         ],
     ),
     Operation(

@@ -13,6 +13,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 PERF_SCRIPT_BYTES = 750_000_000
+SCATTERED_BYTES = 500_000_000
+SCATTERED_STACKS = 100_000
+SCATTERED_FUNCTIONS = 25_000
 FOLDED_BYTES = 350_000_000
 TREE_NODES = 1_000_000
 COMPARED_NODES = 500_000
@@ -89,11 +92,11 @@ def recorded_perf_script(scale: float) -> Iterator[bytes]:
     return up_to(PERF_SCRIPT_BYTES * scale, samples)
 
 
-def function_names() -> list[bytes]:
+def function_names(count: int = FUNCTIONS) -> list[bytes]:
     rng = random.Random(1)
     words = "buffer cache index layout node parse query render scan table token value".split()
     names = []
-    for number in range(FUNCTIONS):
+    for number in range(count):
         space, kind, verb, argument = rng.choices(words, k=4)
         template = f"<std::vector<{argument}, std::allocator<{argument}> > >" * (number % 5 == 0)
         names.append(f"{space}::{kind.title()}{template}::{verb}_{number}".encode())
@@ -133,6 +136,38 @@ def generated_perf_script(scale: float) -> Iterator[bytes]:
         return header + b"".join(frames[i] for i in reversed(stack)) + b"\n"
 
     return up_to(PERF_SCRIPT_BYTES * scale, itertools.starmap(sample, enumerate(wander(40))))
+
+
+def scattered_perf_script(scale: float) -> Iterator[bytes]:
+    """A busy server, whose samples come from many stacks in no order and so share little.
+
+    Each stack branches off an earlier one. A function calls from a few places, and is interrupted
+    at any of its instructions.
+    """
+    rng = random.Random(6)
+    names = function_names(SCATTERED_FUNCTIONS)
+
+    def frame(function: int, offset: int) -> bytes:
+        fields = (0x1000 + 1024 * function + offset, names[function], offset, function % 12)
+        return b"\t%16x %s+0x%x (/usr/lib/libpart%d.so)\n" % fields
+
+    stacks: list[Stack] = [(0,)]
+    while len(stacks) <= SCATTERED_STACKS * scale:
+        trunk = rng.choice(stacks)[: rng.randrange(4, 36)]
+        stacks.append(trunk + tuple(rng.choices(range(len(names)), k=rng.randrange(1, 12))))
+    callers = [
+        b"".join(frame(caller, 20 + callee % 4 * 57) for callee, caller in itertools.pairwise(s))
+        for s in (stack[::-1] for stack in stacks)
+    ]
+
+    def sample(number: int) -> bytes:
+        thread, chosen = rng.randrange(32), rng.randrange(1, len(stacks))
+        time = 1000 + number / 4000
+        header = b"worker-%d %d %.6f:     250000 cpu-clock: \n" % (thread, 4000 + thread, time)
+        leaf = frame(stacks[chosen][-1], 4 * int(rng.expovariate(0.2)))
+        return header + leaf + callers[chosen] + b"\n"
+
+    return up_to(SCATTERED_BYTES * scale, map(sample, itertools.count()))
 
 
 def fold(stacks: Iterable[Stack]) -> Iterator[bytes]:
@@ -321,6 +356,7 @@ INPUTS = [
     Input("callgrind.out.compiler", "callgrind", recorded_callgrind, needs=("valgrind", "g++")),
     Input("recorded.perf", "perf-script", recorded_perf_script, needs=("perf", "javac")),
     Input("generated.perf", "perf-script", generated_perf_script),
+    Input("scattered.perf", "scattered", scattered_perf_script),
     Input("sorted.folded", "folded", sorted_folded),
     Input("shuffled.folded", "folded", shuffled_folded),
     Input("large-tree.folded", "folded", large_tree),

@@ -58,3 +58,23 @@ gboolean fireside_perf_parse_source (FiresideSpan line,
                                      FiresideSpan *file,
                                      guint32 *number,
                                      gboolean *is_inlined);
+
+/* Returns whether fireside_perf_parse_frame() would succeed. Nearly every frame starts with a tab
+ * and an address in 16 columns, which are checked all at once. */
+static inline gboolean
+fireside_perf_is_frame (FiresideSpan line)
+{
+  FiresidePerfFrame frame;
+
+  if (line.length > 17 && line.data[0] == '\t' && line.data[16] != ' ' && line.data[17] == ' ')
+    {
+      guint8 columns __attribute__ ((vector_size (16)));
+      guint64 fits __attribute__ ((vector_size (16)));
+
+      memcpy (&columns, line.data + 1, sizeof columns);
+      fits = (__typeof__ (fits)) ((columns == ' ') | (columns - '0' < 10) | (columns - 'a' < 6));
+      if ((fits[0] & fits[1]) == G_MAXUINT64)
+        return TRUE;
+    }
+  return fireside_perf_parse_frame (line, &frame);
+}
