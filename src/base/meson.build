@@ -7,6 +7,7 @@ base_lib = static_library(
   'fireside-id-map.c',
   'fireside-index.c',
   'fireside-large-array.c',
+  'fireside-sort.c',
   'fireside-span.c',
   'fireside-string-pool.c',
   'fireside-workers.c',

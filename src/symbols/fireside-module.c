@@ -2,6 +2,7 @@
 
 #include "symbols/fireside-module.h"
 
+#include "symbols/fireside-elf-symbols.h"
 #include "symbols/fireside-text-symbols.h"
 
 struct _FiresideModule
@@ -10,11 +11,19 @@ struct _FiresideModule
   GStringChunk *texts;
   const char *symfs;
 
-  GMutex mutex;
-  gboolean is_open;
+  GMutex naming;
+  gboolean has_sought_symbols;
   gboolean differs;
+  gboolean is_named;
   FiresideBinary *binary;
+  FiresideSymbolTable *symbols;
+  guint64 shift; /* how far the kernel has moved since the recording */
   FiresideNamer *namer;
+
+  /* Unwinding opens the binary for itself, so that it need not wait while the symbols are read. */
+  GMutex unwinding;
+  gboolean has_sought_code;
+  FiresideBinary *code;
   Dwarf_CFI *cfi;
   GHashTable *rules;
 };
@@ -39,17 +48,22 @@ fireside_module_new (const FiresideModuleInfo *info, const char *symfs)
   self->info.anchor = keep (self, info->anchor);
   self->symfs = symfs != NULL ? keep (self, fireside_span (symfs)).data : NULL;
   self->namer = fireside_namer_new ();
-  g_mutex_init (&self->mutex);
+  g_mutex_init (&self->naming);
+  g_mutex_init (&self->unwinding);
   return self;
 }
 
 static void
 close_files (FiresideModule *self)
 {
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->unwinding);
+
   g_clear_pointer (&self->rules, g_hash_table_unref);
   g_clear_pointer (&self->cfi, dwarf_cfi_end);
+  g_clear_pointer (&self->code, fireside_binary_free);
+  g_clear_pointer (&self->symbols, fireside_symbol_table_free);
   g_clear_pointer (&self->binary, fireside_binary_free);
-  self->is_open = FALSE;
+  self->has_sought_symbols = self->has_sought_code = FALSE;
 }
 
 void
@@ -58,7 +72,8 @@ fireside_module_free (FiresideModule *self)
   close_files (self);
   g_string_chunk_free (self->texts);
   fireside_namer_free (self->namer);
-  g_mutex_clear (&self->mutex);
+  g_mutex_clear (&self->naming);
+  g_mutex_clear (&self->unwinding);
   g_free (self);
 }
 
@@ -68,27 +83,32 @@ fireside_module_get_info (FiresideModule *self)
   return &self->info;
 }
 
-static gboolean
-open_binary (FiresideModule *self)
+static void
+read_symbols (FiresideModule *self)
 {
-  if (!self->is_open && self->info.type <= FIRESIDE_MODULE_RELATIVE)
-    self->binary = fireside_binary_find (&self->info, self->symfs, &self->differs);
-  self->is_open = TRUE;
-  return self->binary != NULL;
+  if (self->has_sought_symbols)
+    return;
+
+  self->has_sought_symbols = TRUE;
+  if (self->info.type == FIRESIDE_MODULE_KERNEL)
+    self->symbols = fireside_read_kernel_symbols (&self->info, self->symfs, &self->shift);
+  else if (self->info.type > FIRESIDE_MODULE_RELATIVE)
+    self->symbols = fireside_read_jit_symbols (&self->info, self->symfs);
+  else if ((self->binary = fireside_binary_find (&self->info, self->symfs, &self->differs)) != NULL)
+    self->symbols = fireside_read_elf_symbols (self->binary);
 }
 
-static gboolean
-name_in_text (FiresideModule *self, const guint64 *addresses, guint32 n_addresses, GArray *frames)
+void
+fireside_module_prepare (FiresideModule *self)
 {
-  guint64 shift = 0;
-  g_autoptr (FiresideSymbolTable) symbols =
-      self->info.type == FIRESIDE_MODULE_KERNEL
-          ? fireside_read_kernel_symbols (&self->info, self->symfs, &shift)
-          : fireside_read_jit_symbols (&self->info, self->symfs);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->naming);
 
-  if (symbols != NULL)
-    fireside_namer_name_in_table (self->namer, symbols, shift, addresses, n_addresses, frames);
-  return symbols != NULL;
+  if (self->is_named)
+    return;
+
+  read_symbols (self);
+  if (self->binary != NULL)
+    fireside_binary_get_dwarf (self->binary);
 }
 
 FiresideModuleStatus
@@ -97,15 +117,19 @@ fireside_module_name (FiresideModule *self,
                       guint32 n_addresses,
                       GArray *frames)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->naming);
 
-  if (self->info.type > FIRESIDE_MODULE_RELATIVE)
-    return name_in_text (self, addresses, n_addresses, frames) ? FIRESIDE_MODULE_FOUND
-                                                               : FIRESIDE_MODULE_MISSING;
-  if (!open_binary (self))
+  self->is_named = TRUE;
+  read_symbols (self);
+  if (self->symbols == NULL)
     return self->differs ? FIRESIDE_MODULE_DIFFERS : FIRESIDE_MODULE_MISSING;
 
-  fireside_namer_name_in_binary (self->namer, self->binary, addresses, n_addresses, frames);
+  if (self->binary != NULL)
+    fireside_namer_name_in_binary (self->namer, self->binary, self->symbols, addresses, n_addresses,
+                                   frames);
+  else
+    fireside_namer_name_in_table (self->namer, self->symbols, self->shift, addresses, n_addresses,
+                                  frames);
   close_files (self);
   return FIRESIDE_MODULE_FOUND;
 }
@@ -113,16 +137,20 @@ fireside_module_name (FiresideModule *self,
 const FiresideUnwindRule *
 fireside_module_get_rule (FiresideModule *self, guint64 address)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->mutex);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->unwinding);
+  gboolean differs;
   gpointer rule;
 
-  if (!open_binary (self) || !fireside_binary_translate (self->binary, &address))
+  if (!self->has_sought_code && self->info.type <= FIRESIDE_MODULE_RELATIVE)
+    self->code = fireside_binary_find (&self->info, self->symfs, &differs);
+  self->has_sought_code = TRUE;
+  if (self->code == NULL || !fireside_binary_translate (self->code, &address))
     return NULL;
 
   if (self->rules == NULL)
     {
       self->rules = g_hash_table_new_full (g_int64_hash, g_int64_equal, g_free, g_free);
-      self->cfi = dwarf_getcfi_elf (fireside_binary_get_elf (self->binary));
+      self->cfi = dwarf_getcfi_elf (fireside_binary_get_elf (self->code));
     }
 
   if (g_hash_table_lookup_extended (self->rules, &address, NULL, &rule))
@@ -130,9 +158,9 @@ fireside_module_get_rule (FiresideModule *self, guint64 address)
 
   /* Go, and C without exceptions, may have only .debug_frame. */
   rule = fireside_unwind_rule_new (self->cfi, address);
-  if (rule == NULL && fireside_binary_get_dwarf (self->binary) != NULL)
+  if (rule == NULL && fireside_binary_get_dwarf (self->code) != NULL)
     rule =
-        fireside_unwind_rule_new (dwarf_getcfi (fireside_binary_get_dwarf (self->binary)), address);
+        fireside_unwind_rule_new (dwarf_getcfi (fireside_binary_get_dwarf (self->code)), address);
   g_hash_table_insert (self->rules, g_memdup2 (&address, sizeof address), rule);
   return rule;
 }

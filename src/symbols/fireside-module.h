@@ -6,7 +6,7 @@
 #include "symbols/fireside-unwind-rule.h"
 
 /* Code that was recorded: a binary, the kernel, or what a JIT compiled. Nothing is opened until it
- * is needed. Any thread may call; calls on one module take turns. */
+ * is needed. Any thread may call. */
 typedef struct _FiresideModule FiresideModule;
 
 typedef enum
@@ -21,6 +21,10 @@ FiresideModule *fireside_module_new (const FiresideModuleInfo *info, const char 
 void fireside_module_free (FiresideModule *self);
 
 const FiresideModuleInfo *fireside_module_get_info (FiresideModule *self);
+
+/* Reads the symbols and the debug information, so that fireside_module_name() has less to do. It
+ * does nothing once that has been called. */
+void fireside_module_prepare (FiresideModule *self);
 
 /* Appends a FiresideNamedFrame to @frames for each of @addresses that has a name, followed by the
  * frames that are inlined there. The frames' functions and texts live as long as the module.

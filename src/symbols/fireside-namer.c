@@ -10,9 +10,9 @@
 
 #include "symbols/fireside-namer.h"
 
+#include "base/fireside-sort.h"
 #include "symbols/fireside-demangle.h"
 #include "symbols/fireside-dwarf.h"
-#include "symbols/fireside-elf-symbols.h"
 
 /* GLib resolves ".." only in an absolute path. */
 #define MADE_UP_ROOT "/-/"
@@ -312,20 +312,10 @@ list_frames (Job *job, const GArray *requests, const GArray *sources, GArray *fr
     }
 }
 
-static int
-compare_requests (gconstpointer a, gconstpointer b)
-{
-  const Request *left = a;
-  const Request *right = b;
-
-  return (left->address > right->address) - (left->address < right->address);
-}
-
 static GArray *
 make_requests (Job *job, FiresideBinary *translator, const guint64 *addresses, guint32 n_addresses)
 {
   GArray *requests = g_array_sized_new (FALSE, FALSE, sizeof (Request), n_addresses);
-  gboolean is_sorted = TRUE;
 
   for (guint32 i = 0; i < n_addresses; i++)
     {
@@ -334,13 +324,9 @@ make_requests (Job *job, FiresideBinary *translator, const guint64 *addresses, g
       if (translator != NULL && !fireside_binary_translate (translator, &request.address))
         continue;
       request.symbol = fireside_symbol_table_find (job->symbols, request.address);
-      is_sorted &=
-          requests->len == 0
-          || g_array_index (requests, Request, requests->len - 1).address <= request.address;
       g_array_append_val (requests, request);
     }
-  if (!is_sorted)
-    g_array_sort (requests, compare_requests);
+  fireside_sort_by_key (requests, offsetof (Request, address));
   return requests;
 }
 
@@ -385,12 +371,11 @@ name_addresses (FiresideNamer *self,
 void
 fireside_namer_name_in_binary (FiresideNamer *self,
                                FiresideBinary *binary,
+                               FiresideSymbolTable *symbols,
                                const guint64 *addresses,
                                guint32 n_addresses,
                                GArray *frames)
 {
-  g_autoptr (FiresideSymbolTable) symbols = fireside_read_elf_symbols (binary);
-
   name_addresses (self, binary, symbols, FALSE, addresses, n_addresses, frames);
 }
 

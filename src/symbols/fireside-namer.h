@@ -38,11 +38,12 @@ void fireside_namer_free (FiresideNamer *self);
 /* Names addresses in an ELF file. Each address's frame is followed by the frames inlined there. */
 void fireside_namer_name_in_binary (FiresideNamer *self,
                                     FiresideBinary *binary,
+                                    FiresideSymbolTable *symbols,
                                     const guint64 *addresses,
                                     guint32 n_addresses,
                                     GArray *frames);
 
-/* Does the same for virtual addresses, with the binary's @symbols already at hand. */
+/* Does the same for virtual addresses. */
 void fireside_namer_name_in_code (FiresideNamer *self,
                                   FiresideBinary *binary,
                                   FiresideSymbolTable *symbols,

@@ -4,6 +4,7 @@
 
 #include <xxhash.h>
 
+#include "base/fireside-sort.h"
 #include "symbols/fireside-demangle.h"
 
 /* Symbols can lie inside a larger one. A look-up steps back over at most this many of them. */
@@ -81,13 +82,11 @@ fireside_symbol_table_add_kallsyms (FiresideSymbolTable *self, FiresideSpan text
 }
 
 static int
-compare_symbols (gconstpointer a, gconstpointer b)
+compare_ranks (gconstpointer a, gconstpointer b, gpointer data)
 {
   const FiresideSymbol *left = a;
   const FiresideSymbol *right = b;
 
-  if (left->start != right->start)
-    return left->start < right->start ? -1 : 1;
   return (left->rank > right->rank) - (left->rank < right->rank);
 }
 
@@ -95,13 +94,17 @@ void
 fireside_symbol_table_sort (FiresideSymbolTable *self)
 {
   FiresideSymbol *symbols = (FiresideSymbol *) (gpointer) self->symbols->data;
-  gboolean is_sorted = TRUE;
   guint64 next = G_MAXUINT64;
 
-  for (guint i = 1; i < self->symbols->len; i++)
-    is_sorted &= compare_symbols (&symbols[i - 1], &symbols[i]) <= 0;
-  if (!is_sorted)
-    g_array_sort (self->symbols, compare_symbols);
+  fireside_sort_by_key (self->symbols, offsetof (FiresideSymbol, start));
+  for (guint first = 0, end = 1; first < self->symbols->len; first = end++)
+    {
+      while (end < self->symbols->len && symbols[end].start == symbols[first].start)
+        end++;
+      if (end - first > 1)
+        g_qsort_with_data (symbols + first, (int) (end - first), sizeof *symbols, compare_ranks,
+                           NULL);
+    }
 
   for (guint i = self->symbols->len; i-- > 0;)
     {

@@ -13,6 +13,11 @@
 
 #define MAX_MODULES_IN_NOTE 4
 
+/* A module with this many addresses has its symbols read on another thread, while the reader goes
+ * on. They stay in memory until the end, so only the first few modules get that treatment. */
+#define MIN_ADDRESSES_TO_PREPARE 4
+#define MAX_PREPARED 12
+
 /* The kernel's symbols take about as long to read as those of a binary of this size. */
 #define KERNEL_SIZE (1 << 20)
 
@@ -44,7 +49,9 @@ struct _FiresideAddresses
   FiresideStringPool *keys;
   GArray *modules;
   GArray *sites;
-  GArray *frames; /* FiresideFrame */
+  GArray *frames;        /* FiresideFrame */
+  GThreadPool *preparer; /* NULL until it is needed */
+  guint n_prepared;
 };
 
 static void
@@ -78,6 +85,8 @@ fireside_addresses_new (FiresideInput *input, FiresideBuilder *builder, Fireside
 void
 fireside_addresses_free (FiresideAddresses *self)
 {
+  if (self->preparer != NULL)
+    g_thread_pool_free (self->preparer, TRUE, TRUE);
   fireside_string_pool_free (self->keys);
   g_array_unref (self->modules);
   g_array_unref (self->sites);
@@ -120,6 +129,24 @@ fireside_addresses_get_module (FiresideAddresses *self, guint32 module)
   return g_array_index (self->modules, Module, module).module;
 }
 
+static void
+prepare_module (gpointer module, gpointer data)
+{
+  fireside_module_prepare (module);
+}
+
+static void
+start_preparing (FiresideAddresses *self, FiresideModule *module)
+{
+  if (self->context.n_threads < 2 || self->n_prepared == MAX_PREPARED
+      || fireside_module_get_info (module)->path.length == 0)
+    return;
+
+  if (self->n_prepared++ == 0)
+    self->preparer = g_thread_pool_new (prepare_module, NULL, 1, TRUE, NULL);
+  g_thread_pool_push (self->preparer, module, NULL);
+}
+
 guint32
 fireside_addresses_add (FiresideAddresses *self, guint32 module, guint64 address)
 {
@@ -133,6 +160,8 @@ fireside_addresses_add (FiresideAddresses *self, guint32 module, guint64 address
       fireside_id_map_set (&owner->site_of_address, address, site);
       g_array_append_val (owner->addresses, address);
       g_array_append_val (owner->sites, site);
+      if (owner->sites->len == MIN_ADDRESSES_TO_PREPARE)
+        start_preparing (self, owner->module);
     }
   return site;
 }
@@ -268,7 +297,7 @@ static void
 add_sites (FiresideAddresses *self, Module *module)
 {
   const FiresideModuleInfo *info = fireside_module_get_info (module->module);
-  guint32 id = info->path.length > 0 && module->sites->len > 0
+  guint32 id = info->path.length > 0 && module->sites->len > 0 && !self->context.skips_addresses
                    ? fireside_builder_add_module (self->builder, info, self->context.symfs)
                    : FIRESIDE_NONE;
 

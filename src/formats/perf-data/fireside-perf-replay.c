@@ -18,6 +18,7 @@
 #include <glib/gi18n.h>
 #include <linux/perf_event.h>
 
+#include "base/fireside-digest-map.h"
 #include "base/fireside-workers.h"
 #include "formats/common/fireside-parent-links.h"
 #include "formats/common/fireside-perf-event.h"
@@ -64,6 +65,12 @@ typedef struct
   guint32 site;
 } Memo;
 
+typedef struct
+{
+  FiresideDigest chain;
+  guint32 stack;
+} ChainMemo;
+
 struct _FiresidePerfReplay
 {
   FiresideInput *input;
@@ -78,6 +85,7 @@ struct _FiresidePerfReplay
 
   GArray *sites; /* of one sample, leaf first */
   Memo cache[CACHE_SIZE];
+  ChainMemo chains[CACHE_SIZE];
   FiresideStackTree draft;
   FiresidePerfMetrics *metrics;
 
@@ -228,7 +236,7 @@ list_chain (FiresidePerfReplay *self, const Job *job, guint32 *sites)
 }
 
 static guint32
-get_stack (FiresidePerfReplay *self, const Job *job)
+build_stack (FiresidePerfReplay *self, const Job *job)
 {
   FiresideCursor branches = job->sample.branches;
 
@@ -260,6 +268,29 @@ get_stack (FiresidePerfReplay *self, const Job *job)
   while (end > first)
     stack = fireside_stack_tree_push (&self->draft, stack, *--end, 0);
   return stack;
+}
+
+/* Hot stacks come again and again. Where the kernel's call chain alone decides the stack, its
+ * digest finds that in a direct-mapped cache. */
+static guint32
+get_stack (FiresidePerfReplay *self, const Job *job)
+{
+  const FiresidePerfSample *sample = &job->sample;
+  guint64 setting[] = { fireside_id_pair (job->space->version, job->record->event),
+                        get_context (job->record), sample->address };
+  FiresideDigest digest = { 0 };
+  ChainMemo *memo;
+
+  if (sample->registers.rest.length > 0 || sample->branches.rest.length > 0
+      || sample->chain.rest.length == 0)
+    return build_stack (self, job);
+
+  digest = fireside_digest (digest, (FiresideSpan){ (const char *) setting, sizeof setting });
+  digest = fireside_digest (digest, sample->chain.rest);
+  memo = &self->chains[digest.low % CACHE_SIZE];
+  if (memo->chain.low != digest.low || memo->chain.high != digest.high)
+    *memo = (ChainMemo){ digest, build_stack (self, job) };
+  return memo->stack;
 }
 
 static void
@@ -420,7 +451,9 @@ fireside_perf_replay_finish (FiresidePerfReplay *self)
 
   fireside_addresses_resolve (self->addresses);
   stacks = fireside_link_draft (&self->draft, push_site, self);
-  traces = fireside_link_draft (&self->draft, trace_site, self);
+  traces = fireside_input_get_context (self->input)->skips_addresses
+               ? g_new0 (guint32, self->draft.n_stacks)
+               : fireside_link_draft (&self->draft, trace_site, self);
   fireside_perf_metrics_finish (self->metrics, self->input, stacks, traces);
 
   if (self->n_out_of_stack > self->n_unwound / 100)

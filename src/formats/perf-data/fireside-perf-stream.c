@@ -13,6 +13,7 @@
 #include <linux/perf_event.h>
 #include <zstd.h>
 
+#include "base/fireside-sort.h"
 #include "formats/common/fireside-perf-event.h"
 
 #define RECORD_HEADER_SIZE 8
@@ -73,22 +74,13 @@ keep (Arena *arena, FiresideSpan bytes)
   return (FiresideSpan){ memcpy (copy, bytes.data, bytes.length), bytes.length };
 }
 
-static int
-compare_times (gconstpointer a, gconstpointer b)
-{
-  const FiresidePerfRecord *left = a;
-  const FiresidePerfRecord *right = b;
-
-  return (left->time > right->time) - (left->time < right->time);
-}
-
 static void
 finish_round (Stream *self, guint64 limit)
 {
   const FiresidePerfRecord *records = (const FiresidePerfRecord *) (gpointer) self->waiting->data;
   guint n_ready = 0;
 
-  g_array_sort (self->waiting, compare_times);
+  fireside_sort_by_key (self->waiting, offsetof (FiresidePerfRecord, time));
   while (n_ready < self->waiting->len && records[n_ready].time <= limit)
     n_ready++;
 
