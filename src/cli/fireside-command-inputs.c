@@ -192,7 +192,10 @@ fireside_command_analyse_series (FiresideCommand *self, GError **error)
                    (FiresideGathering){ .reading = FIRESIDE_READ_TREND }, error);
   if (runs == NULL)
     return NULL;
-  if (is_sum (runs))
+
+  /* The threads of one process make a sum too, but are a single run. */
+  if (fireside_profile_get_sum_kind (runs->pdata[0]) == FIRESIDE_SUM_SERIES
+      || (is_sum (runs) && fireside_profile_get_investigation (runs->pdata[0]) != NULL))
     return analyse_one (self, runs->pdata[0], error);
 
   fireside_usage_error (error, _ ("A trend needs three runs or more; “diff” compares two"));

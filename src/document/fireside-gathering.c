@@ -2,11 +2,19 @@
 
 #include "document/fireside-gathering.h"
 
+#include <glib/gi18n.h>
+
 #include "analysis/sum/fireside-sum.h"
 #include "analysis/trend/fireside-trend.h"
 #include "model/fireside-members.h"
 #include "model/fireside-path.h"
 #include "model/fireside-reverse.h"
+
+/* The names of a job's files end as TAU's "profile.1.0.0" or Callgrind's "callgrind.out.77-02" do,
+ * perhaps with an extension. Callgrind numbers a run's earlier dumps, as in
+ * "callgrind.out.77.1-02". */
+#define RANK_ENDING "\\.\\d+\\.\\d+\\.\\d+(\\.\\w+)?$"
+#define THREAD_ENDING "-\\d+(\\.\\w+)?$"
 
 /* The first files wait until there are enough to tell how they are to be read. */
 typedef struct
@@ -19,17 +27,16 @@ typedef struct
   gboolean is_one_input; /* a folder or an archive, whose files come in no order of the user's */
   gboolean sorts;
 
-  /* These hold the files of a job that is known by its folder, until another file comes. */
+  /* A job is a run with a file for each thread. These hold its files until another file comes. */
   char *job_path; /* of the first */
   GPtrArray *job_runs;
-  FiresideSum *job; /* from the second on */
+  FiresideSum *job;  /* from the second on */
+  guint n_processes; /* the jobs so far that are known by a process id */
 } Gatherer;
 
 static FiresideSumKind
-choose_kind (const FiresideGathering *how, guint count, gboolean are_threads)
+choose_kind (const FiresideGathering *how, guint count)
 {
-  if (are_threads && !how->keeps_threads_apart && how->reading != FIRESIDE_READ_TREND)
-    return FIRESIDE_SUM_WHOLE;
   if (how->reading == FIRESIDE_READ_SUM)
     return count > 1 ? FIRESIDE_SUM_WHOLE : FIRESIDE_SUM_NONE;
   return how->reading != FIRESIDE_READ_RUNS && count >= FIRESIDE_MIN_SERIES ? FIRESIDE_SUM_SERIES
@@ -50,19 +57,21 @@ are_saved (GPtrArray *runs)
 }
 
 static gboolean
+add_to_sum (Gatherer *self, FiresideSum *sum, const char *path, GPtrArray *runs, GError **error)
+{
+  FiresideProfile *run = self->how->pick != NULL
+                             ? self->how->pick (self->how->pick_data, path, runs, error)
+                             : get_last (runs);
+
+  return run != NULL && fireside_sum_add (sum, run, path, error);
+}
+
+static gboolean
 add_waiting (Gatherer *self, GError **error)
 {
   for (guint i = 0; i < self->waiting->len; i++)
-    {
-      const char *path = self->paths->pdata[i];
-      FiresideProfile *run =
-          self->how->pick != NULL
-              ? self->how->pick (self->how->pick_data, path, self->waiting->pdata[i], error)
-              : get_last (self->waiting->pdata[i]);
-
-      if (run == NULL || !fireside_sum_add (self->sum, run, path, error))
-        return FALSE;
-    }
+    if (!add_to_sum (self, self->sum, self->paths->pdata[i], self->waiting->pdata[i], error))
+      return FALSE;
 
   g_ptr_array_set_size (self->paths, 0);
   g_ptr_array_set_size (self->waiting, 0);
@@ -81,10 +90,7 @@ take (Gatherer *self, const char *path, GPtrArray *runs, GError **error)
 
   g_ptr_array_add (self->paths, g_strdup (path));
   g_ptr_array_add (self->waiting, g_ptr_array_ref (runs));
-  kind = choose_kind (
-      self->how, self->waiting->len,
-      self->waiting->len == 2
-          && fireside_profile_is_sibling (get_last (self->waiting->pdata[0]), get_last (runs)));
+  kind = choose_kind (self->how, self->waiting->len);
   if (self->sum == NULL && kind != FIRESIDE_SUM_NONE)
     {
       self->sum = fireside_sum_new (kind, self->how->metric);
@@ -108,53 +114,74 @@ finish_sum (FiresideSum *sum, const char *name, gboolean sorts, GError **error)
   return one;
 }
 
-/* Returns whether the paths differ only in their endings, as "a/profile.0.0.0" and
- * "a/profile.1.0.0" do. Files that the user has renamed are runs of their own. */
-static gboolean
-are_of_one_job (const char *a, const char *b)
+/* Returns what precedes @ending in @path, or NULL if it does not end so. */
+static char *
+get_stem (const char *path, const char *ending)
 {
-  static const char ending[] = "\\.\\d+\\.\\d+\\.\\d+(\\.\\w+)?$";
-  g_auto (GStrv) of_a = g_regex_split_simple (ending, a, G_REGEX_RAW, 0);
-  g_auto (GStrv) of_b = g_regex_split_simple (ending, b, G_REGEX_RAW, 0);
+  g_auto (GStrv) parts = g_regex_split_simple (ending, path, G_REGEX_RAW, 0);
 
-  return !g_str_equal (a, b) && g_strcmp0 (of_a[0], of_b[0]) == 0;
+  return parts[0] != NULL && parts[1] != NULL ? g_strdup (parts[0]) : NULL;
 }
 
-/* Takes the files of the job as one run, which is named after their folder. */
+/* Returns whether the file at @path is another thread of the job at hand. */
+static gboolean
+continues_job (Gatherer *self, const char *path, FiresideProfile *run)
+{
+  gboolean is_of_folder = fireside_profile_is_of_folder (run);
+  const char *ending = is_of_folder ? RANK_ENDING : "(\\.\\d+)*" THREAD_ENDING;
+  g_autofree char *first = get_stem (self->job_path, ending);
+  g_autofree char *stem = get_stem (path, ending);
+  gboolean is_renamed = first == NULL || stem == NULL;
+
+  if (g_str_equal (self->job_path, path) || (!is_renamed && !g_str_equal (first, stem)))
+    return FALSE;
+
+  /* The names count even beside a process id, which is the same in every run of a container. */
+  return is_of_folder ? !is_renamed && fireside_profile_is_of_folder (get_last (self->job_runs))
+                      : fireside_profile_is_sibling (get_last (self->job_runs), run);
+}
+
+/* Takes the files of the job as one run, which is named after their folder or their stem. */
 static gboolean
 end_job (Gatherer *self, GError **error)
 {
   g_autofree char *path = g_steal_pointer (&self->job_path);
   g_autoptr (GPtrArray) runs = g_steal_pointer (&self->job_runs);
   g_autoptr (FiresideSum) job = g_steal_pointer (&self->job);
-  g_autofree char *folder = NULL;
+  g_autofree char *stem = NULL;
   g_autoptr (GPtrArray) whole = NULL;
 
   if (job == NULL)
     return path == NULL || take (self, path, runs, error);
 
-  folder = g_path_get_dirname (path);
-  whole = finish_sum (job, g_str_equal (folder, ".") ? NULL : fireside_path_get_name (folder), TRUE,
-                      error);
-  return whole != NULL && take (self, folder, whole, error);
+  stem = fireside_profile_is_of_folder (get_last (runs))
+             ? g_path_get_dirname (path)
+             : get_stem (path, THREAD_ENDING) ?: g_strdup (path);
+  whole =
+      finish_sum (job, g_str_equal (stem, ".") ? NULL : fireside_path_get_name (stem), TRUE, error);
+  return whole != NULL && take (self, stem, whole, error);
 }
 
 static gboolean
 take_cb (gpointer data, const char *path, GPtrArray *runs, GError **error)
 {
   Gatherer *self = data;
-  gboolean is_of_job = runs->len == 1 && fireside_profile_is_of_folder (get_last (runs))
-                       && !(self->is_one_input && self->how->reading == FIRESIDE_READ_TREND);
+  FiresideProfile *run = get_last (runs);
+  gboolean is_of_process = fireside_profile_is_sibling (run, run) && !self->how->keeps_threads_apart
+                           && !self->how->reverses;
+  gboolean is_of_job = is_of_process
+                       || (runs->len == 1 && fireside_profile_is_of_folder (run)
+                           && !(self->is_one_input && self->how->reading == FIRESIDE_READ_TREND));
 
-  if (is_of_job && self->job_path != NULL && are_of_one_job (self->job_path, path))
+  if (is_of_job && self->job_path != NULL && continues_job (self, path, run))
     {
       if (self->job == NULL)
         {
           self->job = fireside_sum_new (FIRESIDE_SUM_WHOLE, self->how->metric);
-          if (!fireside_sum_add (self->job, get_last (self->job_runs), self->job_path, error))
+          if (!add_to_sum (self, self->job, self->job_path, self->job_runs, error))
             return FALSE;
         }
-      return fireside_sum_add (self->job, get_last (runs), path, error);
+      return add_to_sum (self, self->job, path, runs, error);
     }
 
   if (!end_job (self, error))
@@ -162,15 +189,42 @@ take_cb (gpointer data, const char *path, GPtrArray *runs, GError **error)
   if (!is_of_job)
     return take (self, path, runs, error);
 
+  self->n_processes += is_of_process;
   self->job_path = g_strdup (path);
   self->job_runs = g_ptr_array_ref (runs);
   return TRUE;
 }
 
+/* Where all files are the threads of one process, their sum is the result. */
+static gboolean
+end_last_job (Gatherer *self, GError **error)
+{
+  if (self->job == NULL || self->n_processes == 0 || self->sum != NULL || self->waiting->len > 0)
+    return end_job (self, error);
+
+  self->sum = g_steal_pointer (&self->job);
+  self->sorts = self->is_one_input && !self->how->keeps_order;
+  return TRUE;
+}
+
+static void
+note_processes (Gatherer *self)
+{
+  g_autofree char *note = g_strdup_printf (
+      ngettext ("The threads of %u process are added up.",
+                "The threads of %u processes are added up. If those are runs of their own, "
+                "compare them instead.",
+                self->n_processes),
+      self->n_processes);
+
+  if (self->n_processes > 1 && self->how->reading == FIRESIDE_READ_SUM)
+    fireside_sum_add_note (self->sum, note);
+}
+
 GPtrArray *
 fireside_gather_runs (GPtrArray *runs, const FiresideGathering *how, GError **error)
 {
-  FiresideSumKind kind = choose_kind (how, runs->len, FALSE);
+  FiresideSumKind kind = choose_kind (how, runs->len);
   g_autoptr (FiresideSum) sum = NULL;
 
   if (kind == FIRESIDE_SUM_NONE || how->keeps_lone_file
@@ -216,12 +270,12 @@ fireside_gather (GPtrArray *files,
 
   /* Functions are followed best from one commit to the very next. */
   g_ptr_array_extend (ordered, files, NULL, NULL);
-  if (choose_kind (how, files->len, FALSE) == FIRESIDE_SUM_SERIES && !how->keeps_order)
+  if (choose_kind (how, files->len) == FIRESIDE_SUM_SERIES && !how->keeps_order)
     g_ptr_array_sort (ordered, compare_files);
 
   options.skipped = how->skips_unreadable ? skipped : NULL;
   is_loaded = fireside_load_each (ordered, &options, take_cb, &self, cancellable, error)
-              && end_job (&self, error);
+              && end_last_job (&self, error);
   g_free (self.job_path);
   g_clear_pointer (&self.job_runs, g_ptr_array_unref);
   g_clear_pointer (&self.job, fireside_sum_free);
@@ -235,7 +289,10 @@ fireside_gather (GPtrArray *files,
     else if (notes != NULL)
       g_ptr_array_add (notes, g_strdup (skipped->pdata[i]));
   if (sum != NULL)
-    return finish_sum (sum, name, self.sorts, error);
+    {
+      note_processes (&self);
+      return finish_sum (sum, name, self.sorts, error);
+    }
 
   for (guint i = 0; i < waiting->len; i++)
     g_ptr_array_extend (runs, waiting->pdata[i], (GCopyFunc) (GCallback) g_object_ref, NULL);

@@ -34,7 +34,7 @@ typedef struct
   gboolean takes_one_of_each; /* the last run of each file only, also where there is no sum */
   gboolean keeps_saved_runs;  /* but all those of a saved file */
 
-  /* The files of one process's threads are added up in any reading but a trend, unless they are to
+  /* The files of one process's threads make one run, unless they are to
    * be kept apart. Those of a job that is known by its folder always make one run, unless they are
    * all there is to a trend. */
   gboolean keeps_threads_apart;

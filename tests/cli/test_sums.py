@@ -195,6 +195,36 @@ class Arcs(SumTest):
             solve = self.report("top", "threads", *options)["functions"][0]
             self.assertEqual(solve.get("columns"), None if options else {"calls": 6})
 
+    def processes(self, folder: str, stems: dict[str, int]) -> None:
+        """Two threads of each process, which cost 2,200 together in the first, then 4,200."""
+        texts = {
+            f"{stem}-0{thread}": CALLGRIND.format(
+                thread=thread, total=100 + 1000 * i, calls=1, solve=1000 * i
+            ).replace("pid: 77", f"pid: {pid}")
+            for i, (stem, pid) in enumerate(stems.items(), 1)
+            for thread in (1, 2)
+        }
+        self.write(folder, texts)
+
+    def test_each_process_is_a_run(self) -> None:
+        self.processes("pids", {"out.7": 7, "out.8": 8, "out.9": 9})
+        self.processes("container", {"a": 7, "b": 7, "c": 7})
+        for folder, names in ("pids", ["out.7", "out.8", "out.9"]), ("container", ["a", "b", "c"]):
+            runs = self.report("trend", folder)["runs"]
+            self.assertEqual(pick(runs, "name", "total"), list(zip(names, [2200, 4200, 6200])))
+            whole = self.report("top", folder)
+            self.assertEqual(whole["total"], 12600)
+            self.assertIn("3 processes", " ".join(whole["notes"]))
+            self.assertEqual(self.spreads(folder)["solve"]["max_in"], names[-1])
+
+    def test_processes_are_repeats_of_a_side(self) -> None:
+        self.processes("two", {"out.7": 7, "out.8": 8})
+        self.processes("dumps", {"out.7": 7, "out.7.1": 7})
+        for folder in "two", "dumps":
+            self.assertIn("three runs", self.refusal("trend", folder))
+        runs = self.report("diff", "two", "dumps")["runs"]
+        self.assertEqual(pick(runs, "total"), [(2200,), (4200,), (6400,)])
+
     def test_split_by_thread(self) -> None:
         self.threads()
         self.assertEqual(
