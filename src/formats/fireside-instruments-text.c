@@ -13,6 +13,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/fireside-id-map.h"
 #include "formats/common/fireside-frame-name.h"
 #include "formats/common/fireside-indented-tree.h"
 #include "formats/common/fireside-units.h"
@@ -294,6 +295,46 @@ add_upright (const Table *self, const guint32 *metrics)
                                   "its root in Instruments and choose Edit, Deep Copy."));
 }
 
+/* Instruments gives a function one row under each caller, so siblings of one name are namesakes. A
+ * row with its caller's name may only show the caller's self cost. */
+static void
+number_siblings (const Table *self)
+{
+  g_auto (FiresideIdMap) last_variants = { 0 };
+
+  for (guint i = 0; i < self->rows->len; i++)
+    {
+      Row *row = get_row (self, i);
+      guint64 key = fireside_id_pair (row->parent, row->function);
+      guint32 caller =
+          is_callee (self, row) ? get_row (self, row->parent)->function : FIRESIDE_NONE;
+      FiresideFunctionInfo info;
+
+      if (row->function == FIRESIDE_NONE)
+        continue;
+
+      info =
+          fireside_function_to_info (fireside_builder_get_function (self->builder, row->function));
+      if (caller != FIRESIDE_NONE
+          && fireside_span_is (info.name,
+                               fireside_builder_get_function (self->builder, caller)->name))
+        {
+          row->function = caller;
+          continue;
+        }
+
+      info.variant = fireside_id_map_get (&last_variants, key) + 1;
+      fireside_id_map_set (&last_variants, key, info.variant);
+      if (info.variant == 0)
+        continue;
+
+      row->function = fireside_builder_add_function (self->builder, &info);
+      fireside_builder_add_note (self->builder,
+                                 _ ("Some functions share a name. The copy tells them apart only "
+                                    "under one caller, so their rows may be mixed up elsewhere."));
+    }
+}
+
 static gboolean
 add_table (const Table *self, GError **error)
 {
@@ -325,6 +366,7 @@ add_table (const Table *self, GError **error)
   if (self->has_counts)
     metrics[1] = fireside_builder_add_metric (self->builder, "allocations", FIRESIDE_UNIT_COUNT, 0,
                                               FIRESIDE_EVIDENCE_STACKS);
+  number_siblings (self);
   if (inverted)
     add_inverted (self, metrics[0]);
   else

@@ -16,8 +16,10 @@
 
 #include <glib/gi18n.h>
 
+#include "base/fireside-id-map.h"
 #include "formats/common/fireside-frame-name.h"
 #include "formats/common/fireside-indented-tree.h"
+#include "formats/common/fireside-namesakes.h"
 #include "formats/common/fireside-units.h"
 #include "formats/fireside-format.h"
 
@@ -29,13 +31,23 @@ typedef struct
   FiresideSpan text;
 } Row;
 
+/* What is kept of a row, or of the start of a thread, until all namesakes are known. */
+typedef struct
+{
+  guint column; /* 0 for a thread */
+  guint32 thread;
+  guint32 location;
+  gint64 count;
+} Node;
+
 typedef struct
 {
   FiresideInput *input;
   FiresideBuilder *builder;
-  FiresideIndentedTree *tree;
   guint32 metric;
-  GArray *open; /* rows, with the count that their children have left */
+  GArray *nodes;
+  GArray *starts; /* a FiresideFunctionStart for each node */
+  GArray *open;   /* rows, with the count that their children have left */
   GString *process;
   gint64 pid;
   guint margin; /* frames start in this column or after it */
@@ -123,8 +135,21 @@ take_offset (FiresideSpan *text)
   return offset;
 }
 
+/* Returns where a function starts, given an @address in it and the text of its @offset. That is 0
+ * if the row does not tell. */
+static gint64
+find_start (guint64 address, FiresideSpan offset)
+{
+  gint64 distance;
+
+  return address != 0 && fireside_span_to_integer (before (offset, ","), &distance)
+             ? (gint64) (address - (guint64) distance)
+             : 0;
+}
+
+/* Sets @start if the row tells where its function starts. */
 static FiresideFrame
-add_frame (Reader *self, const Row *row)
+add_frame (Reader *self, const Row *row, gint64 *start)
 {
   FiresideFunctionInfo info = { fireside_span_trim (before (row->text, " [0x")) };
   FiresideSpan tail = after (row->text, " [0x"), addresses = before (tail, "]");
@@ -150,7 +175,7 @@ add_frame (Reader *self, const Row *row)
       info.module = take_brackets (&info.name);
       if (fireside_span_to_integer (take_offset (&info.module), &decimal))
         offset = (guint64) decimal;
-      take_offset (&info.name);
+      *start = find_start (offset, take_offset (&info.name));
       if (fireside_span_find (before (info.module, " in "), ":") != NULL)
         {
           source = before (before (info.module, " in "), ",");
@@ -160,7 +185,10 @@ add_frame (Reader *self, const Row *row)
   else if (fireside_span_find (info.name, " (in ") != NULL)
     {
       FiresideSpan word = take_offset (&info.name);
+      guint64 address;
 
+      if (fireside_span_to_hex (before (addresses, ","), &address))
+        *start = find_start (address, word);
       if (fireside_span_strip_prefix (&word, "0x"))
         fireside_span_to_hex (before (word, ","), &offset);
       info.module = fireside_span_trim (before (after (info.name, " (in "), " load address "));
@@ -174,6 +202,10 @@ add_frame (Reader *self, const Row *row)
         source = fireside_span_trim (after (tail, "]"));
     }
 
+  /* The copies of an inlined function start in many places. */
+  if (fireside_span_find (row->text, "[inlined]") != NULL)
+    *start = 0;
+
   /* Unlike an address, an offset into the module is the same in every process and run. */
   if (fireside_span_is (info.name, "???"))
     {
@@ -181,6 +213,7 @@ add_frame (Reader *self, const Row *row)
         fireside_span_to_hex (before (addresses, ","), &offset);
       unnamed = g_strdup_printf ("0x%" G_GINT64_MODIFIER "x", offset);
       info.name = fireside_span (unnamed);
+      *start = 0;
     }
   info.kind =
       row->is_kernel ? FIRESIDE_KIND_KERNEL : fireside_guess_kind (info.name, FIRESIDE_NO_SPAN);
@@ -190,16 +223,23 @@ add_frame (Reader *self, const Row *row)
   return frame;
 }
 
+static void
+add_node (Reader *self, Node node, FiresideFunctionStart start)
+{
+  g_array_append_val (self->nodes, node);
+  g_array_append_val (self->starts, start);
+  fireside_input_may_hold (self->input, 2 * (sizeof node + sizeof start) * self->nodes->len);
+}
+
 /* @count is FIRESIDE_UNKNOWN where the report gives none. */
 static void
 start_tree (Reader *self, FiresideSpan name, gint64 tid, gint64 count)
 {
   Row root = { 0, count >= 0 ? count : G_MAXINT64 };
+  guint32 thread = fireside_builder_add_thread (self->builder, name, self->pid, tid);
 
-  fireside_indented_tree_start_thread (
-      self->tree, fireside_builder_add_thread (self->builder, name, self->pid, tid));
-  fireside_indented_tree_add (self->tree, 0, (FiresideFrame){ FIRESIDE_NONE },
-                              &(FiresideTreeCost){ FIRESIDE_UNKNOWN, MAX (count, 0) });
+  add_node (self, (Node){ .thread = thread, .count = MAX (count, 0) },
+            (FiresideFunctionStart){ FIRESIDE_NONE });
   g_array_set_size (self->open, 0);
   g_array_append_val (self->open, root);
   self->is_in_tree = TRUE;
@@ -254,6 +294,8 @@ static gboolean
 add_row (Reader *self, const Row *row)
 {
   Row *parent = &g_array_index (self->open, Row, self->open->len - 1);
+  gint64 start = 0;
+  FiresideFrame frame;
 
   for (; parent->column >= row->column; parent--)
     g_array_set_size (self->open, self->open->len - 1);
@@ -261,16 +303,48 @@ add_row (Reader *self, const Row *row)
     return FALSE;
 
   g_array_append_vals (self->open, row, 1);
-  fireside_indented_tree_add (self->tree, row->column, add_frame (self, row),
-                              &(FiresideTreeCost){ FIRESIDE_UNKNOWN, row->count });
+  frame = add_frame (self, row, &start);
+  add_node (self, (Node){ row->column, .location = frame.location, .count = row->count },
+            (FiresideFunctionStart){ frame.function, start });
   self->has_rows = TRUE;
   return TRUE;
 }
 
 static void
+add_trees (Reader *self)
+{
+  g_autoptr (FiresideIndentedTree) tree =
+      fireside_indented_tree_new (self->builder, &self->metric, 1);
+  FiresideFunctionStart *starts = (FiresideFunctionStart *) (gpointer) self->starts->data;
+  g_auto (FiresideIdMap) placed = { 0 };
+
+  /* A row that does not tell its start is no sign of another function. */
+  for (guint32 i = 0; i < self->starts->len; i++)
+    if (starts[i].column != 0)
+      fireside_id_map_set (&placed, starts[i].function, i);
+  for (guint32 i = 0; i < self->starts->len; i++)
+    if (starts[i].column == 0 && fireside_id_map_get (&placed, starts[i].function) != FIRESIDE_NONE)
+      starts[i] = starts[fireside_id_map_get (&placed, starts[i].function)];
+  fireside_number_namesakes (self->builder, self->starts);
+
+  for (guint i = 0; i < self->nodes->len; i++)
+    {
+      const Node *node = &g_array_index (self->nodes, Node, i);
+
+      if (node->column == 0)
+        fireside_indented_tree_start_thread (tree, node->thread);
+      fireside_indented_tree_add (tree, node->column,
+                                  (FiresideFrame){ starts[i].function, node->location },
+                                  &(FiresideTreeCost){ FIRESIDE_UNKNOWN, node->count });
+    }
+  g_array_set_size (self->nodes, 0);
+  g_array_set_size (self->starts, 0);
+}
+
+static void
 end_report (Reader *self)
 {
-  g_clear_pointer (&self->tree, fireside_indented_tree_free);
+  add_trees (self);
   if (self->has_threads)
     fireside_builder_add_note (self->builder,
                                _ ("Threads were sampled while they waited too, so the samples "
@@ -286,7 +360,6 @@ start_report (Reader *self)
 {
   self->builder = fireside_input_add_run (self->input);
   self->metric = fireside_builder_add_sample_count (self->builder, FIRESIDE_NONE, "samples");
-  self->tree = fireside_indented_tree_new (self->builder, &self->metric, 1);
   self->pid = FIRESIDE_UNKNOWN;
   self->has_rows = self->has_threads = self->is_in_tree = FALSE;
   g_string_truncate (self->process, 0);
@@ -369,7 +442,9 @@ read_sample (FiresideInput *input, GError **error)
 {
   g_autoptr (GArray) open = g_array_new (FALSE, FALSE, sizeof (Row));
   g_autoptr (GString) process = g_string_new (NULL);
-  Reader self = { input, .open = open, .process = process };
+  g_autoptr (GArray) nodes = g_array_new (FALSE, FALSE, sizeof (Node));
+  g_autoptr (GArray) starts = g_array_new (FALSE, FALSE, sizeof (FiresideFunctionStart));
+  Reader self = { input, .nodes = nodes, .starts = starts, .open = open, .process = process };
   gboolean fits = TRUE;
   FiresideSpan line;
   Row row;

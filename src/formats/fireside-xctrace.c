@@ -14,6 +14,7 @@
 
 #include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
+#include "formats/common/fireside-code-runs.h"
 #include "formats/common/fireside-frame-name.h"
 #include "formats/fireside-format.h"
 #include "io/fireside-xml.h"
@@ -57,6 +58,10 @@ typedef struct
   guint32 children[2];
   guint32 first_frame;
   guint32 n_frames;
+  guint64 address; /* of a frame or a binary, or 0 */
+  guint32 uuid;    /* the text that tells a binary from others */
+  guint32 file;    /* the text of the file of a frame's function, or FIRESIDE_NONE */
+  guint32 variant;
 } Value;
 
 typedef struct
@@ -126,6 +131,19 @@ find_name (Kind kind, const char *const *attributes)
 }
 
 static void
+read_place (Reader *self, Value *value, const char *const *attributes)
+{
+  FiresideSpan uuid = fireside_xml_get_attribute (attributes, "UUID");
+  FiresideSpan address =
+      fireside_xml_get_attribute (attributes, value->kind == FRAME ? "addr" : "load-addr");
+
+  if (fireside_span_strip_prefix (&address, "0x"))
+    fireside_span_to_hex (address, &value->address);
+  value->uuid = uuid.length > 0 ? fireside_string_pool_add (self->texts, uuid) : value->text;
+  value->file = FIRESIDE_NONE;
+}
+
+static void
 start_value (Reader *self, Kind kind, const char *const *attributes)
 {
   Value value = { kind, .number = FIRESIDE_UNKNOWN, .first_frame = self->frames->len };
@@ -145,6 +163,8 @@ start_value (Reader *self, Kind kind, const char *const *attributes)
     {
       value.text = fireside_string_pool_add (self->texts, find_name (kind, attributes));
       fireside_span_to_integer (fireside_xml_get_attribute (attributes, "line"), &value.number);
+      if (kind == FRAME || kind == BINARY)
+        read_place (self, &value, attributes);
       g_array_append_val (self->values, value);
       if (fireside_span_to_integer (fireside_xml_get_attribute (attributes, "id"), &id))
         fireside_id_map_set (&self->ids, (guint64) id, index);
@@ -236,12 +256,45 @@ text_cb (gpointer data, FiresideSpan text)
     g_string_append_len (self->content, text.data, (gssize) text.length);
 }
 
-static guint32
-add_function (FiresideBuilder *builder, FiresideSpan name, FiresideSpan module)
+static void
+tell_namesakes_apart (Reader *self)
 {
-  FiresideFunctionInfo info = { name, module,
-                                .kind = fireside_guess_kind (name, FIRESIDE_NO_SPAN) };
+  g_autoptr (GArray) placed = g_array_new (FALSE, FALSE, sizeof (FiresidePlacedFrame));
 
+  for (guint32 i = 0; i < self->values->len; i++)
+    {
+      const Value *frame = get (self, i), *binary = get (self, frame->children[0]);
+      guint32 path = get (self, frame->children[1])->children[0];
+      FiresidePlacedFrame place = { binary->uuid, frame->address - binary->address, frame->text,
+                                    path != 0 ? get (self, path)->text : FIRESIDE_NONE,
+                                    .frame = i };
+
+      if (frame->kind == FRAME && binary->kind == BINARY)
+        g_array_append_val (placed, place);
+    }
+
+  fireside_tell_code_runs_apart (placed, self->texts);
+  for (guint i = 0; i < placed->len; i++)
+    {
+      const FiresidePlacedFrame *place = &g_array_index (placed, FiresidePlacedFrame, i);
+      Value *frame = get (self, place->frame);
+
+      frame->file = place->file;
+      frame->variant = frame->address != 0 ? place->variant : 0;
+    }
+}
+
+/* The value at @index is a frame, or a backtrace that names only its leaf. */
+static guint32
+add_function (Reader *self, FiresideBuilder *builder, guint32 index)
+{
+  const Value *value = get (self, index);
+  FiresideFunctionInfo info = { get_text (self, index), get_text (self, value->children[0]),
+                                .variant = value->variant };
+
+  if (value->kind == FRAME && value->file != FIRESIDE_NONE)
+    info.file = fireside_string_pool_get (self->texts, value->file);
+  info.kind = fireside_guess_kind (info.name, FIRESIDE_NO_SPAN);
   return fireside_builder_add_function (builder, &info);
 }
 
@@ -256,12 +309,10 @@ add_stack (Reader *self, FiresideBuilder *builder, const Value *backtrace)
       const Value *frame = get (self, index), *source = get (self, frame->children[1]);
       FiresideSpan file = get_text (self, source->children[0]);
 
-      stack = fireside_builder_push (
-          builder, stack,
-          add_function (builder, get_text (self, index), get_text (self, frame->children[0])),
-          file.length > 0
-              ? fireside_builder_add_location (builder, file, fireside_to_line (source->number))
-              : 0);
+      stack = fireside_builder_push (builder, stack, add_function (self, builder, index),
+                                     file.length > 0 ? fireside_builder_add_location (
+                                         builder, file, fireside_to_line (source->number))
+                                                     : 0);
     }
   return stack;
 }
@@ -290,7 +341,7 @@ add_leaves (Reader *self, FiresideBuilder *builder, guint32 metric, const Row *r
   for (guint i = 0; i < n_rows; i++)
     {
       FiresideRow row = {
-        .function = add_function (builder, get_text (self, rows[i].backtrace), FIRESIDE_NO_SPAN),
+        .function = add_function (self, builder, rows[i].backtrace),
         .thread = add_thread (self, builder, rows[i].thread),
         .self = get (self, rows[i].weight)->number,
         .total = FIRESIDE_UNKNOWN,
@@ -391,6 +442,7 @@ read_xctrace (FiresideInput *input, GError **error)
                                 _ ("This export has no samples of Time Profiler or CPU Profiler. "
                                    "Export the table “time-profile” or “cpu-profile”."));
 
+  tell_namesakes_apart (&self);
   for (guint first = 0, end = 0; first < rows->len && fireside_input_may_hold (input, 0);
        first = end)
     {

@@ -1,5 +1,6 @@
 formats_sources = files(
   'common/fireside-addresses.c',
+  'common/fireside-code-runs.c',
   'common/fireside-cost-table.c',
   'common/fireside-event-stack.c',
   'common/fireside-frame-name.c',

@@ -159,6 +159,78 @@ test_other_exports (void)
                        "refers to");
 }
 
+/* Asserts the self costs of the functions called "f", each with its file and variant. */
+static void
+assert_namesakes (const char *text, const char *format, const char *want)
+{
+  g_autoptr (GPtrArray) runs = test_load_text (text, format);
+  const FiresideMetric *metric = fireside_profile_get_metrics (runs->pdata[0], NULL);
+  guint n_stacks, n_functions;
+  const FiresideStack *stacks = fireside_profile_get_stacks (runs->pdata[0], &n_stacks);
+  const FiresideFunction *functions = fireside_profile_get_functions (runs->pdata[0], &n_functions);
+  g_autoptr (GString) got = g_string_new (NULL);
+
+  for (guint id = 0; id < n_functions; id++)
+    {
+      FiresideCost self = 0;
+
+      for (guint i = 0; i < metric->samples->len; i++)
+        if (stacks[g_array_index (metric->samples, FiresideSample, i).stack].function == id)
+          self += metric->weights != NULL ? g_array_index (metric->weights, FiresideCost, i) : 1;
+      if (g_str_equal (functions[id].name, "f"))
+        g_string_append_printf (got, "%s#%u=%d ", functions[id].file ?: "", functions[id].variant,
+                                (int) self);
+    }
+  g_assert_cmpstr (got->str, ==, want);
+}
+
+static void
+test_printed_namesakes (void)
+{
+  assert_namesakes ("15 Thread_1\n"
+                    "+ 8 f  (in x) + 4  [0x2004]\n"
+                    "+ 4 f  (in x) + 16,4,...  [0x1010,0x1004,...]\n"
+                    "+ 2 f  (in x) + 32  [0x2020]\n"
+                    "+ 1 f  (in x) + 0  [0x1000]\n",
+                    "macos-sample", "#0=5 #1=10 ");
+
+  /* Each process has the module at another address. */
+  assert_namesakes ("  Thread 0x1    3 samples\n"
+                    "  2  f + 4 (x + 204) [0x10cc]\n"
+                    "  1  f + 4 (x + 104) [0x1068]\n"
+                    "  Thread 0x2    4 samples\n"
+                    "  4  f + 8 (x + 108) [0x906c]\n",
+                    "macos-sample", "#0=5 #1=2 ");
+
+  assert_namesakes (WEIGHTS "9 cycles 100.0%\t-\tmain\n"
+                            "5 cycles 55.6%\t5 cycles\t f\n"
+                            "4 cycles 44.4%\t1 cycles\t f\n"
+                            "3 cycles 33.3%\t3 cycles\t  f\n",
+                    "instruments-text", "#0=5 #1=4 ");
+}
+
+#define ROW(weight, name, address, source)                                                         \
+  "<row><weight>" weight "</weight><backtrace><frame name='" name "' addr='" address "'>"          \
+  "<binary name='x' load-addr='0x100'/>" source "</frame></backtrace></row>"
+#define IN(file) "<source line='1'><path>" file "</path></source>"
+#define TABLE(rows) EXPORT ("<node><schema name='time-profile'/>" rows "</node>")
+
+static void
+test_exported_namesakes (void)
+{
+  assert_namesakes (TABLE (ROW ("1", "f", "0x110", "") ROW ("2", "f", "0x300", "")
+                               ROW ("4", "g", "0x200", "") ROW ("8", "f", "0x120", "")),
+                    "xctrace", "#0=9 #1=2 ");
+  assert_namesakes (TABLE (ROW ("1", "f", "0x110", IN ("a.c")) ROW ("2", "f", "0x120", IN ("v.h"))
+                               ROW ("4", "f", "0x130", IN ("b.c"))),
+                    "xctrace", "a.c#0=3 b.c#0=4 ");
+
+  /* An inlined function is in many places, some of which have no line. */
+  assert_namesakes (TABLE (ROW ("1", "f", "0x110", IN ("v.h")) ROW ("2", "g", "0x120", IN ("a.c"))
+                               ROW ("4", "f", "0x130", "")),
+                    "xctrace", "v.h#0=5 ");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -174,5 +246,7 @@ main (int argc, char **argv)
   g_test_add_func ("/apple/export", test_export);
   g_test_add_func ("/apple/old-tables", test_old_tables);
   g_test_add_func ("/apple/other-exports", test_other_exports);
+  g_test_add_func ("/apple/printed-namesakes", test_printed_namesakes);
+  g_test_add_func ("/apple/exported-namesakes", test_exported_namesakes);
   return g_test_run ();
 }

@@ -6,7 +6,8 @@
 
 /* Tells apart the functions of one name that start on one line, as in minified JavaScript. Their
  * columns move with every edit, so they are numbered from left to right instead: that gives the
- * same variants in two runs, in whatever order the functions were sampled. */
+ * same variants in two runs, in whatever order the functions were sampled. Where a
+ * format has no lines, the address at which a function starts serves as its column. */
 
 typedef struct
 {
