@@ -443,8 +443,8 @@ recognize (const FiresideHead *head)
       guint64 tool, version;
 
       if (fireside_span_has_prefix (line, "v ") && take_number (&at, &tool) && tool >= 0x10000
-          && take_number (&at, &version) && at[0] == '\n' && at[1] != '\0'
-          && strchr ("AIXxmsS", at[1]) != NULL)
+          && take_number (&at, &version) && at == fireside_span_end (fireside_span_trim_end (line))
+          && rest.length > 0 && rest.data[0] != '\0' && strchr ("AIXxmsS", rest.data[0]) != NULL)
         return TRUE;
     }
   return FALSE;

@@ -28,6 +28,18 @@ test_heaptrack (void)
   test_assert_refused (fireside_span ("v 10400 3\nx 6 /store\n"), "heaptrack -i");
 }
 
+/* The first kind is freed after another kind, and so is not temporary. heaptrack_print says that it
+ * is, since it has one number for that kind and for none. The blanks are those of a pasted text. */
+static void
+test_heaptrack_first_kind (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_text ("v 10400 3  \ns 1 a  \ns 1 b\ni 1 0 1\ni 2 0 2\n"
+                                               "t 1 0\nt 2 0\na 8 1\na 8 2\n+ 0\n+ 1\n- 1\n- 0\n",
+                                               "heaptrack");
+
+  assert_stacks (runs, "temporary", "b 1\n");
+}
+
 static void
 test_massif (void)
 {
@@ -127,5 +139,6 @@ main (int argc, char **argv)
   g_test_add_func ("/memory/heap-counter", test_heap_counter);
   g_test_add_func ("/memory/holders", test_holders);
   g_test_add_func ("/memory/growth", test_growth);
+  g_test_add_func ("/memory/heaptrack-first-kind", test_heaptrack_first_kind);
   return g_test_run ();
 }
