@@ -16,7 +16,7 @@ add_change (GHashTable *changes, const char *text, char *public)
   if (g_str_equal (text, public))
     g_free (public);
   else
-    g_hash_table_insert (changes, (gpointer) text, public);
+    g_hash_table_insert (changes, g_strdup (text), public);
 }
 
 static void
@@ -26,12 +26,28 @@ add_place (GHashTable *changes, const char *path)
     add_change (changes, fireside_path_get_name (path), fireside_get_saved_place (path));
 }
 
+/* A filter names a thread, or one of its labels. */
+static void
+add_thread (GHashTable *changes, FiresidePrivacy *privacy, const FiresideThread *thread)
+{
+  g_autofree char *public =
+      fireside_privacy_get_text (privacy, thread->labels ?: "", FIRESIDE_TEXT_NAME);
+  g_auto (GStrv) labels = g_strsplit (thread->labels ?: "", "\n", -1);
+  g_auto (GStrv) public_labels = g_strsplit (public, "\n", -1);
+
+  for (guint i = 0; labels[i] != NULL && public_labels[i] != NULL; i++)
+    add_change (changes, labels[i], g_strdup (public_labels[i]));
+  if (thread->name != NULL)
+    add_change (changes, thread->name,
+                fireside_privacy_get_text (privacy, thread->name, FIRESIDE_TEXT_NAME));
+}
+
 /* Returns what each text of the runs becomes, if that is another. */
 static GHashTable *
 list_changes (GPtrArray *profiles)
 {
   g_autoptr (FiresidePrivacy) privacy = fireside_privacy_new (profiles);
-  GHashTable *changes = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
+  GHashTable *changes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
 
   for (guint run = 0; run < profiles->len; run++)
     {
@@ -49,9 +65,7 @@ list_changes (GPtrArray *profiles)
           add_place (changes, functions[i].file);
         }
       for (guint i = 0; i < n_threads; i++)
-        if (threads[i].name != NULL)
-          add_change (changes, threads[i].name,
-                      fireside_privacy_get_text (privacy, threads[i].name, FIRESIDE_TEXT_NAME));
+        add_thread (changes, privacy, &threads[i]);
     }
   return changes;
 }

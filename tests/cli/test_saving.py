@@ -87,6 +87,28 @@ class Saving(CliTest):
         self.output("export", "py", "--keep-private", "-o", "k.fireside")
         self.assertIn("load (/home/ann/db/util.py:3)", [row[0] for row in self.top("k.fireside")])
 
+    def test_hosts_stay_out_unless_asked(self) -> None:
+        rule = "-----------+-------------------------------------------------------\n"
+        labels = [
+            ("hostname", "db7.corp.example", 10),
+            ("hostname", "web.corp.example", 20),
+            ("k8s.pod.name", "corp-5f", 40),
+            ("conn", "from-192.168.7.9:80", 80),
+            ("node", "3", 160),
+            ("version", "1.2.3.4.5", 320),
+        ]
+        traces = "".join(f"{rule}{k:>10}:  {v}\n{cost:>8}ms   work\n" for k, v, cost in labels)
+        (self.folder / "traces").write_text(f"Type: cpu\n{traces}{rule}")
+        self.output("export", "traces", "--thread", "hostname=web.corp.example", "-o", "s.fireside")
+        self.assertIn(",0.02,", self.output("export", "s.fireside", "--to", "csv", "-o", "-"))
+        info = self.output("info", "s.fireside", "--json")
+        self.assertNotRegex(info, "corp|192")
+        for label, total in ("hostname=host1", 0.01), ("node=3", 0.16), ("version=1.2.3.4.5", 0.32):
+            self.assertEqual(self.report("top", "s.fireside", "--thread", label)["total"], total)
+
+        self.output("export", "traces", "--keep-private", "-o", "k.fireside")
+        self.assertIn("db7.corp.example", self.output("info", "k.fireside", "--json"))
+
     def test_refusals(self) -> None:
         self.assertIn(
             ".fireside", self.refusal("export", "stacks", "--keep-private", "-o", "a.svg")

@@ -19,9 +19,19 @@
 #include "model/fireside-path.h"
 #include "model/fireside-tracks.h"
 
+/* A host has no form of its own, so it is known by the key before it, or as an IPv4 address. A
+ * plain number, as in "node=3", names none. */
+#define HOST_KEY "(?:host|(?<![a-z])(?:node|server|peer|pod|instance|machine|remote|ip))"
+#define OCTET "(?:25[0-5]|2[0-4]\\d|1?\\d?\\d)"
+#define HOST_PATTERN                                                                               \
+  HOST_KEY "(?:[._-]?(?:name|addr|address|ip))?=\\K(?!\\d+(?![\\w.:-]))[\\w.:@%\\[\\]-]+"          \
+           "|(?<![\\w.])(?:" OCTET "\\.){3}" OCTET "(?!\\w|\\.\\w)"
+
 struct _FiresidePrivacy
 {
   FiresideStringPool *folders;
+  FiresideStringPool *hosts;
+  GRegex *host_pattern;
   GHashTable *ambiguous; /* the keys of public texts that stand for several texts of one run */
 };
 
@@ -47,11 +57,27 @@ remove_folders_from_lines (const char *text)
   return g_strjoinv ("\n", lines);
 }
 
+static gboolean
+number_host_cb (const GMatchInfo *match, GString *result, gpointer hosts)
+{
+  g_autofree char *host = g_match_info_fetch (match, 0);
+
+  g_string_append_printf (result, "host%u",
+                          fireside_string_pool_add (hosts, fireside_span (host)) + 1);
+  return FALSE;
+}
+
 static char *
-make_public (const char *text, FiresideTextRole role)
+make_public (FiresidePrivacy *self, const char *text, FiresideTextRole role)
 {
   if (role == FIRESIDE_TEXT_PROSE || role == FIRESIDE_TEXT_NAME)
-    return remove_folders_from_lines (text);
+    {
+      g_autofree char *rest = remove_folders_from_lines (text);
+
+      return g_regex_replace_eval (self->host_pattern, rest, -1, 0, 0, number_host_cb, self->hosts,
+                                   NULL)
+                 ?: g_strdup ("…");
+    }
 
   /* Node's own modules have names such as "node:internal/fs/utils", which are in no folder. */
   return role == FIRESIDE_TEXT_VERBATIM || g_str_has_prefix (text, "node:")
@@ -103,7 +129,7 @@ survey_table (Survey *self, FiresideSavedTable table, gconstpointer rows, guint 
 
         if (text == NULL || !g_hash_table_add (self->seen[field->detail], (gpointer) text))
           continue;
-        public = make_public (text, field->detail);
+        public = make_public (self->privacy, text, field->detail);
         survey_key (self, make_text_key (public, field->detail), text);
       }
 }
@@ -168,8 +194,10 @@ number_folders (FiresidePrivacy *self, FiresideProfile *profile)
   for (guint i = 0; i < n_functions; i++)
     g_free (fireside_privacy_get_name (self, &functions[i]));
   for (guint i = 0; i < n_threads; i++)
-    if (threads[i].name != NULL)
-      g_free (fireside_privacy_get_text (self, threads[i].name, FIRESIDE_TEXT_NAME));
+    {
+      g_free (fireside_privacy_get_text (self, threads[i].name ?: "", FIRESIDE_TEXT_NAME));
+      g_free (fireside_privacy_get_text (self, threads[i].labels ?: "", FIRESIDE_TEXT_NAME));
+    }
 }
 
 FiresidePrivacy *
@@ -178,6 +206,8 @@ fireside_privacy_new (GPtrArray *profiles)
   FiresidePrivacy *self = g_new0 (FiresidePrivacy, 1);
 
   self->folders = fireside_string_pool_new ();
+  self->hosts = fireside_string_pool_new ();
+  self->host_pattern = g_regex_new (HOST_PATTERN, G_REGEX_CASELESS, 0, NULL);
   self->ambiguous = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   for (guint i = 0; i < profiles->len; i++)
     survey_run (self, profiles->pdata[i]);
@@ -190,6 +220,8 @@ void
 fireside_privacy_free (FiresidePrivacy *self)
 {
   fireside_string_pool_free (self->folders);
+  fireside_string_pool_free (self->hosts);
+  g_regex_unref (self->host_pattern);
   g_hash_table_unref (self->ambiguous);
   g_free (self);
 }
@@ -248,7 +280,7 @@ add_stand_ins (FiresidePrivacy *self,
 char *
 fireside_privacy_get_text (FiresidePrivacy *self, const char *text, FiresideTextRole role)
 {
-  g_autofree char *public = make_public (text, role);
+  g_autofree char *public = make_public (self, text, role);
   g_autofree char *key = NULL;
   FiresideFunction before = { "f" }, after = { "f" };
 
