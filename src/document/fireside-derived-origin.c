@@ -38,11 +38,15 @@ get_files (FiresideOrigin *origin)
 }
 
 static GPtrArray *
-load (FiresideOrigin *origin, FiresideProgress *progress, GCancellable *cancellable, GError **error)
+load (FiresideOrigin *origin,
+      gsize held_size,
+      FiresideProgress *progress,
+      GCancellable *cancellable,
+      GError **error)
 {
   FiresideDerivedOrigin *self = FIRESIDE_DERIVED_ORIGIN (origin);
   g_autoptr (GPtrArray) profiles =
-      fireside_origin_load (self->source, progress, cancellable, error);
+      fireside_origin_load (self->source, held_size, progress, cancellable, error);
 
   if (profiles == NULL || (self->label == NULL && !fireside_reverse_all (profiles, error)))
     return NULL;

@@ -4,6 +4,7 @@
 
 #include "document/fireside-document-private.h"
 #include "document/fireside-investigation.h"
+#include "model/fireside-members.h"
 
 typedef struct
 {
@@ -229,12 +230,13 @@ load_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancella
 {
   g_autoptr (FiresideRunList) run_list = fireside_run_list_new ();
   Load *load = data;
+  gsize held_size = 0;
 
   for (guint i = 0; i < load->origins->len; i++)
     {
       GError *error = NULL;
-      g_autoptr (GPtrArray) runs =
-          fireside_origin_load (load->origins->pdata[i], load->progress, cancellable, &error);
+      g_autoptr (GPtrArray) runs = fireside_origin_load (load->origins->pdata[i], held_size,
+                                                         load->progress, cancellable, &error);
 
       if (runs == NULL)
         {
@@ -243,6 +245,7 @@ load_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancella
           g_task_return_error (task, error);
           return;
         }
+      held_size += fireside_get_size_of_runs (runs);
       fireside_run_list_add (run_list, load->origins->pdata[i], runs);
     }
 

@@ -46,12 +46,17 @@ get_files (FiresideOrigin *origin)
 }
 
 static GPtrArray *
-load (FiresideOrigin *origin, FiresideProgress *progress, GCancellable *cancellable, GError **error)
+load (FiresideOrigin *origin,
+      gsize held_size,
+      FiresideProgress *progress,
+      GCancellable *cancellable,
+      GError **error)
 {
   FiresideFileOrigin *self = FIRESIDE_FILE_ORIGIN (origin);
   FiresideGathering how = { .load = { .progress = progress, .symfs = self->symfs },
                             .reading = self->reading,
-                            .skips_unreadable = self->skips_unreadable };
+                            .skips_unreadable = self->skips_unreadable,
+                            .held_size = held_size };
   g_autoptr (GError) failure = NULL;
   GPtrArray *runs = fireside_gather (self->files, &how, NULL, cancellable, &failure);
 

@@ -100,7 +100,8 @@ take (Gatherer *self, const char *path, GPtrArray *runs, GError **error)
     return add_waiting (self, error);
 
   self->waiting_size += fireside_get_size_of_runs (runs);
-  return self->waiting->len == 1 || fireside_check_memory_of_runs (self->waiting_size, error);
+  return (self->waiting->len == 1 && self->how->held_size == 0)
+         || fireside_check_memory_of_runs (self->waiting_size, error);
 }
 
 static GPtrArray *

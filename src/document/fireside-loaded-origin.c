@@ -42,7 +42,11 @@ get_files (FiresideOrigin *origin)
 }
 
 static GPtrArray *
-load (FiresideOrigin *origin, FiresideProgress *progress, GCancellable *cancellable, GError **error)
+load (FiresideOrigin *origin,
+      gsize held_size,
+      FiresideProgress *progress,
+      GCancellable *cancellable,
+      GError **error)
 {
   FiresideLoadedOrigin *self = FIRESIDE_LOADED_ORIGIN (origin);
   GPtrArray *profiles = g_ptr_array_new_with_free_func (g_object_unref);

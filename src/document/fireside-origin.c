@@ -41,11 +41,12 @@ fireside_origin_get_file (FiresideOrigin *self)
 
 GPtrArray *
 fireside_origin_load (FiresideOrigin *self,
+                      gsize held_size,
                       FiresideProgress *progress,
                       GCancellable *cancellable,
                       GError **error)
 {
-  return FIRESIDE_ORIGIN_GET_IFACE (self)->load (self, progress, cancellable, error);
+  return FIRESIDE_ORIGIN_GET_IFACE (self)->load (self, held_size, progress, cancellable, error);
 }
 
 FiresideOrigin *

@@ -15,6 +15,7 @@ struct _FiresideOriginInterface
 
   const char *(*get_name) (FiresideOrigin *self);
   GPtrArray *(*load) (FiresideOrigin *self,
+                      gsize held_size,
                       FiresideProgress *progress,
                       GCancellable *cancellable,
                       GError **error);
@@ -36,8 +37,10 @@ const char *fireside_origin_get_label (FiresideOrigin *self);
 GPtrArray *fireside_origin_get_files (FiresideOrigin *self);
 GFile *fireside_origin_get_file (FiresideOrigin *self);
 
-/* Returns an array of FiresideProfile. It blocks. */
+/* Returns an array of FiresideProfile. It blocks. @held_size is the bytes of the runs that these
+ * are to be compared with, which count towards the limit on memory. */
 GPtrArray *fireside_origin_load (FiresideOrigin *self,
+                                 gsize held_size,
                                  FiresideProgress *progress,
                                  GCancellable *cancellable,
                                  GError **error);

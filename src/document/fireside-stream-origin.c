@@ -24,7 +24,11 @@ get_name (FiresideOrigin *origin)
 }
 
 static GPtrArray *
-load (FiresideOrigin *origin, FiresideProgress *progress, GCancellable *cancellable, GError **error)
+load (FiresideOrigin *origin,
+      gsize held_size,
+      FiresideProgress *progress,
+      GCancellable *cancellable,
+      GError **error)
 {
   FiresideStreamOrigin *self = FIRESIDE_STREAM_ORIGIN (origin);
   FiresideLoadOptions options = { .progress = progress, .symfs = self->symfs };

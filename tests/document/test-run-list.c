@@ -16,7 +16,7 @@ line_up (const char *names)
       g_autoptr (GInputStream) stream =
           g_memory_input_stream_new_from_data ("m;a 1\nm;b 2\n", -1, NULL);
       g_autoptr (FiresideOrigin) origin = fireside_stream_origin_new (stream, words[i], NULL);
-      g_autoptr (GPtrArray) runs = fireside_origin_load (origin, NULL, NULL, NULL);
+      g_autoptr (GPtrArray) runs = fireside_origin_load (origin, 0, NULL, NULL, NULL);
 
       fireside_run_list_add (run_list, origin, runs);
     }
@@ -82,6 +82,21 @@ test_groups (void)
   assert_order (run_list, "b a c d", 1, 3);
 }
 
+static void
+test_held_runs (void)
+{
+  g_autoptr (GFile) file =
+      g_file_new_for_path (g_test_get_filename (G_TEST_DIST, "fixtures", TEST_SHOP, NULL));
+  g_autoptr (FiresideOrigin) origin = fireside_file_origin_new (file, NULL);
+  g_autoptr (GPtrArray) runs =
+      fireside_origin_load (origin, fireside_get_memory_limit () / 2, NULL, NULL, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_assert_nonnull (runs);
+  g_assert_null (fireside_origin_load (origin, fireside_get_memory_limit (), NULL, NULL, &error));
+  g_assert_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -89,5 +104,6 @@ main (int argc, char **argv)
   g_test_add_func ("/run-list/names", test_names);
   g_test_add_func ("/run-list/pair", test_pair);
   g_test_add_func ("/run-list/groups", test_groups);
+  g_test_add_func ("/run-list/held-runs", test_held_runs);
   return g_test_run ();
 }

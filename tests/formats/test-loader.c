@@ -327,6 +327,50 @@ test_cancellation (void)
     }
 }
 
+typedef struct
+{
+  GCancellable *cancellable;
+  guint n_left;
+} Countdown;
+
+static gboolean
+count_down_cb (gpointer data, const char *path, GPtrArray *runs, GError **error)
+{
+  Countdown *countdown = data;
+
+  g_assert_cmpuint (countdown->n_left, >, 0);
+  if (--countdown->n_left == 0)
+    g_cancellable_cancel (countdown->cancellable);
+  return TRUE;
+}
+
+/* No file is handed on after that, and those that were cut short do not count as unreadable. */
+static void
+test_cancelling_many (void)
+{
+  const char *path = g_test_get_filename (G_TEST_DIST, "fixtures", compressed[0], NULL);
+  g_autoptr (GPtrArray) files = g_ptr_array_new_with_free_func (g_object_unref);
+
+  for (guint i = 0; i < 200; i++)
+    g_ptr_array_add (files, g_file_new_for_path (path));
+
+  for (guint n_threads = 1; n_threads <= 4; n_threads++)
+    for (guint n_taken = 1; n_taken < files->len; n_taken += 66)
+      {
+        g_autoptr (GCancellable) cancellable = g_cancellable_new ();
+        g_autoptr (GPtrArray) skipped = g_ptr_array_new_with_free_func (g_free);
+        g_autoptr (GError) error = NULL;
+        FiresideLoadOptions options = { .n_threads = n_threads, .skipped = skipped };
+        Countdown countdown = { cancellable, n_taken };
+
+        g_assert_false (
+            fireside_load_each (files, &options, count_down_cb, &countdown, cancellable, &error));
+        g_assert_error (error, G_IO_ERROR, G_IO_ERROR_CANCELLED);
+        g_assert_cmpuint (countdown.n_left, ==, 0);
+        g_assert_cmpuint (skipped->len, ==, 0);
+      }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -345,6 +389,7 @@ main (int argc, char **argv)
   g_test_add_func ("/loader/shrinking", test_shrinking);
   g_test_add_func ("/loader/files", test_files);
   g_test_add_func ("/loader/cancellation", test_cancellation);
+  g_test_add_func ("/loader/cancelling-many", test_cancelling_many);
 
   return g_test_run ();
 }
