@@ -19,6 +19,17 @@ test_vtune_summary (void)
 }
 
 static void
+test_vtune_added_total (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_text (
+      "Function,CPU Time,Module\nf,2.0,app\nsum,2.0,app\ng,1.0,app\nTotal,5.0,\n", "vtune");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+
+  assert_figure (test_get_run_total (analysis), 5);
+  g_assert_cmpuint (test_count_functions (analysis), ==, 3);
+}
+
+static void
 test_vtune_top_down (void)
 {
   g_autoptr (GPtrArray) runs = test_load_fixture ("vtune/top-down.csv", "vtune");
@@ -151,6 +162,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/vtune/summary", test_vtune_summary);
   g_test_add_func ("/vtune/top-down", test_vtune_top_down);
+  g_test_add_func ("/vtune/added-total", test_vtune_added_total);
   g_test_add_func ("/vtune/only-totals", test_vtune_only_totals);
   g_test_add_func ("/vtune/by-module", test_vtune_by_module);
   g_test_add_func ("/vtune/decimal-commas", test_decimal_commas);

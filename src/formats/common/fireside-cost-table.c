@@ -187,6 +187,22 @@ add_function (Run *run, FiresideSpan name)
   return function;
 }
 
+/* People add up a column in their spreadsheet, and save the file with that row. */
+static gboolean
+is_sum_of_rows (const Run *run, FiresideSpan name, FiresideCost self)
+{
+  static const char *const names[] = { "total", "totals", "grand total", "sum", NULL };
+  FiresideCost sum = run->measures[0].sum;
+  g_autofree char *lower = NULL;
+
+  if (sum <= 0 || self < sum - sum / 100 || self > sum + sum / 100
+      || fireside_printed_table_get_text (run->table, run->module).length > 0)
+    return FALSE;
+
+  lower = g_ascii_strdown (name.data, (gssize) name.length);
+  return g_strv_contains (names, lower);
+}
+
 static gboolean
 read_row (Run *run)
 {
@@ -228,6 +244,8 @@ read_row (Run *run)
       return TRUE;
     }
 
+  if (is_sum_of_rows (run, name, costs[0].self))
+    return TRUE;
   if (is_text (name, run->layout->others))
     run->has_others = TRUE;
   else
