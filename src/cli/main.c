@@ -3,6 +3,7 @@
 #include <glib/gi18n.h>
 #include <locale.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "cli/fireside-command.h"
 
@@ -40,6 +41,19 @@ static void
 print_cb (const char *text)
 {
   fireside_print ("%s", text);
+}
+
+/* The limit on memory counts profiles, but not all that is made from them. Where the system refuses
+ * an allocation, GLib would abort. Nothing here allocates. */
+static void
+fatal_error_cb (const char *domain, GLogLevelFlags level, const char *text, gpointer message)
+{
+  if (strstr (text, "failed to allocate") != NULL)
+    {
+      (void) fprintf (stderr, "fireside-cli: %s\n", (const char *) message);
+      _Exit (FIRESIDE_EXIT_BAD_INPUT);
+    }
+  g_log_default_handler (domain, level, text, NULL);
 }
 
 static void
@@ -96,6 +110,8 @@ main (int argc, char **argv)
   textdomain (GETTEXT_PACKAGE);
   g_set_prgname ("fireside-cli");
   g_set_print_handler (print_cb);
+  g_log_set_handler ("GLib", G_LOG_LEVEL_ERROR | G_LOG_FLAG_FATAL, fatal_error_cb,
+                     _ ("This needs more memory than the computer or “ulimit” allows"));
 
   if (!run (&command, &error))
     {

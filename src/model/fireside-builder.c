@@ -332,6 +332,18 @@ fireside_builder_push (FiresideBuilder *self, guint32 stack, guint32 function, g
              : stack;
 }
 
+/* Returns the bytes of address space that are in use, as by the libraries, or 0 if that is not
+ * known. */
+static gsize
+measure_address_space (void)
+{
+  g_autofree char *pages = NULL;
+
+  return g_file_get_contents ("/proc/self/statm", &pages, NULL, NULL)
+             ? g_ascii_strtoull (pages, NULL, 10) * (gsize) sysconf (_SC_PAGESIZE)
+             : 0;
+}
+
 gsize
 fireside_get_memory_limit (void)
 {
@@ -341,12 +353,15 @@ fireside_get_memory_limit (void)
     {
       gsize machine = (gsize) sysconf (_SC_PHYS_PAGES) * (gsize) sysconf (_SC_PAGESIZE);
       struct rlimit data = { RLIM_INFINITY }, space = { RLIM_INFINITY };
+      gsize taken;
 
       /* Resource limits also count the spare room that arrays keep for growing, so they are halved
        * once more than the machine's memory is. */
       (void) getrlimit (RLIMIT_DATA, &data);
       (void) getrlimit (RLIMIT_AS, &space);
-      g_once_init_leave (&limit, MIN (machine, MIN (data.rlim_cur, space.rlim_cur) / 2) / 2);
+      taken = measure_address_space ();
+      space.rlim_cur -= MIN (taken, space.rlim_cur);
+      g_once_init_leave (&limit, MIN (machine, MIN (data.rlim_cur, space.rlim_cur) / 2) / 2 ?: 1);
     }
   return limit;
 }
@@ -362,11 +377,16 @@ fireside_get_thread_limit (void)
 gboolean
 fireside_check_memory (gsize size, GError **error)
 {
+  g_autofree char *limit = NULL;
+
   if (size <= fireside_get_memory_limit ())
     return TRUE;
 
-  g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                       _ ("The profile needs more than half of this computer’s memory"));
+  limit = g_format_size (fireside_get_memory_limit ());
+  g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+               _ ("The profile needs more memory than the limit of %s, which follows from this "
+                  "computer’s memory and from “ulimit”"),
+               limit);
   return FALSE;
 }
 

@@ -56,6 +56,22 @@ class BadInput(CliTest):
         command = f"cd {self.folder}; (echo 'a;b 1'; while cat lines; do :; done) | zstd -1"
         self.assertIn("expands", self.refuse_stream(command))
 
+    def test_little_address_space(self) -> None:
+        self.cap()
+        self.write("".join(f"main;f{i};g{i} 1\n" for i in range(150_000)))
+        for megabytes in range(90, 200, 15):
+            sizes = (megabytes << 20, megabytes << 20)
+            done = subprocess.run(
+                [self.program, "top", self.folder / "in"],
+                capture_output=True,
+                text=True,
+                preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, sizes),
+            )
+            # With 127, the libraries did not fit.
+            if done.returncode not in (0, 127):
+                self.assertEqual(done.returncode, 2, done.stderr)
+                self.assertIn("ulimit", done.stderr)
+
     def test_endless_profile(self) -> None:
         self.assertIn("memory", self.refuse_stream("seq -f 'main;f%.0f 1' inf"))
 
