@@ -12,6 +12,7 @@ typedef struct
 {
   Elf *elf;
   FiresideSymbolTable *table;
+  gboolean is_sorted;
 
   /* stubs has the name of each PLT entry's target. stub_of_slot finds it by the address of the slot
    * that the entry jumps through. */
@@ -49,21 +50,20 @@ rank (const GElf_Sym *symbol, const char *name)
          | (15 - n_underscores) << 16 | (int) strnlen (name, 0xffff);
 }
 
-/* Returns FALSE unless @symbol is code that lies in @elf. */
+/* Returns FALSE unless @symbol, which lies in @section, is code. */
 static gboolean
-read_symbol (Elf *elf, const GElf_Sym *symbol, const char *name, FiresideSymbol *result)
+read_symbol (const GElf_Shdr *section,
+             const GElf_Sym *symbol,
+             const char *name,
+             FiresideSymbol *result)
 {
-  GElf_Shdr section;
-
-  if (name == NULL || symbol->st_shndx == SHN_UNDEF || !is_code (symbol, name)
-      || gelf_getshdr (elf_getscn (elf, symbol->st_shndx), &section) == NULL
-      || !(section.sh_flags & SHF_EXECINSTR))
+  if (name == NULL || !is_code (symbol, name))
     return FALSE;
 
   *result = (FiresideSymbol){ symbol->st_value, symbol->st_value + symbol->st_size, name,
                               .rank = rank (symbol, name), .is_open_ended = symbol->st_size == 0 };
   if (result->is_open_ended)
-    result->end = section.sh_addr + section.sh_size;
+    result->end = section->sh_addr + section->sh_size;
   return TRUE;
 }
 
@@ -104,6 +104,8 @@ read_table (Reader *self, Elf *elf, Elf_Data *data, const GElf_Shdr *header)
 {
   gsize n_symbols = data->d_size / gelf_fsize (elf, ELF_T_SYM, 1, EV_CURRENT);
   Unit unit = { NULL, G_MAXINT };
+  GElf_Section section_index = SHN_UNDEF;
+  GElf_Shdr section = { 0 };
 
   /* Symbols are added backwards: the last one added wins a tie, and that should be the first of
    * equal aliases. */
@@ -112,8 +114,16 @@ read_table (Reader *self, Elf *elf, Elf_Data *data, const GElf_Shdr *header)
       FiresideSymbol added;
       GElf_Sym symbol;
 
-      if (gelf_getsym (data, i, &symbol) == NULL
-          || !read_symbol (elf, &symbol, elf_strptr (elf, header->sh_link, symbol.st_name), &added))
+      if (gelf_getsym (data, i, &symbol) == NULL || symbol.st_shndx == SHN_UNDEF)
+        continue;
+
+      if (symbol.st_shndx != section_index
+          && gelf_getshdr (elf_getscn (elf, symbol.st_shndx), &section) == NULL)
+        section.sh_flags = 0;
+      section_index = symbol.st_shndx;
+      if (!(section.sh_flags & SHF_EXECINSTR)
+          || !read_symbol (&section, &symbol, elf_strptr (elf, header->sh_link, symbol.st_name),
+                           &added))
         continue;
 
       if (GELF_ST_BIND (symbol.st_info) == STB_LOCAL)
@@ -158,6 +168,9 @@ get_target (Reader *self, const GElf_Shdr *header, const GElf_Rela *relocation)
 
   if (GELF_R_SYM (relocation->r_info) == 0)
     {
+      if (!self->is_sorted)
+        fireside_symbol_table_sort (self->table);
+      self->is_sorted = TRUE;
       own = fireside_symbol_table_find (self->table, (guint64) relocation->r_addend);
       return own != NULL ? own->name : NULL;
     }
@@ -255,7 +268,7 @@ FiresideSymbolTable *
 fireside_read_elf_symbols (FiresideBinary *binary)
 {
   g_autoptr (GPtrArray) stubs = g_ptr_array_new ();
-  Reader self = { fireside_binary_get_elf (binary), fireside_symbol_table_new (), stubs };
+  Reader self = { fireside_binary_get_elf (binary), fireside_symbol_table_new (), .stubs = stubs };
 
   if (!read_symbols (&self, fireside_binary_get_debug (binary), SHT_SYMTAB)
       && !read_symbols (&self, self.elf, SHT_SYMTAB))
@@ -263,7 +276,6 @@ fireside_read_elf_symbols (FiresideBinary *binary)
       read_symbols (&self, self.elf, SHT_DYNSYM);
       read_symbols (&self, fireside_binary_get_debug_data (binary), SHT_SYMTAB);
     }
-  fireside_symbol_table_sort (self.table);
 
   read_stubs (&self);
   fireside_symbol_table_sort (self.table);

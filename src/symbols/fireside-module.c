@@ -134,6 +134,18 @@ fireside_module_name (FiresideModule *self,
   return FIRESIDE_MODULE_FOUND;
 }
 
+/* Opening the DWARF inflates all of it, which is wasted where it has no rules. */
+static gboolean
+has_debug_frame (FiresideBinary *binary)
+{
+  Elf *elf = fireside_binary_get_debug (binary);
+  GElf_Shdr header;
+
+  return (fireside_elf_find_section (elf, ".debug_frame", &header) != NULL
+          || fireside_elf_find_section (elf, ".zdebug_frame", &header) != NULL)
+         && fireside_binary_get_dwarf (binary) != NULL;
+}
+
 const FiresideUnwindRule *
 fireside_module_get_rule (FiresideModule *self, guint64 address)
 {
@@ -158,7 +170,7 @@ fireside_module_get_rule (FiresideModule *self, guint64 address)
 
   /* Go, and C without exceptions, may have only .debug_frame. */
   rule = fireside_unwind_rule_new (self->cfi, address);
-  if (rule == NULL && fireside_binary_get_dwarf (self->code) != NULL)
+  if (rule == NULL && has_debug_frame (self->code))
     rule =
         fireside_unwind_rule_new (dwarf_getcfi (fireside_binary_get_dwarf (self->code)), address);
   g_hash_table_insert (self->rules, g_memdup2 (&address, sizeof address), rule);
