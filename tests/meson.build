@@ -25,7 +25,7 @@ document_util_dep = declare_dependency(
 
 # Each name is a program SUITE/test-NAME.c.
 suites = {
-  'model': ['builder', 'name', 'path', 'span', 'stack-tree'],
+  'model': ['builder', 'name', 'path', 'sort', 'span', 'stack-tree'],
   'analysis': [
     'arcs',
     'call-tree',

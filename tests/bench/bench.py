@@ -94,7 +94,13 @@ OPERATIONS = [
         "to table",
         "perf-data",
         'top "$1"',
-        [Peer("perf report", 'perf report -i "$1" --stdio --children -g none', 8)],
+        [Peer("perf report", 'perf report -i "$1" --stdio --children -g none', 12)],
+    ),
+    Operation(
+        "to table",
+        "perf-data-dwarf",
+        'top "$1"',
+        [Peer("perf report", 'perf report -i "$1" --stdio --children -g none --no-inline', 8)],
     ),
     Operation(
         "instructions",
@@ -105,7 +111,7 @@ OPERATIONS = [
     Operation(
         "to table", "heaptrack", 'top "$1"', [Peer("heaptrack_print", 'heaptrack_print "$1"', 5)]
     ),
-    Operation("to table", "pprof", 'top "$1"', [Peer("pprof", 'go tool pprof -top "$1"', 10)]),
+    Operation("to table", "pprof", 'top "$1"', [Peer("pprof", 'go tool pprof -top "$1"', 12)]),
     Operation(
         "to call graph",
         "pprof",

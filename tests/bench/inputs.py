@@ -313,6 +313,18 @@ def recorded_perf_data(scale: float) -> Iterator[bytes]:
         yield Path(folder, "perf.data").read_bytes()
 
 
+def unwound_perf_data(scale: float) -> Iterator[bytes]:
+    """The C++ compiler, which has no frame pointers, at work on the example program."""
+    source = Path(__file__).resolve().parents[2] / "data/example/workshop.cpp"
+    record = "perf record --quiet --no-buildid-cache -e cpu-clock -F 4000 --call-graph dwarf"
+    build = 'g++ -std=c++20 -g -O$((i % 4)) -c "$0"'
+    loop = f"for i in $(seq {max(1, round(3 * scale))}); do {build}; done"
+    with tempfile.TemporaryDirectory() as folder:
+        command = [*record.split(), "-o", "perf.data", "sh", "-c", loop, str(source)]
+        subprocess.run(command, cwd=folder, check=True)
+        yield Path(folder, "perf.data").read_bytes()
+
+
 def long_function(scale: float) -> Iterator[bytes]:
     """A program whose function "work" has 20,000 instructions. It stays in the cache."""
     program = Path(__file__).resolve().parents[2] / "_build/bench/long-function"
@@ -351,6 +363,7 @@ INPUTS = [
     # A million nodes, and a million samples with times.
     Input("million.cpuprofile", "timed", lambda scale: cpuprofile(scale * 1.47, 2)),
     Input("recorded.data", "perf-data", recorded_perf_data, needs=("perf", "g++")),
+    Input("unwound.data", "perf-data-dwarf", unwound_perf_data, needs=("perf", "g++")),
     Input("generated.speedscope.json", "speedscope", speedscope),
     Input("generated.pprof", "pprof", pprof),
     Input("callgrind.out.compiler", "callgrind", recorded_callgrind, needs=("valgrind", "g++")),
