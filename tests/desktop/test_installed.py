@@ -83,7 +83,7 @@ class Metadata(DesktopTest):
     def test_help(self) -> None:
         pages = self.prefix / "share/help/C/fireside"
         self.assertEqual(sorted(os.listdir(pages)), sorted(os.listdir(ROOT / "help/C")))
-        for check in ("validate", "links", "orphans"):
+        for check in ("validate", "links", "media", "orphans"):
             self.assertEqual(
                 run("yelp-check", check, shutil.copytree(pages, self.folder / check)), ""
             )
