@@ -160,7 +160,7 @@ fireside_list_function_rows (FiresidePresentation *presentation,
 static void
 draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePicture *picture)
 {
-  fireside_draw_rows (presentation, limit, NULL, picture);
+  fireside_draw_rows (presentation, fireside_list_function_rows, limit, NULL, picture);
 }
 
 const FiresideView fireside_functions_view = {

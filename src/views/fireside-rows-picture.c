@@ -330,6 +330,7 @@ draw_legend (const Table *self)
 
 void
 fireside_draw_rows (FiresidePresentation *presentation,
+                    FiresideListRowsFunc list_rows,
                     FiresideRowLimit limit,
                     const char *note,
                     FiresidePicture *picture)
@@ -341,8 +342,7 @@ fireside_draw_rows (FiresidePresentation *presentation,
   g_autofree char *dropped = NULL;
   guint n_dropped;
 
-  fireside_presentation_get_state (presentation)
-      ->view->list_rows (presentation, limit, &self.rows, NULL, NULL);
+  list_rows (presentation, limit, &self.rows, NULL, NULL);
   self.fields = fireside_sheet_get_fields (self.rows.sheet, &self.n_columns);
   self.columns = g_new0 (Column, self.n_columns);
   n_dropped = place_columns (&self);

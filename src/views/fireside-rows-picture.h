@@ -6,8 +6,9 @@
 
 /* What the views that are drawn as a table share. */
 
-/* Draws the rows of the presentation's view, and their legend. @note may be NULL. */
+/* Draws the rows that @list_rows gives, and their legend. @note may be NULL. */
 void fireside_draw_rows (FiresidePresentation *presentation,
+                         FiresideListRowsFunc list_rows,
                          FiresideRowLimit limit,
                          const char *note,
                          FiresidePicture *picture);

@@ -117,7 +117,7 @@ list_rows (FiresidePresentation *presentation,
 static void
 draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePicture *picture)
 {
-  fireside_draw_rows (presentation, limit,
+  fireside_draw_rows (presentation, list_rows, limit,
                       fireside_presentation_is_on (presentation, FIRESIDE_INVERTED)
                           ? _ ("Inverted: under each function are its callers.")
                           : NULL,

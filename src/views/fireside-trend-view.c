@@ -355,7 +355,7 @@ draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePictur
   fireside_page_take (picture, 2 * GAP);
   if (limit.is_default)
     limit.count = DEFAULT_ROWS;
-  fireside_draw_rows (presentation, limit, NULL, picture);
+  fireside_draw_rows (presentation, fireside_list_function_rows, limit, NULL, picture);
   fireside_page_add_note (picture, unjudged);
   if (self.n_columns < self.trend->n_runs)
     fireside_page_add_note (picture, _ ("Each column is the mean of several runs."));

@@ -52,6 +52,12 @@ typedef struct
   gboolean is_default; /* the user did not ask for it, so that a view may take a few more */
 } FiresideRowLimit;
 
+typedef gboolean (*FiresideListRowsFunc) (FiresidePresentation *presentation,
+                                          FiresideRowLimit limit,
+                                          FiresideRows *rows,
+                                          GCancellable *cancellable,
+                                          GError **error);
+
 typedef enum
 {
   FIRESIDE_FOR_ANY_RUNS,
@@ -108,11 +114,7 @@ struct _FiresideView
                 FiresidePicture *picture);
 
   /* Builds what it needs, which may be less than the whole view, and fills in @rows. */
-  gboolean (*list_rows) (FiresidePresentation *presentation,
-                         FiresideRowLimit limit,
-                         FiresideRows *rows,
-                         GCancellable *cancellable,
-                         GError **error);
+  FiresideListRowsFunc list_rows;
 };
 
 /* All views in the order of the window's switcher, ending in NULL. */
