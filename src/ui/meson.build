@@ -1,4 +1,4 @@
-ui_deps = [document_dep, adwaita_dep, source_view_dep]
+ui_deps = [document_dep, adwaita_dep, source_view_dep, dependency('epoxy')]
 
 ui_resources = gnome.compile_resources(
   'fireside-resources',
@@ -40,6 +40,7 @@ ui_lib = static_library(
   'shell/fireside-export-dialog.c',
   'shell/fireside-pair-dialog.c',
   'shell/fireside-record-dialog.c',
+  'shell/fireside-renderer.c',
   'shell/fireside-start-page.c',
   'shell/fireside-tab-actions.c',
   'shell/fireside-tab.c',
@@ -62,6 +63,7 @@ ui_lib = static_library(
   'widgets/fireside-legend.c',
   'widgets/fireside-picture-widget.c',
   'widgets/fireside-recent.c',
+  'widgets/fireside-scrollable.c',
   'widgets/fireside-settings.c',
   'widgets/fireside-share.c',
   'widgets/fireside-snapshot.c',

@@ -120,8 +120,7 @@ check_thin_waits (FiresideDocument *document)
 static void
 time_frames (const char *work, FiresideCamera *camera, double factor, double distance, double lines)
 {
-  GtkAdjustment *down = fireside_timeline_widget_get_adjustment (ui_find ("FiresideTimelineWidget"),
-                                                                 GTK_ORIENTATION_VERTICAL);
+  GtkAdjustment *down = gtk_scrollable_get_vadjustment (ui_find ("FiresideTimelineWidget"));
 
   longest_frame = 0;
   for (guint i = 0; i < N_STEPS; i++)

@@ -14,13 +14,12 @@
 
 struct _FiresideListingWidget
 {
-  GtkWidget parent_instance;
+  FiresideScrollable parent_instance;
 
   const FiresideCodeListing *listing;
   FiresideHighlighter *highlighter; /* of source, once it is drawn */
   FiresideSnapshotter *snapshotter;
   guint font_serial;
-  GtkAdjustment *adjustments[2]; /* by orientation, in pixels */
   double row_height;
   double heading_height;
 
@@ -31,18 +30,7 @@ struct _FiresideListingWidget
   gboolean is_new;         /* the listing has not been allocated yet */
 };
 
-G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideListingWidget,
-                               fireside_listing_widget,
-                               GTK_TYPE_WIDGET,
-                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL))
-
-enum
-{
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY,
-};
+G_DEFINE_FINAL_TYPE (FiresideListingWidget, fireside_listing_widget, FIRESIDE_TYPE_SCROLLABLE)
 
 static guint moved_signal;
 
@@ -52,10 +40,16 @@ count_rows (FiresideListingWidget *self)
   return self->listing != NULL ? self->listing->rows->len : 0;
 }
 
+static FiresideScrollRange
+get_range (FiresideListingWidget *self, GtkOrientation orientation)
+{
+  return fireside_scrollable_get_range (FIRESIDE_SCROLLABLE (self), orientation);
+}
+
 static double
 get_scroll (FiresideListingWidget *self, GtkOrientation orientation)
 {
-  return round (gtk_adjustment_get_value (self->adjustments[orientation]));
+  return round (get_range (self, orientation).offset);
 }
 
 static FiresidePicture *
@@ -69,27 +63,15 @@ new_picture (FiresideListingWidget *self)
   return fireside_snapshotter_new_picture (self->snapshotter);
 }
 
-static void
-configure (GtkAdjustment *adjustment, double size, double page, double step)
-{
-  page = fmax (page, 1);
-  gtk_adjustment_configure (adjustment, gtk_adjustment_get_value (adjustment), 0, fmax (size, page),
-                            step, 0.9 * page, page);
-}
-
 /* A row next to those in view is scrolled in, and one further off is put near the middle. */
-static void
-reveal_cursor (FiresideListingWidget *self)
+static double
+get_offset_of_cursor (FiresideListingWidget *self, FiresideScrollRange range)
 {
-  GtkAdjustment *adjustment = self->adjustments[GTK_ORIENTATION_VERTICAL];
-  double top = self->cursor * self->row_height;
-  double page = gtk_adjustment_get_page_size (adjustment);
-  double offset = top - gtk_adjustment_get_value (adjustment);
+  double row = self->row_height, top = self->cursor * row;
 
-  if (self->is_new || offset < -2 * self->row_height || offset > page + self->row_height)
-    gtk_adjustment_set_value (adjustment, top - 0.4 * page);
-  else
-    gtk_adjustment_clamp_page (adjustment, top - self->row_height, top + 2 * self->row_height);
+  if (self->is_new || top < range.offset - 2 * row || top > range.offset + range.page + row)
+    return top - 0.4 * range.page;
+  return fireside_offset_to_reveal (range.offset, range.page, top - row, top + 2 * row);
 }
 
 static void
@@ -98,6 +80,7 @@ fireside_listing_widget_size_allocate (GtkWidget *widget, int width, int height,
   FiresideListingWidget *self = FIRESIDE_LISTING_WIDGET (widget);
   g_autoptr (FiresidePicture) picture = NULL;
   FiresideListingPainter painter;
+  FiresideScrollRange across, down;
 
   if (self->listing == NULL)
     return;
@@ -106,13 +89,22 @@ fireside_listing_widget_size_allocate (GtkWidget *widget, int width, int height,
   painter = fireside_listing_painter_start (self->listing, picture, 0, width);
   self->row_height = painter.row_height;
   self->heading_height = painter.heading_height;
-  configure (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
-             (self->listing->text_length + 3) * painter.character_width, width - painter.text_x,
-             4 * painter.character_width);
-  configure (self->adjustments[GTK_ORIENTATION_VERTICAL], count_rows (self) * painter.row_height,
-             height - painter.heading_height, painter.row_height);
+  across =
+      (FiresideScrollRange){ .offset =
+                                 self->is_new ? 0 : get_scroll (self, GTK_ORIENTATION_HORIZONTAL),
+                             .upper = (self->listing->text_length + 3) * painter.character_width,
+                             .page = width - painter.text_x,
+                             .step = 4 * painter.character_width };
+  down = (FiresideScrollRange){ .offset =
+                                    self->is_new ? 0 : get_scroll (self, GTK_ORIENTATION_VERTICAL),
+                                .upper = count_rows (self) * painter.row_height,
+                                .page = height - painter.heading_height,
+                                .step = painter.row_height };
   if (self->reveals_cursor && self->cursor != FIRESIDE_NONE)
-    reveal_cursor (self);
+    down.offset = get_offset_of_cursor (self, down);
+
+  fireside_scrollable_set_range (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_HORIZONTAL, across);
+  fireside_scrollable_set_range (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_VERTICAL, down);
   self->reveals_cursor = self->is_new = FALSE;
 }
 
@@ -229,7 +221,6 @@ pressed_cb (FiresideListingWidget *self, int n_press, double x, double y)
 static gboolean
 key_pressed_cb (FiresideListingWidget *self, guint key, guint code, GdkModifierType modifiers)
 {
-  GtkAdjustment *sideways = self->adjustments[GTK_ORIENTATION_HORIZONTAL];
   const FiresideListingRow *row = fireside_listing_widget_get_cursor (self);
   int sign = key == GDK_KEY_Up || key == GDK_KEY_Page_Up || key == GDK_KEY_Left ? -1 : 1;
   gint64 page, at;
@@ -244,8 +235,7 @@ key_pressed_cb (FiresideListingWidget *self, guint key, guint code, GdkModifierT
   if (modifiers != 0 || count_rows (self) == 0 || self->row_height == 0)
     return GDK_EVENT_PROPAGATE;
 
-  page = (gint64) (gtk_adjustment_get_page_increment (self->adjustments[GTK_ORIENTATION_VERTICAL])
-                   / self->row_height);
+  page = (gint64) (0.9 * get_range (self, GTK_ORIENTATION_VERTICAL).page / self->row_height);
   at = row != NULL ? self->cursor
                    : (gint64) (get_scroll (self, GTK_ORIENTATION_VERTICAL) / self->row_height);
   if (key == GDK_KEY_Up || key == GDK_KEY_Down)
@@ -255,8 +245,8 @@ key_pressed_cb (FiresideListingWidget *self, guint key, guint code, GdkModifierT
   else if (key == GDK_KEY_Home || key == GDK_KEY_End)
     move_to (self, key == GDK_KEY_Home ? 0 : G_MAXUINT32);
   else if (key == GDK_KEY_Left || key == GDK_KEY_Right)
-    gtk_adjustment_set_value (sideways, gtk_adjustment_get_value (sideways)
-                                            + sign * gtk_adjustment_get_step_increment (sideways));
+    fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_HORIZONTAL,
+                                   sign * get_range (self, GTK_ORIENTATION_HORIZONTAL).step);
   else if (key == GDK_KEY_Return || key == GDK_KEY_KP_Enter)
     follow_jump (self);
   else
@@ -285,30 +275,6 @@ restyle (FiresideListingWidget *self)
 }
 
 static void
-fireside_listing_widget_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  if (id <= PROP_VADJUSTMENT)
-    g_value_set_object (value,
-                        FIRESIDE_LISTING_WIDGET (object)->adjustments[id - PROP_HADJUSTMENT]);
-  else
-    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
-}
-
-static void
-fireside_listing_widget_set_property (GObject *object,
-                                      guint id,
-                                      const GValue *value,
-                                      GParamSpec *pspec)
-{
-  if (id <= PROP_VADJUSTMENT
-      && g_set_object (&FIRESIDE_LISTING_WIDGET (object)->adjustments[id - PROP_HADJUSTMENT],
-                       g_value_get_object (value))
-      && g_value_get_object (value) != NULL)
-    g_signal_connect_object (g_value_get_object (value), "value-changed",
-                             G_CALLBACK (gtk_widget_queue_draw), object, G_CONNECT_SWAPPED);
-}
-
-static void
 fireside_listing_widget_dispose (GObject *object)
 {
   FiresideListingWidget *self = FIRESIDE_LISTING_WIDGET (object);
@@ -316,8 +282,6 @@ fireside_listing_widget_dispose (GObject *object)
   self->listing = NULL;
   g_clear_pointer (&self->highlighter, fireside_highlighter_free);
   g_clear_pointer (&self->snapshotter, fireside_snapshotter_free);
-  g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
 
   G_OBJECT_CLASS (fireside_listing_widget_parent_class)->dispose (object);
 }
@@ -329,16 +293,10 @@ fireside_listing_widget_class_init (FiresideListingWidgetClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->dispose = fireside_listing_widget_dispose;
-  object_class->get_property = fireside_listing_widget_get_property;
-  object_class->set_property = fireside_listing_widget_set_property;
   widget_class->size_allocate = fireside_listing_widget_size_allocate;
   widget_class->snapshot = fireside_listing_widget_snapshot;
   widget_class->query_tooltip = fireside_listing_widget_query_tooltip;
 
-  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
   moved_signal = g_signal_new ("moved", G_TYPE_FROM_CLASS (klass), G_SIGNAL_RUN_LAST, 0, NULL, NULL,
                                NULL, G_TYPE_NONE, 0);
 
@@ -373,11 +331,6 @@ fireside_listing_widget_set_listing (FiresideListingWidget *self,
   self->is_new = TRUE;
   self->marked = (FiresidePlace){ 0 };
   restyle (self);
-
-  /* Scrollbars may come or go, which GTK allows only while it allocates their window too. */
-  gtk_widget_queue_resize (GTK_WIDGET (self));
-  gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL], 0);
-  gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_VERTICAL], 0);
   fireside_listing_widget_set_cursor (self, listing != NULL && listing->hottest->len > 0
                                                 ? fireside_code_listing_get_hot_row (listing, 0)
                                                 : FIRESIDE_NONE);
@@ -409,7 +362,7 @@ fireside_listing_widget_set_cursor (FiresideListingWidget *self, guint32 row)
   gtk_accessible_update_property (GTK_ACCESSIBLE (self), GTK_ACCESSIBLE_PROPERTY_LABEL,
                                   words != NULL ? words : name, GTK_ACCESSIBLE_PROPERTY_DESCRIPTION,
                                   name, -1);
-  gtk_widget_queue_allocate (GTK_WIDGET (self));
+  gtk_widget_queue_resize (GTK_WIDGET (self));
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 

@@ -5,6 +5,7 @@
 #include <gtk/gtk.h>
 
 #include "render/fireside-code-listing.h"
+#include "ui/widgets/fireside-scrollable.h"
 
 /* Shows a listing under its headings, in a scrolled window, and draws only the rows that are in
  * view. One row has the cursor, and others may be marked. Main thread only.
@@ -12,7 +13,7 @@
  *   "moved"   the user has moved the cursor */
 #define FIRESIDE_TYPE_LISTING_WIDGET (fireside_listing_widget_get_type ())
 G_DECLARE_FINAL_TYPE (
-    FiresideListingWidget, fireside_listing_widget, FIRESIDE, LISTING_WIDGET, GtkWidget)
+    FiresideListingWidget, fireside_listing_widget, FIRESIDE, LISTING_WIDGET, FiresideScrollable)
 
 /* @listing may be NULL, and must live until another is set. The cursor goes to its hottest row. */
 void fireside_listing_widget_set_listing (FiresideListingWidget *self,

@@ -138,16 +138,10 @@ drag_update_cb (FiresideFlameWidget *self, double x, double y, GtkGesture *gestu
       gtk_widget_set_cursor_from_name (GTK_WIDGET (self), "grabbing");
     }
 
-  for (GtkOrientation orientation = GTK_ORIENTATION_HORIZONTAL;
-       orientation <= GTK_ORIENTATION_VERTICAL; orientation++)
-    {
-      double distance =
-          orientation == GTK_ORIENTATION_HORIZONTAL ? x - self->dragged.x : y - self->dragged.y;
-
-      gtk_adjustment_set_value (self->adjustments[orientation],
-                                gtk_adjustment_get_value (self->adjustments[orientation])
-                                    - distance);
-    }
+  fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_HORIZONTAL,
+                                 self->dragged.x - x);
+  fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_VERTICAL,
+                                 self->dragged.y - y);
   graphene_point_init (&self->dragged, (float) x, (float) y);
 }
 

@@ -57,10 +57,13 @@ fireside_flame_widget_is_on_minimap (FiresideFlameWidget *self, double x, double
 }
 
 static void
-centre_on (GtkAdjustment *adjustment, double fraction)
+centre_on (FiresideFlameWidget *self, GtkOrientation orientation, double fraction)
 {
-  gtk_adjustment_set_value (adjustment, fraction * gtk_adjustment_get_upper (adjustment)
-                                            - gtk_adjustment_get_page_size (adjustment) / 2);
+  FiresideScrollRange range =
+      fireside_scrollable_get_range (FIRESIDE_SCROLLABLE (self), orientation);
+
+  fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), orientation,
+                                 fraction * range.upper - range.page / 2 - range.offset);
 }
 
 void
@@ -70,8 +73,6 @@ fireside_flame_widget_go_on_minimap (FiresideFlameWidget *self, double x, double
 
   get_bounds (self, &bounds);
   graphene_rect_inset (&bounds, FIRESIDE_MINIMAP_PADDING, FIRESIDE_MINIMAP_PADDING);
-  centre_on (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
-             (x - bounds.origin.x) / bounds.size.width);
-  centre_on (self->adjustments[GTK_ORIENTATION_VERTICAL],
-             (y - bounds.origin.y) / bounds.size.height);
+  centre_on (self, GTK_ORIENTATION_HORIZONTAL, (x - bounds.origin.x) / bounds.size.width);
+  centre_on (self, GTK_ORIENTATION_VERTICAL, (y - bounds.origin.y) / bounds.size.height);
 }

@@ -18,14 +18,12 @@ typedef struct
 
 struct _FiresideFlameWidget
 {
-  GtkWidget parent_instance;
+  FiresideScrollable parent_instance;
 
   FiresideDocument *document;
   const FiresideView *view;
   guint index; /* of its graph in that view */
   FiresideCamera *camera;
-  GtkAdjustment *adjustments[2]; /* by GtkOrientation */
-  GtkScrollablePolicy policies[2];
 
   /* Worked out when the widget is allocated, for this graph. */
   FiresideCallTree *tree;
@@ -34,8 +32,7 @@ struct _FiresideFlameWidget
   FiresideFlamePanel panels[FIRESIDE_MAX_PANELS];
   guint n_panels;
   double row_height;
-  double scroll;    /* in pixels from the root's edge */
-  double pan_value; /* what the horizontal adjustment was last set to */
+  double scroll; /* in pixels from the root's edge */
   gboolean is_allocating;
 
   FiresideSnapshotter *snapshotter;

@@ -18,20 +18,11 @@
 /* A selected frame that is narrower than this is zoomed in on. */
 #define MIN_SELECTED_WIDTH (FIRESIDE_HAIRLINE + 1)
 
-enum
-{
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY
-};
-
 G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideFlameWidget,
                                fireside_flame_widget,
-                               GTK_TYPE_WIDGET,
-                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL)
-                                   G_IMPLEMENT_INTERFACE (FIRESIDE_TYPE_CANVAS,
-                                                          fireside_flame_widget_canvas_init))
+                               FIRESIDE_TYPE_SCROLLABLE,
+                               G_IMPLEMENT_INTERFACE (FIRESIDE_TYPE_CANVAS,
+                                                      fireside_flame_widget_canvas_init))
 
 static void
 invalidate (FiresideFlameWidget *self)
@@ -143,22 +134,19 @@ reveal_selected (FiresideFlameWidget *self)
 }
 
 static void
-configure_adjustments (FiresideFlameWidget *self, double content_height)
+set_ranges (FiresideFlameWidget *self, double content_height)
 {
   const graphene_size_t *size = &self->panels[0].bounds.size;
   double slack = MAX (content_height - size->height, 0);
-  double start, extent;
 
-  fireside_camera_get_extent (self->camera, &start, &extent);
-  gtk_adjustment_configure (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
-                            start / extent * size->width, 0, size->width / extent,
-                            size->width * 0.1, size->width * 0.9, size->width);
-  self->pan_value = gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-
-  gtk_adjustment_configure (
-      self->adjustments[GTK_ORIENTATION_VERTICAL],
-      fireside_flame_widget_hangs (self) ? self->scroll : slack - self->scroll, 0,
-      slack + size->height, self->row_height, size->height * 0.9, size->height);
+  fireside_scrollable_follow_camera (FIRESIDE_SCROLLABLE (self), self->camera, size->width);
+  fireside_scrollable_set_range (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_VERTICAL,
+                                 (FiresideScrollRange){ .offset = fireside_flame_widget_hangs (self)
+                                                                      ? self->scroll
+                                                                      : slack - self->scroll,
+                                                        .upper = slack + size->height,
+                                                        .page = size->height,
+                                                        .step = self->row_height });
 }
 
 static void
@@ -194,7 +182,7 @@ fireside_flame_widget_size_allocate (GtkWidget *widget, int width, int height, i
       lay_out_panels (self, sizings, n_sizings);
     }
 
-  configure_adjustments (self, content_height);
+  set_ranges (self, content_height);
   self->is_allocating = FALSE;
 }
 
@@ -341,67 +329,25 @@ document_changed_cb (FiresideFlameWidget *self)
 }
 
 static void
-value_changed_cb (FiresideFlameWidget *self, GtkAdjustment *adjustment)
+fireside_flame_widget_scrolled (FiresideScrollable *scrollable,
+                                GtkOrientation orientation,
+                                double distance)
 {
-  double value = gtk_adjustment_get_value (adjustment);
-  double page = gtk_adjustment_get_page_size (adjustment);
+  FiresideFlameWidget *self = FIRESIDE_FLAME_WIDGET (scrollable);
 
-  if (self->is_allocating || page == 0)
-    return;
-
-  if (adjustment == self->adjustments[GTK_ORIENTATION_HORIZONTAL])
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
     {
-      fireside_camera_pan (self->camera, (value - self->pan_value) / page);
-      self->pan_value = value;
+      fireside_camera_pan (self->camera,
+                           distance / fireside_scrollable_get_range (scrollable, orientation).page);
+      return;
     }
-  else
-    {
-      self->scroll = MAX (fireside_flame_widget_hangs (self)
-                              ? value
-                              : gtk_adjustment_get_upper (adjustment) - page - value,
-                          0);
-      invalidate (self);
-    }
-}
 
-static void
-set_adjustment (FiresideFlameWidget *self, GtkOrientation orientation, GtkAdjustment *adjustment)
-{
-  GtkAdjustment **slot = &self->adjustments[orientation];
+  self->scroll += fireside_flame_widget_hangs (self) ? distance : -distance;
 
-  if (*slot != NULL)
-    g_signal_handlers_disconnect_by_func (*slot, value_changed_cb, self);
-  g_clear_object (slot);
-
-  *slot =
-      g_object_ref_sink (adjustment != NULL ? adjustment : gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-  g_signal_connect_object (*slot, "value-changed", G_CALLBACK (value_changed_cb), self,
-                           G_CONNECT_SWAPPED);
-}
-
-static void
-fireside_flame_widget_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  FiresideFlameWidget *self = FIRESIDE_FLAME_WIDGET (object);
-
-  if (id <= PROP_VADJUSTMENT)
-    g_value_set_object (value, self->adjustments[id - PROP_HADJUSTMENT]);
-  else
-    g_value_set_enum (value, self->policies[id - PROP_HSCROLL_POLICY]);
-}
-
-static void
-fireside_flame_widget_set_property (GObject *object,
-                                    guint id,
-                                    const GValue *value,
-                                    GParamSpec *pspec)
-{
-  FiresideFlameWidget *self = FIRESIDE_FLAME_WIDGET (object);
-
-  if (id <= PROP_VADJUSTMENT)
-    set_adjustment (self, id - PROP_HADJUSTMENT, g_value_get_object (value));
-  else
-    self->policies[id - PROP_HSCROLL_POLICY] = g_value_get_enum (value);
+  /* Rounding must not leave the graph a hair from its root, where it shows no minimap. */
+  if (self->scroll < 0.01)
+    self->scroll = 0;
+  invalidate (self);
 }
 
 static void
@@ -412,8 +358,6 @@ fireside_flame_widget_dispose (GObject *object)
   clear_panels (self);
   g_clear_pointer (&self->folding, fireside_folding_free);
   g_clear_object (&self->glide);
-  g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_pointer (&self->snapshotter, fireside_snapshotter_free);
   g_clear_pointer (&self->tree, fireside_call_tree_unref);
   g_clear_object (&self->document);
@@ -428,16 +372,10 @@ fireside_flame_widget_class_init (FiresideFlameWidgetClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->dispose = fireside_flame_widget_dispose;
-  object_class->get_property = fireside_flame_widget_get_property;
-  object_class->set_property = fireside_flame_widget_set_property;
   widget_class->css_changed = fireside_flame_widget_css_changed;
   widget_class->size_allocate = fireside_flame_widget_size_allocate;
   widget_class->snapshot = fireside_flame_widget_snapshot;
-
-  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
+  FIRESIDE_SCROLLABLE_CLASS (klass)->scrolled = fireside_flame_widget_scrolled;
 
   gtk_widget_class_set_css_name (widget_class, "flamegraph");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);

@@ -5,11 +5,13 @@
 #include <adwaita.h>
 
 #include "document/fireside-document.h"
+#include "ui/widgets/fireside-scrollable.h"
 
 /* Draws what the camera of a view's graph sees, in each of its panels, and lets the user move
  * it and select frames. It goes in a GtkScrolledWindow, and is a FiresideCanvas. */
 #define FIRESIDE_TYPE_FLAME_WIDGET (fireside_flame_widget_get_type ())
-G_DECLARE_FINAL_TYPE (FiresideFlameWidget, fireside_flame_widget, FIRESIDE, FLAME_WIDGET, GtkWidget)
+G_DECLARE_FINAL_TYPE (
+    FiresideFlameWidget, fireside_flame_widget, FIRESIDE, FLAME_WIDGET, FiresideScrollable)
 
 GtkWidget *fireside_flame_widget_new (FiresideDocument *document,
                                       const FiresideView *view,

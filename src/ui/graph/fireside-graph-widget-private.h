@@ -7,19 +7,17 @@
 
 struct _FiresideGraphWidget
 {
-  GtkWidget parent_instance;
+  FiresideScrollable parent_instance;
 
   FiresideDocument *document;
   FiresideGraphDrawing *drawing; /* NULL until there is one */
   FiresideTypeface *typeface;
   FiresidePicture *picture; /* NULL until it is needed */
 
-  /* By GtkOrientation. A point of the picture is shown at its place times the zoom, less the value.
-   */
-  GtkAdjustment *adjustments[2];
+  /* A point of the picture is shown at its place times the zoom, less the offset. Until the user
+   * zooms, the zoom follows the widget's size down to the least fit, which is 0 afterwards. */
   double zoom;
-  double
-      least_fit; /* the zoom follows the widget's size, down to this; 0 once the user has zoomed */
+  double least_fit;
   gboolean is_placed;
 
   graphene_point_t pointer;

@@ -14,21 +14,12 @@
 #define MAX_ZOOM 4
 #define LEAST_LEGIBLE_ZOOM 0.8
 
-enum
-{
-  PROP_HADJUSTMENT = 1,
-  PROP_VADJUSTMENT,
-  PROP_HSCROLL_POLICY,
-  PROP_VSCROLL_POLICY,
-};
-
 static void canvas_init (FiresideCanvasInterface *iface);
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideGraphWidget,
                                fireside_graph_widget,
-                               GTK_TYPE_WIDGET,
-                               G_IMPLEMENT_INTERFACE (GTK_TYPE_SCROLLABLE, NULL)
-                                   G_IMPLEMENT_INTERFACE (FIRESIDE_TYPE_CANVAS, canvas_init))
+                               FIRESIDE_TYPE_SCROLLABLE,
+                               G_IMPLEMENT_INTERFACE (FIRESIDE_TYPE_CANVAS, canvas_init))
 
 static void
 invalidate (FiresideGraphWidget *self)
@@ -60,7 +51,7 @@ get_picture (FiresideGraphWidget *self)
 static double
 get_offset (FiresideGraphWidget *self, GtkOrientation orientation)
 {
-  return gtk_adjustment_get_value (self->adjustments[orientation]);
+  return fireside_scrollable_get_range (FIRESIDE_SCROLLABLE (self), orientation).offset;
 }
 
 static double
@@ -85,8 +76,8 @@ scroll_to (FiresideGraphWidget *self, GtkOrientation orientation, double offset,
       lower = MIN (lower, offset);
       upper = MAX (upper, offset + page);
     }
-  gtk_adjustment_configure (self->adjustments[orientation], offset, lower, upper, page / 10,
-                            page * 0.9, page);
+  fireside_scrollable_set_range (FIRESIDE_SCROLLABLE (self), orientation,
+                                 (FiresideScrollRange){ offset, lower, upper, page, page / 10 });
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
 
@@ -111,20 +102,28 @@ get_bounds (FiresideGraphWidget *self, guint node)
 }
 
 static void
-reveal (FiresideGraphWidget *self, guint node)
+reveal_stretch (FiresideGraphWidget *self, GtkOrientation orientation, double middle, double size)
 {
-  graphene_rect_t bounds = get_bounds (self, node);
-  double x = bounds.origin.x + get_offset (self, GTK_ORIENTATION_HORIZONTAL);
-  double y = bounds.origin.y + get_offset (self, GTK_ORIENTATION_VERTICAL);
+  FiresideScrollRange range =
+      fireside_scrollable_get_range (FIRESIDE_SCROLLABLE (self), orientation);
+  double reach = size / 2 * self->zoom + MARGIN;
 
-  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_HORIZONTAL], x - MARGIN,
-                             x + bounds.size.width + MARGIN);
-  gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL], y - MARGIN,
-                             y + bounds.size.height + MARGIN);
+  middle *= self->zoom;
+  range.offset =
+      fireside_offset_to_reveal (range.offset, range.page, middle - reach, middle + reach);
+  fireside_scrollable_set_range (FIRESIDE_SCROLLABLE (self), orientation, range);
 }
 
-/* A new graph starts at its top, with the selection or else its costliest node in sight. This can
- * make scrollbars appear, so it is asked for with a resize, which allocates their window too. */
+static void
+reveal (FiresideGraphWidget *self, guint node)
+{
+  const FiresideDotBox *box = &self->drawing->layout.boxes[node];
+
+  reveal_stretch (self, GTK_ORIENTATION_HORIZONTAL, box->middle.x, box->width);
+  reveal_stretch (self, GTK_ORIENTATION_VERTICAL, box->middle.y, box->height);
+}
+
+/* A new graph starts at its top, with the selection or else its costliest node in sight. */
 static void
 fireside_graph_widget_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -152,10 +151,8 @@ fireside_graph_widget_size_allocate (GtkWidget *widget, int width, int height, i
 void
 fireside_graph_widget_pan (FiresideGraphWidget *self, double dx, double dy)
 {
-  gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL],
-                            get_offset (self, GTK_ORIENTATION_HORIZONTAL) - dx);
-  gtk_adjustment_set_value (self->adjustments[GTK_ORIENTATION_VERTICAL],
-                            get_offset (self, GTK_ORIENTATION_VERTICAL) - dy);
+  fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_HORIZONTAL, -dx);
+  fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_VERTICAL, -dy);
 }
 
 void
@@ -326,29 +323,6 @@ fireside_graph_widget_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 }
 
 static void
-fireside_graph_widget_get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
-{
-  if (id <= PROP_VADJUSTMENT)
-    g_value_set_object (value, FIRESIDE_GRAPH_WIDGET (object)->adjustments[id - PROP_HADJUSTMENT]);
-  else
-    g_value_set_enum (value, GTK_SCROLL_MINIMUM);
-}
-
-static void
-fireside_graph_widget_set_property (GObject *object,
-                                    guint id,
-                                    const GValue *value,
-                                    GParamSpec *pspec)
-{
-  FiresideGraphWidget *self = FIRESIDE_GRAPH_WIDGET (object);
-  GtkAdjustment *adjustment = id <= PROP_VADJUSTMENT ? g_value_get_object (value) : NULL;
-
-  if (adjustment != NULL && g_set_object (&self->adjustments[id - PROP_HADJUSTMENT], adjustment))
-    g_signal_connect_object (adjustment, "value-changed", G_CALLBACK (gtk_widget_queue_draw), self,
-                             G_CONNECT_SWAPPED);
-}
-
-static void
 fireside_graph_widget_dispose (GObject *object)
 {
   FiresideGraphWidget *self = FIRESIDE_GRAPH_WIDGET (object);
@@ -356,8 +330,6 @@ fireside_graph_widget_dispose (GObject *object)
   g_clear_pointer (&self->picture, fireside_picture_free);
   g_clear_pointer (&self->typeface, fireside_typeface_free);
   g_clear_pointer (&self->drawing, fireside_graph_drawing_unref);
-  g_clear_object (&self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  g_clear_object (&self->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_object (&self->document);
 
   G_OBJECT_CLASS (fireside_graph_widget_parent_class)->dispose (object);
@@ -370,15 +342,8 @@ fireside_graph_widget_class_init (FiresideGraphWidgetClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   object_class->dispose = fireside_graph_widget_dispose;
-  object_class->get_property = fireside_graph_widget_get_property;
-  object_class->set_property = fireside_graph_widget_set_property;
   widget_class->size_allocate = fireside_graph_widget_size_allocate;
   widget_class->snapshot = fireside_graph_widget_snapshot;
-
-  g_object_class_override_property (object_class, PROP_HADJUSTMENT, "hadjustment");
-  g_object_class_override_property (object_class, PROP_VADJUSTMENT, "vadjustment");
-  g_object_class_override_property (object_class, PROP_HSCROLL_POLICY, "hscroll-policy");
-  g_object_class_override_property (object_class, PROP_VSCROLL_POLICY, "vscroll-policy");
 
   fireside_graph_widget_class_add_input (widget_class);
   gtk_widget_class_set_css_name (widget_class, "canvas");

@@ -4,11 +4,13 @@
 
 #include "document/fireside-document.h"
 #include "ui/widgets/fireside-canvas.h"
+#include "ui/widgets/fireside-scrollable.h"
 
 /* Shows a document's call graph, to be panned, zoomed and walked through. It goes directly in a
  * GtkScrolledWindow. */
 #define FIRESIDE_TYPE_GRAPH_WIDGET (fireside_graph_widget_get_type ())
-G_DECLARE_FINAL_TYPE (FiresideGraphWidget, fireside_graph_widget, FIRESIDE, GRAPH_WIDGET, GtkWidget)
+G_DECLARE_FINAL_TYPE (
+    FiresideGraphWidget, fireside_graph_widget, FIRESIDE, GRAPH_WIDGET, FiresideScrollable)
 
 GtkWidget *fireside_graph_widget_new (FiresideDocument *document);
 

@@ -11,6 +11,7 @@
 #include "document/fireside-readings.h"
 #include "io/fireside-files.h"
 #include "model/fireside-name.h"
+#include "ui/shell/fireside-renderer.h"
 #include "ui/shell/fireside-window.h"
 #include "ui/widgets/fireside-compat.h"
 #include "ui/widgets/fireside-settings.h"
@@ -408,6 +409,7 @@ fireside_application_startup (GApplication *application)
 
   G_APPLICATION_CLASS (fireside_application_parent_class)->startup (application);
 
+  fireside_choose_renderer (gdk_display_get_default ());
   g_set_application_name (_ ("Fireside"));
   prepare_icons ();
   follow_style (FIRESIDE_APPLICATION (application));
@@ -468,6 +470,7 @@ fireside_application_init (FiresideApplication *self)
 FiresideApplication *
 fireside_application_new (void)
 {
+  fireside_prepare_renderer ();
   return g_object_new (FIRESIDE_TYPE_APPLICATION, "application-id", APP_ID, "flags",
                        G_APPLICATION_HANDLES_OPEN | G_APPLICATION_HANDLES_COMMAND_LINE, NULL);
 }

@@ -156,13 +156,6 @@ released_cb (FiresideTimelineWidget *self, int n_press, double x, double y)
     activate (self, self->cursor);
 }
 
-static void
-scroll_by (FiresideTimelineWidget *self, GtkOrientation orientation, double distance)
-{
-  gtk_adjustment_set_value (self->adjustments[orientation],
-                            gtk_adjustment_get_value (self->adjustments[orientation]) + distance);
-}
-
 /* The pointer drags out a time range. A finger pans, and so does the pointer with Shift. */
 static void
 drag_update_cb (FiresideTimelineWidget *self, double dx, double dy, GtkGestureDrag *drag)
@@ -188,8 +181,10 @@ drag_update_cb (FiresideTimelineWidget *self, double dx, double dy, GtkGestureDr
   self->range.end = fireside_lane_painter_get_time (&self->painter, MAX (x, x + dx));
   if (!self->is_picking_range)
     {
-      scroll_by (self, GTK_ORIENTATION_HORIZONTAL, self->dragged.x - dx);
-      scroll_by (self, GTK_ORIENTATION_VERTICAL, self->dragged.y - dy);
+      fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_HORIZONTAL,
+                                     self->dragged.x - dx);
+      fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_VERTICAL,
+                                     self->dragged.y - dy);
     }
   graphene_point_init (&self->dragged, (float) dx, (float) dy);
   gtk_widget_queue_draw (GTK_WIDGET (self));
@@ -226,9 +221,10 @@ scroll_cb (FiresideTimelineWidget *self, double dx, double dy, GtkEventControlle
       return GDK_EVENT_STOP;
     }
 
-  scroll_by (self, GTK_ORIENTATION_HORIZONTAL, dx * step);
-  scroll_by (self, keys & GDK_SHIFT_MASK ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL,
-             dy * step);
+  fireside_scrollable_scroll_by (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_HORIZONTAL, dx * step);
+  fireside_scrollable_scroll_by (
+      FIRESIDE_SCROLLABLE (self),
+      keys & GDK_SHIFT_MASK ? GTK_ORIENTATION_HORIZONTAL : GTK_ORIENTATION_VERTICAL, dy * step);
   return GDK_EVENT_STOP;
 }
 

@@ -55,8 +55,9 @@ adjustment_changed_cb (GtkAdjustment *adjustment, GtkWidget *scrollbar)
 static GtkWidget *
 make_scrollbar (GtkWidget *timeline, GtkOrientation orientation)
 {
-  GtkAdjustment *adjustment =
-      fireside_timeline_widget_get_adjustment (FIRESIDE_TIMELINE_WIDGET (timeline), orientation);
+  GtkAdjustment *adjustment = orientation == GTK_ORIENTATION_HORIZONTAL
+                                  ? gtk_scrollable_get_hadjustment (GTK_SCROLLABLE (timeline))
+                                  : gtk_scrollable_get_vadjustment (GTK_SCROLLABLE (timeline));
   GtkWidget *scrollbar = gtk_scrollbar_new (orientation, adjustment);
 
   g_signal_connect_object (adjustment, "changed", G_CALLBACK (adjustment_changed_cb), scrollbar,

@@ -13,13 +13,10 @@
 
 struct _FiresideTimelineWidget
 {
-  GtkWidget parent_instance;
+  FiresideScrollable parent_instance;
 
   FiresideDocument *document;
   FiresideCamera *camera;
-  GtkAdjustment *adjustments[2]; /* by GtkOrientation */
-  double pan_value;              /* what the horizontal one was last set to */
-  gboolean is_adjusting;
 
   FiresidePresentation *presentation; /* which the painter points into */
   FiresideLanePainter painter;

@@ -10,28 +10,22 @@
 
 G_DEFINE_FINAL_TYPE_WITH_CODE (FiresideTimelineWidget,
                                fireside_timeline_widget,
-                               GTK_TYPE_WIDGET,
+                               FIRESIDE_TYPE_SCROLLABLE,
                                G_IMPLEMENT_INTERFACE (FIRESIDE_TYPE_CANVAS,
                                                       fireside_timeline_widget_canvas_init))
 
 static void
-configure_adjustments (FiresideTimelineWidget *self)
+set_ranges (FiresideTimelineWidget *self)
 {
-  const FiresideLanePainter *painter = &self->painter;
-  GtkAdjustment *down = self->adjustments[GTK_ORIENTATION_VERTICAL];
-  double width = painter->flames.width, line = painter->flames.row_step;
-  double height = MAX (gtk_widget_get_height (GTK_WIDGET (self)) - RULER_HEIGHT, 1);
-  double start, extent;
+  FiresideScrollable *scrollable = FIRESIDE_SCROLLABLE (self);
+  FiresideScrollRange down = fireside_scrollable_get_range (scrollable, GTK_ORIENTATION_VERTICAL);
+  double line = self->painter.flames.row_step;
 
-  self->is_adjusting = TRUE;
-  fireside_camera_get_extent (self->camera, &start, &extent);
-  gtk_adjustment_configure (self->adjustments[GTK_ORIENTATION_HORIZONTAL], start / extent * width,
-                            0, width / extent, width * 0.1, width * 0.9, width);
-  self->pan_value = gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  gtk_adjustment_configure (down, gtk_adjustment_get_value (down), 0,
-                            MAX (painter->layout->n_lines * line, height), 3 * line, height * 0.9,
-                            height);
-  self->is_adjusting = FALSE;
+  down.upper = self->painter.layout->n_lines * line;
+  down.page = gtk_widget_get_height (GTK_WIDGET (self)) - RULER_HEIGHT;
+  down.step = 3 * line;
+  fireside_scrollable_set_range (scrollable, GTK_ORIENTATION_VERTICAL, down);
+  fireside_scrollable_follow_camera (scrollable, self->camera, self->painter.flames.width);
 }
 
 static void
@@ -48,9 +42,11 @@ place_lanes (FiresideTimelineWidget *self)
                                fireside_snapshotter_get_typeface (self->snapshotter), MARGIN,
                                gtk_widget_get_width (widget) - 2 * MARGIN);
   if (self->painter.layout != NULL)
-    configure_adjustments (self);
+    set_ranges (self);
   self->painter.top =
-      RULER_HEIGHT - round (gtk_adjustment_get_value (self->adjustments[GTK_ORIENTATION_VERTICAL]));
+      RULER_HEIGHT
+      - round (fireside_scrollable_get_range (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_VERTICAL)
+                   .offset);
   g_clear_pointer (&self->lanes, gsk_render_node_unref);
   gtk_widget_queue_draw (widget);
 }
@@ -176,8 +172,8 @@ fireside_timeline_widget_set_cursor (FiresideTimelineWidget *self, FiresideLaneI
 
   self->cursor = item;
   if (item.line != FIRESIDE_NONE)
-    gtk_adjustment_clamp_page (self->adjustments[GTK_ORIENTATION_VERTICAL], item.line * line,
-                               (item.line + 1) * line);
+    fireside_scrollable_reveal (FIRESIDE_SCROLLABLE (self), GTK_ORIENTATION_VERTICAL,
+                                item.line * line, (item.line + 1) * line);
   describe_cursor (self);
   gtk_widget_queue_draw (GTK_WIDGET (self));
 }
@@ -243,15 +239,18 @@ document_changed_cb (FiresideTimelineWidget *self)
 }
 
 static void
-value_changed_cb (FiresideTimelineWidget *self, GtkAdjustment *adjustment)
+fireside_timeline_widget_scrolled (FiresideScrollable *scrollable,
+                                   GtkOrientation orientation,
+                                   double distance)
 {
-  if (self->is_adjusting || self->painter.layout == NULL)
+  FiresideTimelineWidget *self = FIRESIDE_TIMELINE_WIDGET (scrollable);
+
+  if (self->painter.layout == NULL)
     return;
 
   self->hovered = FIRESIDE_NO_ITEM;
-  if (adjustment == self->adjustments[GTK_ORIENTATION_HORIZONTAL])
-    fireside_camera_pan (self->camera, (gtk_adjustment_get_value (adjustment) - self->pan_value)
-                                           / self->painter.flames.width);
+  if (orientation == GTK_ORIENTATION_HORIZONTAL)
+    fireside_camera_pan (self->camera, distance / self->painter.flames.width);
   else
     place_lanes (self);
 }
@@ -261,8 +260,6 @@ fireside_timeline_widget_finalize (GObject *object)
 {
   FiresideTimelineWidget *self = FIRESIDE_TIMELINE_WIDGET (object);
 
-  g_object_unref (self->adjustments[GTK_ORIENTATION_HORIZONTAL]);
-  g_object_unref (self->adjustments[GTK_ORIENTATION_VERTICAL]);
   g_clear_pointer (&self->lanes, gsk_render_node_unref);
   g_clear_pointer (&self->snapshotter, fireside_snapshotter_free);
   fireside_presentation_unref (self->presentation);
@@ -280,6 +277,7 @@ fireside_timeline_widget_class_init (FiresideTimelineWidgetClass *klass)
   widget_class->css_changed = fireside_timeline_widget_css_changed;
   widget_class->size_allocate = fireside_timeline_widget_size_allocate;
   widget_class->snapshot = fireside_timeline_widget_snapshot;
+  FIRESIDE_SCROLLABLE_CLASS (klass)->scrolled = fireside_timeline_widget_scrolled;
 
   gtk_widget_class_set_css_name (widget_class, "flamegraph");
   gtk_widget_class_set_accessible_role (widget_class, GTK_ACCESSIBLE_ROLE_IMG);
@@ -290,12 +288,6 @@ static void
 fireside_timeline_widget_init (FiresideTimelineWidget *self)
 {
   self->hovered = self->cursor = FIRESIDE_NO_ITEM;
-  for (guint i = 0; i < G_N_ELEMENTS (self->adjustments); i++)
-    {
-      self->adjustments[i] = g_object_ref_sink (gtk_adjustment_new (0, 0, 0, 0, 0, 0));
-      g_signal_connect_object (self->adjustments[i], "value-changed", G_CALLBACK (value_changed_cb),
-                               self, G_CONNECT_SWAPPED);
-    }
   fireside_timeline_widget_add_input (self);
 }
 
@@ -317,12 +309,6 @@ fireside_timeline_widget_new (FiresideDocument *document)
                            self, G_CONNECT_SWAPPED);
   document_changed_cb (self);
   return GTK_WIDGET (self);
-}
-
-GtkAdjustment *
-fireside_timeline_widget_get_adjustment (FiresideTimelineWidget *self, GtkOrientation orientation)
-{
-  return self->adjustments[orientation];
 }
 
 graphene_rect_t
