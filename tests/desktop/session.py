@@ -30,7 +30,6 @@ def enter(stack: ExitStack, prefix: Path, home: Path) -> None:
         ADW_DISABLE_PORTAL="1",
         GIO_USE_VFS="local",
         GSETTINGS_BACKEND="keyfile",
-        GSK_RENDERER="cairo",
         HOME=str(home),
         LC_ALL="C.UTF-8",
         PATH=f"{prefix}/bin:/usr/bin:/bin",

@@ -10,40 +10,47 @@ ui_env = test_env + {
   'ADW_DISABLE_PORTAL': '1',
   'DBUS_SESSION_BUS_ADDRESS': 'disabled:',
   'GDK_BACKEND': 'x11',
-  'GDK_DEBUG': 'gl-disable', # older GTK
-  'GDK_DISABLE': 'gl,vulkan', # newer GTK
   'GDK_SCALE': '1',
   'GSETTINGS_BACKEND': 'memory',
   'GSETTINGS_SCHEMA_DIR': meson.project_build_root() / 'src' / 'ui',
-  'GSK_RENDERER': 'cairo',
   'GTK_A11Y': 'none',
   'GTK_IM_MODULE': 'simple',
   'G_DEBUG': 'gc-friendly,fatal-warnings',
 }
 
 xvfb_run = find_program('xvfb-run', required: false)
-xdotool = find_program('xdotool', required: false)
+can_run = xvfb_run.found() and find_program('xdotool', required: false).found()
 
-foreach name : ['code', 'compare', 'export', 'flame', 'graph', 'many-runs', 'monkey', 'open', 'query', 'record', 'save', 'sheets', 'soak', 'timeline', 'window']
-  home = meson.current_build_dir() / 'home-' + name
+# What goes before a test's program, by suite.
+displays = {'ui': []}
+if find_program('weston', required: false).found()
+  displays += {'wayland': files('with-weston')}
+else
+  test('wayland', skip, args: 'it needs weston', suite: 'wayland')
+endif
+
+foreach name : ['code', 'compare', 'export', 'flame', 'graph', 'many-runs', 'monkey', 'open', 'query', 'record', 'renderer', 'save', 'sheets', 'soak', 'timeline', 'window']
   program = executable('test-' + name, 'test-' + name + '.c', dependencies: ui_util_dep)
-  if not xvfb_run.found() or not xdotool.found()
-    test(name, skip, args: 'it needs xvfb-run and xdotool', suite: 'ui')
-    continue
-  endif
-  test(
-    name,
-    xvfb_run,
-    args: ['-a', '-s', '-screen 0 1280x800x24 -noreset', program],
-    depends: fireside,
-    suite: 'ui',
-    env: ui_env + {
-      'XDG_CACHE_HOME': home / 'cache',
-      'XDG_CONFIG_HOME': home / 'config',
-      'XDG_DATA_HOME': home / 'data',
-      'XDG_STATE_HOME': home / 'state',
-    },
-    protocol: 'tap',
-    timeout: 120,
-  )
+  foreach suite, wrapper : displays
+    home = meson.current_build_dir() / 'home-' + suite + '-' + name
+    if not can_run
+      test(name, skip, args: 'it needs xvfb-run and xdotool', suite: suite)
+      continue
+    endif
+    test(
+      name,
+      xvfb_run,
+      args: ['-a', '-s', '-screen 0 1280x800x24 -noreset', wrapper, program],
+      depends: fireside,
+      suite: suite,
+      env: ui_env + {
+        'XDG_CACHE_HOME': home / 'cache',
+        'XDG_CONFIG_HOME': home / 'config',
+        'XDG_DATA_HOME': home / 'data',
+        'XDG_STATE_HOME': home / 'state',
+      },
+      protocol: 'tap',
+      timeout: 120,
+    )
+  endforeach
 endforeach

@@ -30,7 +30,6 @@ static void
 test_moved_file (void)
 {
   const char *folders[] = { test_get_fixture ("") };
-  GtkAdjustment *scroll;
 
   show_main ();
   assert_shows (ui_find ("FiresideCodePage"), "There is no file");
@@ -42,8 +41,10 @@ test_moved_file (void)
   ui_settle ();
   g_assert_nonnull (fireside_listing_widget_get_listing (ui_find ("FiresideListingWidget"))->path);
   g_assert_cmpuint (get_cursor ()->place.line, ==, 154);
-  scroll = gtk_scrollable_get_vadjustment (ui_find ("FiresideListingWidget"));
-  g_assert_cmpfloat (gtk_adjustment_get_value (scroll), >, 0);
+  g_assert_cmpfloat (
+      fireside_scrollable_get_range (ui_find ("FiresideListingWidget"), GTK_ORIENTATION_VERTICAL)
+          .offset,
+      >, 0);
   g_settings_reset (fireside_get_settings (), "source-folders");
 }
 

@@ -292,7 +292,10 @@ main (int argc, char **argv)
   ui_add_test ("/compare/pair-and-part", BEFORE, test_pair_and_part);
   ui_add_test ("/compare/side-by-side", BEFORE, test_side_by_side);
   ui_add_test ("/compare/difference", BEFORE, test_difference);
-  ui_add_test ("/compare/drop", BEFORE, test_drop);
+
+  /* The kiosk shell cannot show two windows to drag between. */
+  if (!ui_is_under_weston ())
+    ui_add_test ("/compare/drop", BEFORE, test_drop);
   g_test_add_func ("/compare/option", test_option);
   ui_add_test ("/compare/narrow", TEST_TWO_RUNS, test_narrow);
   ui_add_test ("/compare/close-under-popover", TEST_TWO_RUNS, test_close_under_popover);

@@ -18,11 +18,13 @@ spliced_cb (GObject *stream, GAsyncResult *result, gpointer data)
   g_assert_cmpint (g_output_stream_splice_finish (G_OUTPUT_STREAM (stream), result, NULL), >, 0);
 }
 
-/* As another program gets it: through the X server. */
+/* As another program gets it: through the X server. Wayland offers the clipboard only to the
+ * client that has the focus. */
 static GBytes *
 paste (const char *type)
 {
-  g_autoptr (GdkDisplay) display = g_object_ref (gdk_display_open (NULL));
+  g_autoptr (GdkDisplay) display =
+      g_object_ref (ui_is_under_weston () ? gdk_display_get_default () : gdk_display_open (NULL));
   g_autoptr (GOutputStream) copy = g_memory_output_stream_new_resizable ();
   GdkClipboard *clipboard = gdk_display_get_clipboard (display);
   g_autoptr (GInputStream) stream = NULL;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include <glib/gstdio.h>
+
 #include "ui/flame/fireside-flame-widget.h"
 #include "ui/ui-util.h"
 
@@ -73,6 +75,42 @@ test_unfold (void)
 
   ui_send ("key alt+Left");
   g_assert_cmpfloat (locate ("s1;s2").size.width, ==, 0);
+}
+
+/* Any change of the adjustment's value would make GTK animate the scrollbar for seconds. */
+static void
+test_tall (void)
+{
+  g_autofree char *path = NULL;
+  g_autoptr (GString) stack = g_string_new ("main");
+  g_autoptr (GString) text = g_string_new (NULL);
+  GtkAdjustment *down;
+  double root;
+
+  for (guint depth = 0; depth < 200; depth++)
+    {
+      g_string_append_printf (text, "%s;leaf%u %u\n", stack->str, depth, 1);
+      g_string_append_printf (stack, ";f%u", depth);
+    }
+  g_string_append_printf (text, "%s 1000\n", stack->str);
+  g_close (g_file_open_tmp (NULL, &path, NULL), NULL);
+  g_assert_true (g_file_set_contents (path, text->str, -1, NULL));
+  ui_open (path);
+  g_object_set (ui_get_document (), "unfold", TRUE, NULL);
+  ui_settle ();
+
+  down = gtk_scrollable_get_vadjustment (ui_find ("FiresideFlameWidget"));
+  g_assert_cmpfloat (gtk_adjustment_get_value (down), ==, 0);
+  g_assert_cmpfloat (gtk_adjustment_get_lower (down), <, -10);
+  root = locate ("").origin.y;
+
+  gtk_adjustment_set_value (down, -10);
+  ui_settle ();
+  g_assert_cmpfloat_with_epsilon (locate ("").origin.y, root + 10, 0.5);
+  gtk_adjustment_set_value (down, 1000);
+  ui_settle ();
+  g_assert_cmpfloat (locate ("").origin.y, ==, root);
+  g_unlink (path);
 }
 
 static void
@@ -211,6 +249,7 @@ main (int argc, char **argv)
   ui_add_test ("/flame/layout", TEST_SHOP, test_layout);
   ui_add_test ("/flame/click", TEST_SHOP, test_click);
   ui_add_test ("/flame/fold", "views/deep.folded", test_unfold);
+  ui_add_test ("/flame/tall", NULL, test_tall);
   ui_add_test ("/flame/minimap", TEST_SHOP, test_minimap);
   ui_add_test ("/flame/pin", TEST_SHOP, test_pin);
   ui_add_test ("/flame/bars", TEST_SHOP, test_bars);

@@ -3,46 +3,7 @@
 #include <glib/gstdio.h>
 
 #include "ui/ui-util.h"
-
-#define N_RUNS 8
-
-typedef struct
-{
-  char *folder;
-  GFile *files[N_RUNS];
-} Runs;
-
-/* From the run @first_slow to the one before @end_slow, "solve" costs 30,000 in place of 10,000. */
-static Runs
-write_runs (guint first_slow, guint end_slow)
-{
-  Runs runs = { g_dir_make_tmp (NULL, NULL) };
-
-  for (guint i = 0; i < N_RUNS; i++)
-    {
-      g_autofree char *name = g_strdup_printf ("run%u.folded", i + 5);
-      g_autofree char *text = g_strdup_printf ("main;solve %u\nmain;read 20000\nmain;write 10000\n",
-                                               i >= first_slow && i < end_slow ? 30000 : 10000);
-
-      runs.files[i] = g_file_new_build_filename (runs.folder, name, NULL);
-      g_assert_true (g_file_set_contents (g_file_peek_path (runs.files[i]), text, -1, NULL));
-    }
-  return runs;
-}
-
-static void
-remove_runs (Runs *runs)
-{
-  for (guint i = 0; i < N_RUNS; i++)
-    {
-      g_file_delete (runs->files[i], NULL, NULL);
-      g_object_unref (runs->files[i]);
-    }
-  g_rmdir (runs->folder);
-  g_free (runs->folder);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Runs, remove_runs)
+#include "ui/widgets/fireside-picture-widget.h"
 
 static void
 open_files (GFile **files, guint n_files)
@@ -56,13 +17,40 @@ count_tabs (void)
   return adw_tab_view_get_n_pages (ui_find ("AdwTabView"));
 }
 
+/* The trend is drawn again before the document has caught up with the change of view. */
+static void
+test_back_to_trend (void)
+{
+  g_auto (UiRuns) runs = ui_write_runs (5, UI_N_RUNS);
+  guint n_spots;
+
+  open_files (runs.files, UI_N_RUNS);
+  test_await_presentation (ui_get_document ());
+  ui_settle ();
+  n_spots = fireside_picture_widget_get_picture (ui_find ("FiresidePictureWidget"))->spots->len;
+
+  for (const FiresideView *const *view = fireside_view_get_all (); *view != NULL; view++)
+    {
+      GtkWidget *trend = ui_find ("FiresidePictureWidget");
+
+      fireside_tab_set_view (ui_find ("FiresideTab"), *view);
+      ui_settle ();
+      gtk_widget_measure (trend, GTK_ORIENTATION_VERTICAL, 700, NULL, NULL, NULL, NULL);
+      fireside_tab_set_view (ui_find ("FiresideTab"), fireside_view_find ("trend"));
+      ui_settle ();
+      g_assert_cmpuint (
+          fireside_picture_widget_get_picture (FIRESIDE_PICTURE_WIDGET (trend))->spots->len, ==,
+          n_spots);
+    }
+}
+
 static void
 test_step (void)
 {
-  g_auto (Runs) runs = write_runs (5, N_RUNS);
+  g_auto (UiRuns) runs = ui_write_runs (5, UI_N_RUNS);
   guint n_runs;
 
-  open_files (runs.files, N_RUNS);
+  open_files (runs.files, UI_N_RUNS);
   assert_shows (ui_get_window (), "Step at run10. 50% more");
   ui_settle ();
   g_assert_cmpstr (fireside_document_get_state (ui_get_document ())->view->id, ==, "trend");
@@ -71,7 +59,7 @@ test_step (void)
   assert_shows (ui_get_window (), "solve costs 3 times as much|+20,000");
   ui_settle ();
   fireside_analysis_get_runs (fireside_document_get_analysis (ui_get_document ()), &n_runs);
-  g_assert_cmpuint (n_runs, ==, N_RUNS);
+  g_assert_cmpuint (n_runs, ==, UI_N_RUNS);
   g_assert_cmpuint (fireside_document_get_query (ui_get_document ())->n_base, ==, 5);
   g_assert_cmpuint (fireside_document_get_query (ui_get_document ())->n_new, ==, 3);
 }
@@ -79,9 +67,9 @@ test_step (void)
 static void
 test_balance (void)
 {
-  g_auto (Runs) runs = write_runs (2, 3);
+  g_auto (UiRuns) runs = ui_write_runs (2, 3);
 
-  open_files (runs.files, N_RUNS);
+  open_files (runs.files, UI_N_RUNS);
   assert_shows (ui_get_window (), "340,000 weight");
   ui_settle ();
   ui_choose ("How to Read the Runs", "Add Up");
@@ -95,7 +83,7 @@ test_balance (void)
 static void
 test_add_up_two (void)
 {
-  g_auto (Runs) runs = write_runs (1, 2);
+  g_auto (UiRuns) runs = ui_write_runs (1, 2);
 
   open_files (runs.files, 2);
   assert_shows (ui_get_window (), "60,000 weight");
@@ -107,10 +95,10 @@ test_add_up_two (void)
 static void
 test_unreadable (void)
 {
-  g_auto (Runs) runs = write_runs (0, 0);
+  g_auto (UiRuns) runs = ui_write_runs (0, 0);
 
   g_file_set_contents (g_file_peek_path (runs.files[3]), "No profile.\n", -1, NULL);
-  open_files (runs.files, N_RUNS);
+  open_files (runs.files, UI_N_RUNS);
   assert_shows (ui_get_window (), "run8.folded: ");
   ui_wait_for_paint ();
   ui_click_text (ui_get_window (), "Leave Out Unreadable Files");
@@ -120,7 +108,7 @@ test_unreadable (void)
 static void
 test_unlike (void)
 {
-  g_auto (Runs) runs = write_runs (0, 0);
+  g_auto (UiRuns) runs = ui_write_runs (0, 0);
 
   g_file_set_contents (g_file_peek_path (runs.files[2]),
                        "# callgrind format\nevents: Ir\nfn=main\n1 500\n", -1, NULL);
@@ -134,6 +122,7 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   ui_init ();
+  ui_add_test ("/many-runs/back-to-trend", NULL, test_back_to_trend);
   ui_add_test ("/many-runs/step", NULL, test_step);
   ui_add_test ("/many-runs/balance", NULL, test_balance);
   ui_add_test ("/many-runs/add-up-two", NULL, test_add_up_two);

@@ -72,6 +72,13 @@ await_tab (void)
   test_wait_until (get_dialog () == NULL);
   g_assert_nonnull (test_await_presentation (ui_get_document ()));
   ui_settle ();
+
+  /* Weston does not give the keyboard back when a dialog closes. */
+  if (ui_is_under_weston ())
+    {
+      ui_point_at (ui_get_window (), &GRAPHENE_RECT_INIT (190, 3, 0, 0));
+      ui_send ("click 1");
+    }
 }
 
 static gboolean

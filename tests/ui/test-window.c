@@ -98,6 +98,12 @@ test_narrow (void)
 {
   GtkWidget *bar = ui_find ("AdwViewSwitcherBar");
 
+  if (ui_is_under_weston ())
+    {
+      g_test_skip ("The kiosk shell gives a window no say in its size");
+      return;
+    }
+
   gtk_window_set_default_size (GTK_WINDOW (ui_get_window ()), 600, 500);
   assert_shows (bar, "Call Tree");
   ui_settle ();

@@ -2,6 +2,8 @@
 
 #include "ui/ui-util.h"
 
+#include <glib/gstdio.h>
+
 #include "ui/shell/fireside-application.h"
 #include "ui/table/fireside-name-cell.h"
 #include "ui/table/fireside-value-cell.h"
@@ -327,6 +329,12 @@ ui_send (const char *commands)
   ui_settle ();
 }
 
+gboolean
+ui_is_under_weston (void)
+{
+  return g_strcmp0 (g_getenv ("GDK_BACKEND"), "wayland") == 0;
+}
+
 /* With no window manager, the window is in the corner of the screen. */
 void
 ui_point_at (GtkWidget *widget, const graphene_rect_t *area)
@@ -355,6 +363,16 @@ ui_point_at (GtkWidget *widget, const graphene_rect_t *area)
 void
 ui_click (GtkWidget *widget)
 {
+  /* Weston lets menus and dialogs run off the screen, where only the keyboard reaches them. */
+  if (ui_is_under_weston () && gtk_widget_get_native (widget) != GTK_NATIVE (window))
+    {
+      while (!gtk_widget_get_focusable (widget))
+        widget = gtk_widget_get_parent (widget);
+      gtk_widget_grab_focus (widget);
+      ui_send ("key Return");
+      return;
+    }
+
   ui_point_at (widget, NULL);
   ui_send ("mousedown 1 mouseup 1");
 }
@@ -386,4 +404,33 @@ ui_choose (const char *tooltip, const char *text)
 
   gtk_drop_down_set_selected (chooser, position);
   ui_settle ();
+}
+
+UiRuns
+ui_write_runs (guint first_slow, guint end_slow)
+{
+  UiRuns runs = { g_dir_make_tmp (NULL, NULL) };
+
+  for (guint i = 0; i < UI_N_RUNS; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("run%u.folded", i + 5);
+      g_autofree char *text = g_strdup_printf ("main;solve %u\nmain;read 20000\nmain;write 10000\n",
+                                               i >= first_slow && i < end_slow ? 30000 : 10000);
+
+      runs.files[i] = g_file_new_build_filename (runs.folder, name, NULL);
+      g_assert_true (g_file_set_contents (g_file_peek_path (runs.files[i]), text, -1, NULL));
+    }
+  return runs;
+}
+
+void
+ui_remove_runs (UiRuns *runs)
+{
+  for (guint i = 0; i < UI_N_RUNS; i++)
+    {
+      g_file_delete (runs->files[i], NULL, NULL);
+      g_object_unref (runs->files[i]);
+    }
+  g_rmdir (runs->folder);
+  g_free (runs->folder);
 }

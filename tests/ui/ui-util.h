@@ -16,6 +16,9 @@ void ui_init (void);
  * window is closed, and it must take its tab, document and profiles along. */
 void ui_add_test (const char *path, const char *fixture, void (*test) (void));
 
+/* Whether the test runs through with-weston, and not on the X server itself. */
+gboolean ui_is_under_weston (void);
+
 void ui_open_window (void);
 GtkWidget *ui_get_window (void);
 
@@ -64,3 +67,18 @@ void ui_double_click_here (void);
 
 /* Picks @text in the drop-down with @tooltip. */
 void ui_choose (const char *tooltip, const char *text);
+
+#define UI_N_RUNS 8
+
+/* A series of files in a temporary folder. */
+typedef struct
+{
+  char *folder;
+  GFile *files[UI_N_RUNS];
+} UiRuns;
+
+/* From the run @first_slow to the one before @end_slow, "solve" costs 30,000 in place of 10,000. */
+UiRuns ui_write_runs (guint first_slow, guint end_slow);
+void ui_remove_runs (UiRuns *runs);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (UiRuns, ui_remove_runs)
