@@ -2,14 +2,13 @@
 
 /* usage: bench-timeline
  *
- * Shows a run of 10,000 threads and 10 million events, and prints the CPU milliseconds of our code
- * in the slowest frame of zooming, panning and scrolling its timeline. It fails if the picture of
+ * Shows a run of 10,000 threads and 10 million events, and prints the milliseconds of the
+ * slowest frame of zooming, panning and scrolling its timeline. It fails if the picture of
  * the whole run drops a wait that is far thinner than a pixel. */
 
 #include <locale.h>
 
 #include "document/fireside-origins.h"
-#include "ui/timeline/fireside-timeline-widget.h"
 #include "ui/ui-util.h"
 #include "views/fireside-timeline-view.h"
 
@@ -18,27 +17,6 @@
 #define TURN 30000000
 #define N_STACKS 64
 #define N_STEPS 40
-
-static void (*plain_snapshot) (GtkWidget *, GtkSnapshot *);
-static double longest_frame;
-
-static double
-get_cpu_milliseconds (void)
-{
-  struct timespec now;
-
-  clock_gettime (CLOCK_THREAD_CPUTIME_ID, &now);
-  return (double) now.tv_sec * 1e3 + (double) now.tv_nsec / 1e6;
-}
-
-static void
-timed_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
-{
-  double start = get_cpu_milliseconds ();
-
-  plain_snapshot (widget, snapshot);
-  longest_frame = fmax (longest_frame, get_cpu_milliseconds () - start);
-}
 
 /* Each thread runs and blocks by turns, and is preempted once, for a microsecond. */
 static void
@@ -121,17 +99,16 @@ static void
 time_frames (const char *work, FiresideCamera *camera, double factor, double distance, double lines)
 {
   GtkAdjustment *down = gtk_scrollable_get_vadjustment (ui_find ("FiresideTimelineWidget"));
+  double longest_frame = 0;
 
-  longest_frame = 0;
   for (guint i = 0; i < N_STEPS; i++)
     {
       fireside_camera_zoom_by (camera, factor, 0.3);
       fireside_camera_pan (camera, distance);
       gtk_adjustment_set_value (down, gtk_adjustment_get_value (down)
                                           + lines * gtk_adjustment_get_step_increment (down));
-      ui_wait_for_paint ();
+      longest_frame = fmax (longest_frame, (double) ui_wait_for_paint () / 1000);
     }
-  g_assert_cmpfloat (longest_frame, >, 0);
   g_print ("%s\tframe\t%.2f\n", work, longest_frame);
 }
 
@@ -141,15 +118,11 @@ main (void)
   g_autoptr (FiresideProfile) profile = make_run ();
   g_autoptr (FiresideOrigin) origin = fireside_loaded_origin_new_detached (profile, "threads");
   g_autoptr (FiresideDocument) document = NULL;
-  GtkWidgetClass *widget_class;
   FiresideCamera *camera;
 
   ui_init ();
   (void) setlocale (LC_NUMERIC, "C");
   ui_open_window ();
-  widget_class = g_type_class_ref (FIRESIDE_TYPE_TIMELINE_WIDGET);
-  plain_snapshot = widget_class->snapshot;
-  widget_class->snapshot = timed_snapshot;
 
   document = fireside_document_new (&origin, 1);
   fireside_document_set_view (document, fireside_view_find ("timeline"));

@@ -6,7 +6,7 @@
  * Each figure is a line of three fields between tabs: the work, the measure and milliseconds.
  *
  *   stall    the longest time for which the main loop did not poll
- *   frame    the longest that the flame widget took to allocate and snapshot one frame
+ *   frame    the longest frame, from layout until it has been handed to the display
  *   result   from a request until the document has its presentation
  *   painted  from a request until that is painted
  *
@@ -16,7 +16,6 @@
 
 #include "document/fireside-origins.h"
 #include "document/fireside-query-edits.h"
-#include "ui/flame/fireside-flame-widget.h"
 #include "ui/ui-util.h"
 
 #define N_STEPS 40
@@ -27,12 +26,8 @@ static struct
   gint64 started;
   gint64 last_poll;
   gint64 longest_stall;
-  gint64 this_frame;
-  gint64 longest_frame;
   gint64 answered;
 } meter;
-
-static GtkWidgetClass plain_flame_class;
 
 static int
 timed_poll (GPollFD *fds, guint n_fds, int timeout)
@@ -46,40 +41,9 @@ timed_poll (GPollFD *fds, guint n_fds, int timeout)
 }
 
 static void
-timed_allocate (GtkWidget *widget, int width, int height, int baseline)
-{
-  gint64 start = g_get_monotonic_time ();
-
-  plain_flame_class.size_allocate (widget, width, height, baseline);
-  meter.this_frame += g_get_monotonic_time () - start;
-}
-
-static void
-timed_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
-{
-  gint64 start = g_get_monotonic_time ();
-
-  plain_flame_class.snapshot (widget, snapshot);
-  meter.this_frame += g_get_monotonic_time () - start;
-  meter.longest_frame = MAX (meter.longest_frame, meter.this_frame);
-  meter.this_frame = 0;
-}
-
-static void
 answered_cb (FiresideDocument *document)
 {
   meter.answered = g_get_monotonic_time ();
-}
-
-static void
-install_meter (void)
-{
-  GtkWidgetClass *flame_class = g_type_class_ref (FIRESIDE_TYPE_FLAME_WIDGET);
-
-  plain_flame_class = *flame_class;
-  flame_class->size_allocate = timed_allocate;
-  flame_class->snapshot = timed_snapshot;
-  g_main_context_set_poll_func (NULL, timed_poll);
 }
 
 static void
@@ -169,16 +133,18 @@ static void
 time_frames (const char *work, void (*step) (GtkWidget *, double))
 {
   GtkWidget *flame = ui_find ("FiresideFlameWidget");
+  gint64 longest_frame = 0;
 
   begin ();
   for (guint i = 0; i < N_STEPS; i++)
     {
+      gint64 frame;
+
       step (flame, (double) i / N_STEPS);
-      ui_wait_for_paint ();
+      frame = ui_wait_for_paint ();
+      longest_frame = MAX (longest_frame, frame);
     }
-  if (meter.longest_frame == 0)
-    g_error ("Nothing was drawn for: %s", work);
-  report (work, "frame", meter.longest_frame);
+  report (work, "frame", longest_frame);
   end (work);
 }
 
@@ -334,7 +300,7 @@ main (int argc, char **argv)
   ui_init ();
   (void) setlocale (LC_NUMERIC, "C");
   ui_open_window ();
-  install_meter ();
+  g_main_context_set_poll_func (NULL, timed_poll);
 
   load (argv[1]);
   time_frames ("hover", hover);

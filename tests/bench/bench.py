@@ -8,28 +8,29 @@ format and operation, without peers, and many.py times folders of many runs.
 
 With --window it times the window instead of fireside-cli, on the current display:
     meson compile -C _build bench-programs
-    xvfb-run -a -s "-screen 0 1280x800x24" tests/bench/bench.py --window _build
+    xvfb-run -a -s "-screen 0 1280x800x24" dbus-run-session tests/bench/bench.py --window _build
 """
 
 import argparse
 import os
-import re
+import shlex
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from shutil import which
 
+import viewers
 from inputs import INPUTS, Input
 
 ROOT = Path(__file__).resolve().parents[2]
 DEBIAN_FLAMEGRAPH = "/usr/share/perl5/Devel/NYTProf"
-VIEWER_REPEATS = 3
 PATIENCE = 10  # seconds after which a command is not repeated
+QUIET = 3  # seconds for which a window must stay idle; GTK fades its scrollbars after two
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,10 @@ class Peer:
     command: str  # a shell pipeline that reads the file "$1"
     speed_goal: float | None = None  # the least ratio of its wall time to ours
     memory_goal: float | None = None  # the least ratio of its peak memory to ours
-    is_viewer: bool = False  # the command is peers.py, which prints its own figures
 
     def is_installed(self) -> bool:
-        if self.is_viewer:
-            return (
-                "SPEEDSCOPE" in os.environ if self is SPEEDSCOPE else bool(which(self.name.lower()))
-            )
+        if self is SPEEDSCOPE:
+            return "SPEEDSCOPE" in os.environ
         return all(which(stage.split()[0]) for stage in self.command.split("|"))
 
 
@@ -55,7 +53,6 @@ class Operation:
     arguments: str
     peers: list[Peer]
     program: str = "fireside-cli"
-    rounds: int = 1  # of repeats; more for work so short that its time is mostly noise
 
 
 @dataclass(frozen=True)
@@ -121,28 +118,20 @@ OPERATIONS = [
 ]
 
 SMALL_REPORT = ROOT / "tests/fixtures/views/shop.perf"
-DRAW = '--quit-after-draw "$1"'
+SPEEDSCOPE = Peer("speedscope", "speedscope", 15)
 
-VIEWER = f"dbus-run-session {ROOT / 'tests/bench/peers.py'} {{}} \"$1\""
-SPEEDSCOPE = Peer("speedscope", VIEWER.format("speedscope"), 15, 10, is_viewer=True)
-
-DRAW_LARGE = [
-    Operation("window drawn", format, DRAW, [peer], "fireside")
+OPEN_LARGE = [
+    Operation("window idle", format, '"$1"', [peer], "fireside")
     for format, peer in {
         "perf-script": SPEEDSCOPE,
         "cpuprofile": SPEEDSCOPE,
         "speedscope": SPEEDSCOPE,
-        "perf-data": Peer("Hotspot", VIEWER.format("hotspot"), 12, is_viewer=True),
-        "callgrind": Peer("KCachegrind", VIEWER.format("kcachegrind"), 3, is_viewer=True),
+        "perf-data": Peer("Hotspot", 'hotspot "$1"', 10),
+        "callgrind": Peer("KCachegrind", 'kcachegrind "$1"', 5),
     }.items()
 ]
-DRAW_SMALL = Operation(
-    "window drawn",
-    "perf-script",
-    DRAW,
-    [Peer("bare window", "bare-window", 1 / 1.5)],
-    "fireside",
-    5,
+OPEN_SMALL = Operation(
+    "window idle", "perf-script", '"$1"', [Peer("bare window", "bare-window", 1 / 1.5)], "fireside"
 )
 
 # The inputs that bench-window works: what it searches for, and the metric it changes to, if any.
@@ -150,12 +139,12 @@ WINDOW_WORK = {
     "large-tree.folded": ["parse", ""],
     "million.cpuprofile": ["parse", "samples"],
 }
-WINDOW_GOALS = {"frame": 8, "stall": 50, "result": 150}  # in milliseconds, at most
+WINDOW_GOALS = {"frame": 8, "stall": 33, "result": 100}  # in milliseconds, at most
 COMPARISON_GOAL = 200  # in milliseconds, at most
 INSTRUCTIONS_GOAL = 50  # in milliseconds, at most
 
 WINDOW_HEADER = """\
-| Input | Work | Our code per frame | Longest stall | Result | Painted | Goals missed |
+| Input | Work | Whole frame | Longest stall | Result | Painted | Goals missed |
 |---|---|--:|--:|--:|--:|---|"""
 
 HEADER = """\
@@ -168,7 +157,7 @@ def say(message: str) -> None:
 
 
 def try_once(command: str, path: Path) -> Measurement | None:
-    """None if Fireside refuses. A window is timed until it says that it is drawn."""
+    """None if Fireside refuses."""
     # GNU time reads the memory: a child of this process would start from Python's own peak.
     meter = ["time", "--format=%M", "--output=peak"]
     shell = ["bash", "-o", "pipefail", "-c", command, "bash", str(path)]
@@ -180,29 +169,32 @@ def try_once(command: str, path: Path) -> Measurement | None:
             return None
         if done.returncode != 0:
             sys.exit(f"{command} failed on {path}:\n{done.stderr.decode(errors='replace')}")
-        if drawn := re.search(rb"Drawn at (\d+)", Path(folder, "stdout").read_bytes()):
-            seconds = int(drawn[1]) / 1e6 - start
         return Measurement(seconds, int(Path(folder, "peak").read_text()) * 1024 / 1e6)
 
 
-def watch_viewer(command: str, path: Path) -> Measurement | None:
-    """The run with the median time."""
-    runs = []
-    for _ in range(VIEWER_REPEATS):
-        done = subprocess.run(["bash", "-c", command, "bash", path], capture_output=True, text=True)
-        if done.returncode != 0:
-            return None
-        runs.append(Measurement(*map(float, done.stdout.split()[-2:])))
-    return sorted(runs, key=lambda run: run.seconds)[VIEWER_REPEATS // 2]
+def watch_once(command: str, path: Path, quiet: float = QUIET) -> Measurement | None:
+    """None if the program quits."""
+    if command == SPEEDSCOPE.command:
+        with viewers.serve_speedscope(path) as browser:
+            figures = viewers.watch(browser, quiet)
+    else:
+        words = [os.path.expandvars(word) for word in shlex.split(command)]
+        figures = viewers.watch([str(path) if word == "$1" else word for word in words], quiet)
+    return Measurement(*figures) if figures else None
 
 
-def measure(commands: list[str], path: Path, repeats: int) -> dict[str, Measurement]:
+def measure(
+    commands: list[str],
+    path: Path,
+    repeats: int,
+    once: Callable[[str, Path], Measurement | None] = try_once,
+) -> dict[str, Measurement]:
     """The commands take turns, so that the machine's drift falls on all alike."""
     all_runs: dict[str, list[Measurement]] = {command: [] for command in commands}
     for _ in range(repeats):
         for command, runs in all_runs.items():
             if sum(run.seconds for run in runs) < PATIENCE:
-                runs.append(try_once(command, path) or sys.exit(f"{command} refused {path}"))
+                runs.append(once(command, path) or sys.exit(f"{command} refused {path}"))
     return {
         command: Measurement(
             statistics.median(run.seconds for run in runs), max(run.megabytes for run in runs)
@@ -240,19 +232,20 @@ def compare(operation: Operation, path: Path, repeats: int) -> Iterator[list[str
     warm_page_cache(path)
     variable = operation.program.upper().replace("-", "_")
     command = f'"${variable}" {operation.arguments}'
-    timed = [peer.command for peer in operation.peers if peer.is_installed() and not peer.is_viewer]
-    measured = measure([command, *timed], path, repeats * operation.rounds)
+    commands = [command, *(peer.command for peer in operation.peers if peer.is_installed())]
+    if operation.program == "fireside":
+        # An idle window could be one that shows an error.
+        try_once(f"{command} --quit-after-draw", path)
+        measured = measure(commands, path, repeats, watch_once)
+    else:
+        measured = measure(commands, path, repeats)
     ours = measured[command]
     yield [f"**{operation.program}**", *figures(ours), "", "", ""]
     for peer in operation.peers:
-        theirs = measured.get(peer.command)
-        if peer.is_installed() and peer.is_viewer:
-            theirs = watch_viewer(peer.command, path)
-
-        if theirs:
+        if theirs := measured.get(peer.command):
             yield [peer.name, *figures(theirs), *against_goals(peer, theirs, ours)]
         else:
-            yield [peer.name, *"––––", "failed" if peer.is_installed() else "not installed"]
+            yield [peer.name, *"––––", "not installed"]
 
 
 def work_window(
@@ -314,11 +307,9 @@ def use_build(build: Path, data_home: str) -> None:
     os.environ["FIRESIDE"] = str(build / "src/ui/fireside")
     os.environ["FIRESIDE_CLI"] = str(build / "src/cli/fireside-cli")
     os.environ["GSETTINGS_SCHEMA_DIR"] = str(build / "src/ui")
-    os.environ["G_MESSAGES_DEBUG"] = "Fireside"
-    os.environ["GSETTINGS_BACKEND"] = "memory"
     os.environ["PATH"] += os.pathsep + str(build / "tests/bench")
-    # The inputs are not to join the user's recent files.
-    os.environ["XDG_DATA_HOME"] = data_home
+    # The user's settings and recent files are to stay as they are.
+    os.environ["XDG_CONFIG_HOME"] = os.environ["XDG_DATA_HOME"] = data_home
 
 
 def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> None:
@@ -344,7 +335,7 @@ def time_window(build: Path, files: list[tuple[str, Path]], repeats: int) -> Non
         if len(compared) == 2:
             print_row(compared[0], compare_runs(compared, repeats))
         print("\nMedians. The time per frame is that of each run's slowest frame.\n")
-        print_comparisons([(DRAW_SMALL, SMALL_REPORT), *pair(DRAW_LARGE, files)], repeats)
+        print_comparisons([(OPEN_SMALL, SMALL_REPORT), *pair(OPEN_LARGE, files)], repeats)
 
 
 def prepare(inputs: list[Input], cache: Path, scale: float) -> Iterator[tuple[str, Path]]:

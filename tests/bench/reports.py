@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: GPL-3.0-or-later
-"""Inputs for wide.py: one for each format that inputs.py lacks, and the awkward shapes."""
+"""Inputs for wide.py: the formats that inputs.py and printed.py lack, and the awkward shapes."""
 
 import itertools
 import json

@@ -4,15 +4,17 @@
 
 Prints a Markdown table for each size, in seconds, and then whatever grew faster than its input. A
 dash is an operation that the evidence does not allow. With --window it times the window instead,
-until each view is drawn, on the current display.
+until it is idle in each view, on the current display.
 """
 
 import argparse
+import sys
 import tempfile
 from pathlib import Path
 
 import bench
 from inputs import INPUTS
+from printed import PRINTED
 from reports import REPORTS
 
 CLI = '"$FIRESIDE_CLI" '
@@ -25,15 +27,21 @@ CLI_WORK = {
     "search, SVG": CLI + 'export "$1" --search "1$" -o out.svg',
     "timeline, PNG": CLI + 'export "$1" --view timeline -o out.png',
     "sandwich, PDF": CLI + 'export "$1" --view sandwich -o out.pdf',
+    "call graph, SVG": CLI + 'export "$1" --view graph -o out.svg',
+    "web page": CLI + 'export "$1" -o out.html',
+    "save": CLI + 'export "$1" -o out.fireside',
+    "add up": CLI + 'top "$1" "$1"',
+    "trend": CLI + 'trend "$1" "$1" "$1"',
     "Markdown": CLI + 'export "$1" -o out.md',
     "CSV": CLI + 'export "$1" -o out.csv',
     "convert": CLI + 'convert "$1" --to pprof -o out',
     "thumbnail": CLI + 'thumbnail "$1" -o out.png',
 }
 WINDOW_WORK = {
-    view: f'"$FIRESIDE" --quit-after-draw --view {view} "$1"'
-    for view in ["flame", "timeline", "sandwich", "tree", "functions"]
-} | {"compare": '"$FIRESIDE" --quit-after-draw --compare "$1" "$1"'}
+    view: f'"$FIRESIDE" --view {view} "$1"'
+    for view in ["flame", "timeline", "sandwich", "tree", "functions", "graph"]
+} | {"compare": '"$FIRESIDE" --compare "$1" "$1"'}
+QUIET = 0.3  # seconds for which the window must stay idle
 
 # What the caches' misses may add to ten times the work.
 SLACK = 2
@@ -41,14 +49,18 @@ SLACK = 2
 Results = dict[tuple[str, str], tuple[int, bench.Measurement]]
 
 
+def time_once(command: str, path: Path) -> bench.Measurement | None:
+    if command.startswith(CLI):
+        return bench.try_once(f"timeout 60 {command}", path)
+    return bench.watch_once(command, path, QUIET) or sys.exit(f"{command} quit on {path}")
+
+
 def print_table(files: list[Path], work: dict[str, str]) -> Results:
     results: Results = {}
     print("| Input |", " | ".join(work), "| Peak memory |\n|---|" + "--:|" * (len(work) + 1))
     for path in files:
         bench.warm_page_cache(path)
-        row = {
-            name: bench.try_once(f"timeout 60 {command}", path) for name, command in work.items()
-        }
+        row = {name: time_once(command, path) for name, command in work.items()}
         results |= {(path.name, name): (path.stat().st_size, it) for name, it in row.items() if it}
         peak = max((it.megabytes for it in row.values() if it), default=0)
         cells = [f"{it.seconds:.2f}" if it else "–" for it in row.values()]
@@ -66,7 +78,8 @@ def print_growth(smaller: Results, larger: Results) -> None:
 
 
 def main() -> None:
-    inputs = [item for item in INPUTS + REPORTS if item.format not in ("compared", "timed")]
+    known = INPUTS + REPORTS + PRINTED
+    inputs = [item for item in known if item.format not in ("compared", "timed")]
     parser = argparse.ArgumentParser(description=__doc__)
     add = parser.add_argument
     add("--build", type=Path, default=bench.ROOT / "_build", help="the build folder")

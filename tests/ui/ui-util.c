@@ -117,23 +117,25 @@ ui_open (const char *fixture)
 }
 
 static void
-painted_cb (gboolean *is_painted)
+note_time_cb (gint64 *time)
 {
-  *is_painted = TRUE;
+  *time = g_get_monotonic_time ();
 }
 
-void
+gint64
 ui_wait_for_paint (void)
 {
   GdkFrameClock *clock = gtk_widget_get_frame_clock (GTK_WIDGET (window));
-  gboolean is_painted = FALSE;
-  gulong handler =
-      g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (painted_cb), &is_painted);
+  gint64 start = 0, end = 0;
 
+  g_signal_connect_swapped (clock, "before-paint", G_CALLBACK (note_time_cb), &start);
+  g_signal_connect_swapped (clock, "after-paint", G_CALLBACK (note_time_cb), &end);
   gdk_frame_clock_request_phase (clock, GDK_FRAME_CLOCK_PHASE_AFTER_PAINT);
-  while (!is_painted)
+  while (end == 0)
     g_main_context_iteration (NULL, TRUE);
-  g_signal_handler_disconnect (clock, handler);
+  g_signal_handlers_disconnect_by_data (clock, &start);
+  g_signal_handlers_disconnect_by_data (clock, &end);
+  return end - start;
 }
 
 /* Loading does not count, since a test may keep that going. */

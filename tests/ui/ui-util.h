@@ -28,7 +28,8 @@ FiresideDocument *ui_get_document (void);
 /* Returns once the new tab is painted. @fixture may also be an absolute path. */
 void ui_open (const char *fixture);
 
-void ui_wait_for_paint (void);
+/* Returns the microseconds that the next frame took, from layout to the display. */
+gint64 ui_wait_for_paint (void);
 
 /* Waits until input is handled, the document is idle and all is painted. */
 void ui_settle (void);

@@ -63,7 +63,6 @@ fireside_application_open (GApplication *application, GFile **files, int n_files
 static void
 after_paint_cb (FiresideApplication *self)
 {
-  g_debug ("Drawn at %" G_GINT64_FORMAT, g_get_monotonic_time ());
   g_application_quit (G_APPLICATION (self));
 }
 
