@@ -352,6 +352,66 @@ test_quoted_sample (void)
   assert_figure (test_get_total (analysis, "serve"), 300);
 }
 
+/* Lines that differ only in their address and offset are one function, and no others are. */
+static void
+test_similar_lines (void)
+{
+  assert_reads_as ("a 1 1.0: cycles:\n"
+                   "\t            1001 f+0x1 (/lib/x+0x1 (deleted))\n\n"
+                   "a 1 1.1: cycles:\n"
+                   "\t            1002 f+0x2 (/lib/x+0x1 (deleted))\n\n"
+                   "a 1 1.2: cycles:\n"
+                   "\t            2001 g+0x1g (/lib/libstdc++.so)\n\n"
+                   "a 1 1.3: cycles:\n"
+                   "\t            2001 g+0x2g (/lib/libstdc++.so)\n\n"
+                   "a 1 1.4: cycles:\n"
+                   "\t3001           a b (/lib/x)\n\n"
+                   "a 1 1.5: cycles:\n"
+                   "\t3001           c b (/lib/x)\n\n",
+                   "a b 1\nc b 1\nf 2\ng+0x1g 1\ng+0x2g 1\n", 0);
+}
+
+/* Deep stacks of many lengths share their outer frames, both with their neighbours and with samples
+ * long before. Each must be read as its folded form is. */
+static void
+test_shared_callers (void)
+{
+  g_autoptr (GString) script = g_string_new (NULL);
+  g_autoptr (GString) folded = g_string_new (NULL);
+  g_autoptr (GRand) dice = g_rand_new_with_seed (1);
+  g_autoptr (FiresideAnalysis) got = NULL;
+  g_autoptr (FiresideAnalysis) want = NULL;
+  g_autoptr (GPtrArray) script_runs = NULL;
+  g_autoptr (GPtrArray) folded_runs = NULL;
+  g_autofree char *wanted = NULL;
+  int functions[400] = { 0 };
+
+  for (int sample = 0; sample < 500; sample++)
+    {
+      int depth = sample % 100 == 0 ? 400 : g_rand_int_range (dice, 1, 24);
+
+      functions[g_rand_int_range (dice, 0, 24)] = g_rand_int_range (dice, 0, 2);
+      g_string_append_printf (script, "a 1 %d.0: cycles:\n", sample);
+      for (int i = 0; i < depth; i++)
+        {
+          int function = functions[depth - 1 - i];
+
+          /* A blank line may fall inside a sample. */
+          g_string_append_printf (script, "\t%16x f%d+0x4 (/bin/a)\n%s", 4100 + 16 * function,
+                                  function, g_rand_int_range (dice, 0, 100) == 0 ? "\n" : "");
+          g_string_append_printf (folded, "f%d%s", functions[i], i + 1 < depth ? ";" : " 1\n");
+        }
+      g_string_append_c (script, '\n');
+    }
+
+  script_runs = test_load_text (script->str, "perf-script");
+  folded_runs = test_load_text (folded->str, "folded");
+  got = test_analyse (script_runs, 0, "samples");
+  want = test_analyse (folded_runs, 0, NULL);
+  wanted = test_fold (fireside_analysis_get_tree (want), 0);
+  assert_folded (fireside_analysis_get_tree (got), wanted);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -364,6 +424,8 @@ main (int argc, char **argv)
   g_test_add_func ("/perf-script/inlined-frames", test_inlined_frames);
   g_test_add_func ("/perf-script/data-addresses", test_data_addresses);
   g_test_add_func ("/perf-script/symbols", test_symbols);
+  g_test_add_func ("/perf-script/similar-lines", test_similar_lines);
+  g_test_add_func ("/perf-script/shared-callers", test_shared_callers);
   g_test_add_func ("/perf-script/layouts", test_layouts);
   g_test_add_func ("/perf-script/header-facts", test_header_facts);
   g_test_add_func ("/perf-script/cut-sample-is-left-out", test_cut_sample_is_left_out);

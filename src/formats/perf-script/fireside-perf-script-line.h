@@ -59,22 +59,26 @@ gboolean fireside_perf_parse_source (FiresideSpan line,
                                      guint32 *number,
                                      gboolean *is_inlined);
 
-/* Returns whether fireside_perf_parse_frame() would succeed. Nearly every frame starts with a tab
- * and an address in 16 columns, which are checked all at once. */
+/* The length of a tab, an address in 16 columns and a space, with which nearly every frame starts.
+ */
+#define FIRESIDE_PERF_ADDRESS_LENGTH 18
+
+/* Returns whether @line starts so. All columns are checked at once. */
 static inline gboolean
-fireside_perf_is_frame (FiresideSpan line)
+fireside_perf_has_usual_address (FiresideSpan line)
 {
-  FiresidePerfFrame frame;
+  typedef guint8 Bytes __attribute__ ((vector_size (16)));
+  typedef guint64 Words __attribute__ ((vector_size (16)));
+  Bytes columns, before;
+  Words fits;
 
-  if (line.length > 17 && line.data[0] == '\t' && line.data[16] != ' ' && line.data[17] == ' ')
-    {
-      guint8 columns __attribute__ ((vector_size (16)));
-      guint64 fits __attribute__ ((vector_size (16)));
+  if (line.length < FIRESIDE_PERF_ADDRESS_LENGTH || line.data[0] != '\t' || line.data[16] == ' '
+      || line.data[17] != ' ')
+    return FALSE;
 
-      memcpy (&columns, line.data + 1, sizeof columns);
-      fits = (__typeof__ (fits)) ((columns == ' ') | (columns - '0' < 10) | (columns - 'a' < 6));
-      if ((fits[0] & fits[1]) == G_MAXUINT64)
-        return TRUE;
-    }
-  return fireside_perf_parse_frame (line, &frame);
+  memcpy (&before, line.data, sizeof before);
+  memcpy (&columns, line.data + 1, sizeof columns);
+  fits =
+      (Words) ((columns - '0' < 10) | (columns - 'a' < 6) | ((columns == ' ') & (before <= ' ')));
+  return (fits[0] & fits[1]) == G_MAXUINT64;
 }

@@ -3,8 +3,10 @@
 /* The outer frames of a sample have mostly been seen before, and their stack is found without
  * parsing them. From the root on, the frames are cut into *strides* of a few lines. A map from the
  * digest of all text up to the end of a stride gives the stack there, and the longest known one
- * wins. Only the frames further in are pushed one by one, and most distinct lines are parsed once.
- */
+ * wins. Only the frames further in are pushed one by one, and most functions are parsed once.
+ *
+ * The remaining time goes on cache misses. So the work is done in passes over a batch of samples,
+ * each of which prefetches what the next one needs. */
 
 #include "formats/perf-script/fireside-perf-script-stacks.h"
 
@@ -14,8 +16,9 @@
 #include "formats/common/fireside-frame-name.h"
 #include "formats/perf-script/fireside-perf-script-line.h"
 
-#define STRIDE_LINES 4
+#define STRIDE_LINES 5
 #define MAX_STRIDES 64
+#define MAX_FRAMES_AHEAD 32
 
 /* JIT code keeps bringing new addresses, so the maps of strides and lines start afresh at this
  * size. */
@@ -27,14 +30,23 @@ typedef struct
   FiresideDigest digest; /* of all text from the root up to here */
 } Stride;
 
+/* What the passes have found out about one chain. */
+typedef struct
+{
+  Stride strides[MAX_STRIDES];
+  gsize n_strides;
+  gsize n_known; /* the strides that are in the map by the time that the chain is pushed */
+  FiresideFrame frames[MAX_FRAMES_AHEAD]; /* those that follow, as far as they are known */
+  FiresideDigest leaf;                    /* of the whole innermost line */
+} Plan;
+
 struct _FiresidePerfStacks
 {
   FiresideBuilder *builder;
   FiresideStackTree *tree;
   const FiresideContext *context;
 
-  Stride latest[MAX_STRIDES]; /* of the sample before, whose digests are used again */
-  gsize n_latest;
+  Plan plans[FIRESIDE_MAX_PATHS];
 
   FiresideDigestMap strides;
   FiresideDigestMap lines;     /* the function of each line that has only one, and is not inlined */
@@ -82,14 +94,6 @@ limit_size (FiresideDigestMap *map)
   fireside_digest_map_init (map);
 }
 
-void
-fireside_perf_stacks_begin_block (FiresidePerfStacks *self)
-{
-  self->n_latest = 0;
-  limit_size (&self->strides);
-  limit_size (&self->lines);
-}
-
 static FiresidePerfFrame
 parse_line (const FiresidePerfChain *chain, gsize i)
 {
@@ -135,7 +139,57 @@ get_function (FiresidePerfStacks *self, FiresideSpan name, FiresideSpan module)
 static const char *
 find_arrow (FiresideSpan symbol, FiresideSpan module)
 {
-  return fireside_span_has_suffix (module, ".map") ? fireside_span_find (symbol, "->") : NULL;
+  const char *tip = symbol.data, *end = fireside_span_end (symbol);
+
+  if (symbol.length == 0 || !fireside_span_has_suffix (module, ".map"))
+    return NULL;
+
+  while ((tip = memchr (tip + 1, '>', (gsize) (end - tip - 1))) != NULL)
+    if (tip[-1] == '-')
+      return tip - 1;
+  return NULL;
+}
+
+/* Returns the "+0x1f" that seems to follow the symbol in @text, or the empty span at its end. */
+static FiresideSpan
+guess_offset (FiresideSpan text)
+{
+  const char *end = fireside_span_end (text);
+  const char *plus = memrchr (text.data, '+', text.length), *stop;
+
+  if (plus == NULL || !fireside_span_has_prefix (fireside_span_between (plus, end), "+0x"))
+    return (FiresideSpan){ end, 0 };
+
+  for (stop = plus + 3; stop < MIN (end, plus + 3 + 16) && g_ascii_isxdigit (*stop);)
+    stop++;
+  return stop > plus + 3 ? fireside_span_between (plus, stop) : (FiresideSpan){ end, 0 };
+}
+
+/* Leaves out the address and the offset, so that all lines of a function have one digest. */
+static FiresideDigest
+digest_line (FiresideSpan text)
+{
+  FiresideDigest digest = { 0 };
+  FiresideSpan offset;
+
+  if (!fireside_perf_has_usual_address (text))
+    return fireside_digest (digest, text);
+
+  offset = guess_offset (text);
+  digest.low = offset.length > 0;
+  digest = fireside_digest (
+      digest, fireside_span_between (text.data + FIRESIDE_PERF_ADDRESS_LENGTH, offset.data));
+  return fireside_digest (
+      digest, fireside_span_between (fireside_span_end (offset), fireside_span_end (text)));
+}
+
+/* Returns whether all lines with the digest of @text have the symbol and module of @frame. */
+static gboolean
+is_digest_enough (FiresideSpan text, const FiresidePerfFrame *frame)
+{
+  FiresideSpan offset = guess_offset (text);
+
+  return offset.length == 0 || offset.data == fireside_span_end (frame->symbol);
 }
 
 /* Pushes the functions of line @i. Without a call chain, a sample keeps only the innermost. */
@@ -144,7 +198,7 @@ push_new_line (FiresidePerfStacks *self, guint32 stack, const FiresidePerfChain 
 {
   FiresidePerfFrame frame = parse_line (chain, i);
   guint32 location = chain->lines[i].location;
-  gboolean is_plain = !frame.is_inlined;
+  gboolean is_plain = !frame.is_inlined && is_digest_enough (chain->lines[i].text, &frame);
   const char *arrow;
   guint32 function;
 
@@ -186,65 +240,107 @@ push_line (FiresidePerfStacks *self, guint32 stack, const FiresidePerfChain *cha
   return fireside_stack_tree_push (self->tree, stack, function, line->location);
 }
 
-/* The innermost line is in no stride, since its address keeps changing. */
+/* The innermost line is in no stride, since its address keeps changing. Strides that the sample
+ * @before has too need no new digest, and will be known. */
 static void
-cut_strides (FiresidePerfStacks *self, const FiresidePerfChain *chain)
+cut_strides (FiresidePerfStacks *self,
+             const FiresidePerfChain *chain,
+             Plan *plan,
+             const Plan *before)
 {
-  gsize n_strides = MIN ((chain->n_lines - 1) / STRIDE_LINES, MAX_STRIDES);
   FiresideDigest digest = { 0 };
   const char *end = chain->end;
 
-  for (gsize n = 0; n < n_strides; n++)
+  plan->n_strides = MIN ((MAX (chain->n_lines, 1) - 1) / STRIDE_LINES, MAX_STRIDES);
+  plan->n_known = 0;
+  for (gsize n = 0; n < plan->n_strides; n++)
     {
       FiresideSpan text = fireside_span_between (
           chain->lines[chain->n_lines - (n + 1) * STRIDE_LINES].text.data, end);
 
-      if (n >= self->n_latest || !fireside_span_equal (text, self->latest[n].text))
+      if (plan->n_known == n && before != NULL && n < before->n_strides
+          && fireside_span_equal (text, before->strides[n].text))
         {
-          self->latest[n] = (Stride){ text, fireside_digest (digest, text) };
-          self->n_latest = n + 1;
-          fireside_digest_map_prefetch (&self->strides, self->latest[n].digest);
+          digest = before->strides[plan->n_known++].digest;
         }
-      digest = self->latest[n].digest;
+      else
+        {
+          digest = fireside_digest (digest, text);
+          fireside_digest_map_prefetch (&self->strides, digest);
+        }
+      plan->strides[n] = (Stride){ text, digest };
       end = text.data;
     }
-  self->n_latest = n_strides;
+}
+
+/* Returns how many lines lie further in than the known strides. */
+static gsize
+count_unknown_lines (const FiresidePerfChain *chain, const Plan *plan)
+{
+  return chain->n_lines - plan->n_known * STRIDE_LINES;
+}
+
+/* Returns the stack at the end of the known strides, or FIRESIDE_NONE if an earlier sample of the
+ * batch has yet to push it. */
+static guint32
+get_known_stack (FiresidePerfStacks *self, const Plan *plan)
+{
+  guint32 stack = plan->n_known > 0 ? FIRESIDE_NONE : FIRESIDE_ROOT;
+
+  if (plan->n_known > 0)
+    fireside_digest_map_find (&self->strides, plan->strides[plan->n_known - 1].digest, &stack);
+  return stack;
 }
 
 static void
-digest_lines (FiresidePerfStacks *self, FiresidePerfChain *chain, gsize first, gsize end)
+digest_unknown_lines (FiresidePerfStacks *self, FiresidePerfChain *chain, Plan *plan)
 {
-  for (gsize i = first; i < end; i++)
+  guint32 stack;
+
+  for (gsize n = plan->n_strides; n > plan->n_known; n--)
+    if (fireside_digest_map_find (&self->strides, plan->strides[n - 1].digest, &stack))
+      {
+        __builtin_prefetch (&self->tree->stacks[stack]);
+        plan->n_known = n;
+      }
+
+  for (gsize i = count_unknown_lines (chain, plan); i-- > 0;)
     {
-      chain->lines[i].digest = fireside_digest ((FiresideDigest){ 0 }, chain->lines[i].text);
+      chain->lines[i].digest = digest_line (chain->lines[i].text);
       fireside_digest_map_prefetch (&self->lines, chain->lines[i].digest);
+    }
+
+  if (chain->n_lines > 0 && !self->context->skips_addresses)
+    {
+      plan->leaf = fireside_digest ((FiresideDigest){ 0 }, chain->lines[0].text);
+      fireside_digest_map_prefetch (&self->traces, plan->leaf);
     }
 }
 
-static guint32
-get_stack (FiresidePerfStacks *self, FiresidePerfChain *chain)
+/* Returns where the chain will lead in the tree, as far as that can be told without parsing. */
+static FiresidePath
+foresee_path (FiresidePerfStacks *self, const FiresidePerfChain *chain, Plan *plan)
 {
-  guint32 stack = FIRESIDE_ROOT;
-  gsize known, n_loose;
+  guint32 stack = get_known_stack (self, plan);
+  gsize i = stack != FIRESIDE_NONE && chain->n_lines > 1 ? count_unknown_lines (chain, plan) : 0;
+  FiresideFrame *frame = plan->frames;
 
-  /* The lines outside all strides are digested while the strides' slots are being fetched. */
-  cut_strides (self, chain);
-  known = self->n_latest;
-  n_loose = chain->n_lines - known * STRIDE_LINES;
-  digest_lines (self, chain, 0, n_loose);
-  fireside_digest_map_prefetch (&self->traces, chain->lines[0].digest);
+  while (i-- > 0 && frame < plan->frames + MAX_FRAMES_AHEAD
+         && fireside_digest_map_find (&self->lines, chain->lines[i].digest, &frame->function))
+    frame++->location = chain->lines[i].location;
+  return (FiresidePath){ stack, plan->frames, frame };
+}
 
-  while (known > 0
-         && !fireside_digest_map_find (&self->strides, self->latest[known - 1].digest, &stack))
-    known--;
-  __builtin_prefetch (&self->tree->stacks[stack]);
-  digest_lines (self, chain, n_loose, chain->n_lines - known * STRIDE_LINES);
+static guint32
+push_chain (FiresidePerfStacks *self, const FiresidePerfChain *chain, Plan *plan)
+{
+  guint32 stack = get_known_stack (self, plan);
 
-  for (gsize i = chain->n_lines - known * STRIDE_LINES; i-- > 0;)
+  for (gsize i = count_unknown_lines (chain, plan); i-- > 0;)
     {
       stack = push_line (self, stack, chain, i);
-      if (known < self->n_latest && chain->n_lines - i == (known + 1) * STRIDE_LINES)
-        fireside_digest_map_add (&self->strides, self->latest[known++].digest, stack);
+      if (plan->n_known < plan->n_strides && i + STRIDE_LINES == count_unknown_lines (chain, plan))
+        fireside_digest_map_add (&self->strides, plan->strides[plan->n_known++].digest, stack);
     }
   return stack;
 }
@@ -298,25 +394,42 @@ add_trace (FiresidePerfStacks *self, const FiresidePerfChain *chain, guint32 sta
                                           fireside_builder_add_site (self->builder, site, frames));
 }
 
-guint32
-fireside_perf_stacks_read (FiresidePerfStacks *self, FiresidePerfChain *chain, guint32 *trace)
+static guint32
+get_trace (FiresidePerfStacks *self, const FiresidePerfChain *chain, FiresideDigest leaf)
 {
-  FiresideDigest leaf;
-  guint32 stack;
+  guint32 trace;
 
-  *trace = FIRESIDE_ROOT;
-  if (chain->n_lines == 0)
+  if (chain->n_lines == 0 || self->context->skips_addresses)
     return FIRESIDE_ROOT;
 
-  stack = get_stack (self, chain);
-  if (self->context->skips_addresses)
-    return stack;
-
   /* The same inlined line can turn up in several modules, which its function tells apart. */
-  leaf = chain->lines[0].digest;
-  leaf.high ^= self->tree->stacks[stack].function;
-  if (!fireside_digest_map_find (&self->traces, leaf, trace)
-      && (*trace = add_trace (self, chain, stack)) != FIRESIDE_ROOT)
-    fireside_digest_map_add (&self->traces, leaf, *trace);
-  return stack;
+  leaf.high ^= self->tree->stacks[chain->stack].function;
+  if (!fireside_digest_map_find (&self->traces, leaf, &trace)
+      && (trace = add_trace (self, chain, chain->stack)) != FIRESIDE_ROOT)
+    fireside_digest_map_add (&self->traces, leaf, trace);
+  return trace;
+}
+
+void
+fireside_perf_stacks_read (FiresidePerfStacks *self, FiresidePerfChain *chains, guint n_chains)
+{
+  FiresidePath paths[FIRESIDE_MAX_PATHS];
+  Plan *plans = self->plans;
+
+  limit_size (&self->strides);
+  limit_size (&self->lines);
+
+  for (guint i = 0; i < n_chains; i++)
+    cut_strides (self, &chains[i], &plans[i], i > 0 ? &plans[i - 1] : NULL);
+  for (guint i = 0; i < n_chains; i++)
+    digest_unknown_lines (self, &chains[i], &plans[i]);
+  for (guint i = 0; i < n_chains; i++)
+    paths[i] = foresee_path (self, &chains[i], &plans[i]);
+  fireside_stack_tree_follow (self->tree, paths, n_chains);
+
+  for (guint i = 0; i < n_chains; i++)
+    {
+      chains[i].stack = push_chain (self, &chains[i], &plans[i]);
+      chains[i].trace = get_trace (self, &chains[i], plans[i].leaf);
+    }
 }

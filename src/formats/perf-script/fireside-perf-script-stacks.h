@@ -9,7 +9,7 @@
  * to the builder's thread. */
 typedef struct _FiresidePerfStacks FiresidePerfStacks;
 
-/* A line that fireside_perf_is_frame() accepts, and what the source line under it says. */
+/* A line that fireside_perf_parse_frame() accepts, and what the source line under it says. */
 typedef struct
 {
   FiresideSpan text;
@@ -25,8 +25,12 @@ typedef struct
 {
   FiresidePerfFrameLine *lines;
   gsize n_lines;
+  gsize max_lines;
   const char *end; /* of the last frame, or of its source line */
   gboolean starts_in_header;
+
+  guint32 stack;
+  guint32 trace; /* of the innermost address */
 } FiresidePerfChain;
 
 static inline gboolean
@@ -40,11 +44,8 @@ FiresidePerfStacks *fireside_perf_stacks_new (FiresideBuilder *builder,
                                               const FiresideContext *context);
 void fireside_perf_stacks_free (FiresidePerfStacks *self);
 
-/* Call this before the first sample of each block. The text of a block must stay as it is until its
- * last sample has been read. */
-void fireside_perf_stacks_begin_block (FiresidePerfStacks *self);
-
-/* Returns the stack of @chain, and sets @trace to that of its innermost address. */
-guint32 fireside_perf_stacks_read (FiresidePerfStacks *self,
-                                   FiresidePerfChain *chain,
-                                   guint32 *trace);
+/* Sets the stack and the trace of each of @chains, of which there are at most FIRESIDE_MAX_PATHS.
+ */
+void fireside_perf_stacks_read (FiresidePerfStacks *self,
+                                FiresidePerfChain *chains,
+                                guint n_chains);

@@ -19,6 +19,9 @@
 #include "formats/perf-script/fireside-perf-script-stacks.h"
 #include "io/fireside-parallel.h"
 
+/* Two samples in a row are compared from this many of their innermost frames. */
+#define MAX_OWN_FRAMES 5
+
 /* What all parsers share. */
 typedef struct
 {
@@ -38,7 +41,11 @@ typedef struct
   gboolean has_header;
   FiresidePerfHeader header;
   FiresidePerfChain chain;
-  gsize max_lines;
+
+  /* The samples that wait to be added. Chains keep their arrays when they are used again. */
+  FiresidePerfHeader headers[FIRESIDE_MAX_PATHS];
+  FiresidePerfChain chains[FIRESIDE_MAX_PATHS];
+  guint n_waiting;
 } Parser;
 
 static gpointer
@@ -62,24 +69,32 @@ parser_free (gpointer data)
   fireside_perf_events_free (parser->events);
   fireside_perf_stacks_free (parser->stacks);
   g_free (parser->chain.lines);
+  for (guint i = 0; i < FIRESIDE_MAX_PATHS; i++)
+    g_free (parser->chains[i].lines);
   g_free (parser);
+}
+
+static inline void
+add_line (FiresidePerfChain *chain, FiresideSpan text)
+{
+  if (chain->n_lines == chain->max_lines)
+    {
+      chain->max_lines = MAX (chain->max_lines * 2, 128);
+      chain->lines = g_renew (FiresidePerfFrameLine, chain->lines, chain->max_lines);
+    }
+  chain->lines[chain->n_lines++] = (FiresidePerfFrameLine){ text };
+  chain->end = fireside_span_end (text);
 }
 
 static inline gboolean
 read_frame (Parser *parser, FiresideSpan text)
 {
-  FiresidePerfChain *chain = &parser->chain;
+  FiresidePerfFrame frame;
 
-  if (!fireside_perf_is_frame (text))
+  if (!fireside_perf_has_usual_address (text) && !fireside_perf_parse_frame (text, &frame))
     return FALSE;
 
-  if (chain->n_lines == parser->max_lines)
-    {
-      parser->max_lines = MAX (parser->max_lines * 2, 128);
-      chain->lines = g_renew (FiresidePerfFrameLine, chain->lines, parser->max_lines);
-    }
-  chain->lines[chain->n_lines++] = (FiresidePerfFrameLine){ text };
-  chain->end = fireside_span_end (text);
+  add_line (&parser->chain, text);
   return TRUE;
 }
 
@@ -102,13 +117,29 @@ read_source (Parser *parser, FiresideSpan text)
 }
 
 static void
-add_sample (Parser *parser)
+add_samples (Parser *parser)
 {
-  guint32 trace;
-  guint32 stack = fireside_perf_stacks_read (parser->stacks, &parser->chain, &trace);
+  fireside_perf_stacks_read (parser->stacks, parser->chains, parser->n_waiting);
+  for (guint i = 0; i < parser->n_waiting; i++)
+    {
+      const FiresidePerfChain *chain = &parser->chains[i];
 
-  fireside_perf_events_add_sample (parser->events, &parser->header, stack, trace,
-                                   fireside_perf_chain_has_calls (&parser->chain));
+      fireside_perf_events_add_sample (parser->events, &parser->headers[i], chain->stack,
+                                       chain->trace, fireside_perf_chain_has_calls (chain));
+    }
+  parser->n_waiting = 0;
+}
+
+static void
+queue_sample (Parser *parser)
+{
+  FiresidePerfChain spare = parser->chains[parser->n_waiting];
+
+  parser->headers[parser->n_waiting] = parser->header;
+  parser->chains[parser->n_waiting++] = parser->chain;
+  parser->chain = spare;
+  if (parser->n_waiting == FIRESIDE_MAX_PATHS)
+    add_samples (parser);
 }
 
 /* Returns whether @event is a tracepoint such as "sched:sched_switch", as opposed to an event with
@@ -154,7 +185,7 @@ finish_sample (Parser *parser)
     read_frame_in_header (parser);
 
   if (parser->has_header && (parser->chain.n_lines > 0 || !needs_frames (parser)))
-    add_sample (parser);
+    queue_sample (parser);
 
   parser->has_header = parser->chain.starts_in_header = FALSE;
   parser->chain.n_lines = 0;
@@ -195,7 +226,11 @@ read_header (Parser *parser, FiresideSpan line)
   if (fireside_span_has_prefix (header.payload, "PERF_RECORD_LOST"))
     fireside_note_lost_samples (parser->builder);
   if (!parser->has_header)
-    fireside_perf_events_add_record (parser->events, &header);
+    {
+      /* Samples can be switches too, and those of one time must stay in their order. */
+      add_samples (parser);
+      fireside_perf_events_add_record (parser->events, &header);
+    }
   return TRUE;
 }
 
@@ -262,6 +297,40 @@ ends_inside_sample (Parser *parser, FiresideSpan text)
          && frame.module.length == 0;
 }
 
+/* A sample often has the same callers as the one before. If that is so from @line on, which has
+ * just been read, their lines are taken over, which is faster than finding the end of each. */
+static void
+repeat_callers (Parser *parser, FiresideBlock *block, FiresideSpan line)
+{
+  const FiresidePerfChain *before = &parser->chains[parser->n_waiting - 1];
+
+  for (gsize i = 0; i < MIN (before->n_lines, MAX_OWN_FRAMES); i++)
+    {
+      const char *start = before->lines[i].text.data;
+      gsize length = (gsize) (before->end + 1 - start); /* with the last newline */
+
+      if (before->lines[i].text.length != line.length
+          || length > (gsize) (fireside_span_end (block->unread) - line.data)
+          || memcmp (start, line.data, length) != 0)
+        continue;
+
+      /* Anything but a frame that starts with a tab is left to be read in the usual way. */
+      while (++i < before->n_lines)
+        {
+          FiresideSpan text = { line.data + (before->lines[i].text.data - start),
+                                before->lines[i].text.length };
+
+          if (text.data != block->unread.data || *text.data != '\t')
+            break;
+          add_line (&parser->chain, text);
+          block->unread =
+              fireside_span_between (parser->chain.end + 1, fireside_span_end (block->unread));
+          block->n_read++;
+        }
+      return;
+    }
+}
+
 static void
 parse (gpointer data, FiresideBlock *block)
 {
@@ -269,7 +338,6 @@ parse (gpointer data, FiresideBlock *block)
   FiresideSpan text = block->unread;
   FiresideSpan line;
 
-  fireside_perf_stacks_begin_block (parser->stacks);
   if (parser->layout.anchor == FIRESIDE_PERF_BY_BLANK_LINE)
     read_header (parser, FIRESIDE_NO_SPAN);
 
@@ -277,9 +345,14 @@ parse (gpointer data, FiresideBlock *block)
     {
       if (line.length > 0 && line.data[0] == '\t' && parser->has_header
           && read_frame (parser, line))
-        continue;
-      if (!read_other_line (parser, line))
-        fireside_block_skip_line (block);
+        {
+          if (parser->n_waiting > 0 && parser->chain.n_lines <= MAX_OWN_FRAMES)
+            repeat_callers (parser, block, line);
+        }
+      else if (!read_other_line (parser, line))
+        {
+          fireside_block_skip_line (block);
+        }
     }
 
   if (ends_inside_sample (parser, text))
@@ -289,6 +362,7 @@ parse (gpointer data, FiresideBlock *block)
       parser->has_header = FALSE;
     }
   finish_sample (parser);
+  add_samples (parser);
 }
 
 static gboolean
