@@ -30,6 +30,27 @@ fireside_span_take_last_word (FiresideSpan *rest)
   return fireside_span_between (start, end);
 }
 
+gboolean
+fireside_span_strip_words (FiresideSpan *rest, const char *words)
+{
+  FiresideSpan wanted = fireside_span (words), after = fireside_span_trim (*rest);
+
+  if (after.length == 0 || *after.data != *words)
+    return FALSE;
+  while (wanted.length > 0)
+    if (!fireside_span_equal (fireside_span_take_word (&wanted), fireside_span_take_word (&after)))
+      return FALSE;
+
+  *rest = after;
+  return TRUE;
+}
+
+gboolean
+fireside_span_is_words (FiresideSpan span, const char *words)
+{
+  return fireside_span_strip_words (&span, words) && span.length == 0;
+}
+
 void
 fireside_span_take_quoted (FiresideSpan *rest, GString *cell)
 {
@@ -96,6 +117,32 @@ fireside_span_to_hex (FiresideSpan span, guint64 *value)
   return TRUE;
 }
 
+/* Parses up to 15 digits with at most one point. A double holds both the digits and the power of
+ * ten exactly, so one division rounds as strtod() does, in a tenth of the time. */
+static gboolean
+to_double_simply (FiresideSpan span, double *value)
+{
+  gint64 digits = 0, divisor = 1;
+  gboolean has_point = FALSE;
+
+  if (span.length > 15 || !g_ascii_isdigit (*span.data))
+    return FALSE;
+
+  for (gsize i = 0; i < span.length; i++)
+    if (span.data[i] >= '0' && span.data[i] <= '9')
+      {
+        digits = digits * 10 + (span.data[i] - '0');
+        divisor *= has_point ? 10 : 1;
+      }
+    else if (span.data[i] == '.' && !has_point)
+      has_point = TRUE;
+    else
+      return FALSE;
+
+  *value = (double) digits / (double) divisor;
+  return TRUE;
+}
+
 gboolean
 fireside_span_to_double (FiresideSpan span, double *value)
 {
@@ -105,6 +152,8 @@ fireside_span_to_double (FiresideSpan span, double *value)
 
   if (span.length == 0 || span.length >= sizeof text)
     return FALSE;
+  if (to_double_simply (span, value))
+    return TRUE;
 
   memcpy (text, span.data, span.length);
   text[span.length] = '\0';

@@ -87,6 +87,9 @@ fireside_span_has_suffix (FiresideSpan span, const char *suffix)
 static inline const char *
 fireside_span_find (FiresideSpan span, const char *text)
 {
+  /* memmem() first builds a table, which takes longer than seeing that a line lacks a character. */
+  if (*text != '\0' && memchr (span.data, *text, span.length) == NULL)
+    return NULL;
   return memmem (span.data, span.length, text, strlen (text));
 }
 
@@ -156,6 +159,13 @@ fireside_span_next (FiresideSpan *rest, char separator, FiresideSpan *field)
  * return the word. It is empty if there is none. */
 FiresideSpan fireside_span_take_word (FiresideSpan *rest);
 FiresideSpan fireside_span_take_last_word (FiresideSpan *rest);
+
+/* Removes @words if @rest starts with them, however many blanks lie around them, and tells whether
+ * it did. */
+gboolean fireside_span_strip_words (FiresideSpan *rest, const char *words);
+
+/* Returns whether @span is exactly @words, however many blanks lie around them. */
+gboolean fireside_span_is_words (FiresideSpan span, const char *words);
 
 /* If @rest starts with a quoted CSV cell, removes the cell and appends its unquoted text to
  * @cell. */

@@ -18,9 +18,6 @@
 #include "formats/common/fireside-frame-name.h"
 #include "formats/fireside-format.h"
 
-/* How many lines may stand above a pasted header. */
-#define MAX_PREAMBLE 20
-
 #define N_HEAPS 3
 
 typedef struct
@@ -53,23 +50,35 @@ parse_header (FiresideSpan line, gint64 *interval)
   return TRUE;
 }
 
-/* The header alone could be a line of settings, so whatever follows must look like a sample. */
+/* Returns whether @text starts with a header, and sets it to what follows. */
+static gboolean
+take_header (FiresideSpan *text)
+{
+  FiresideSpan line;
+  gint64 interval;
+
+  if (!fireside_span_next (text, '\n', &line))
+    return FALSE;
+  *text = fireside_span_trim (*text);
+  return parse_header (fireside_span_trim (line), &interval);
+}
+
+static gboolean
+starts_samples (FiresideSpan text)
+{
+  return take_header (&text) && text.length > 0
+         && (strchr ("\":123456789", *text.data) != NULL
+             || fireside_span_has_prefix (text, "#File "));
+}
+
+/* The header could be a line of settings, so it must have a sample under it or be all there is. */
 static gboolean
 recognize (const FiresideHead *head)
 {
-  FiresideSpan rest = head->text, line;
-  gint64 interval;
+  FiresideSpan rest = head->text;
 
-  for (guint i = 0; i <= MAX_PREAMBLE && fireside_span_next (&rest, '\n', &line); i++)
-    if (parse_header (fireside_span_trim (line), &interval))
-      {
-        rest = fireside_span_trim (rest);
-        if (rest.length == 0 ? i == 0
-                             : strchr ("\":123456789", *rest.data) != NULL
-                                   || fireside_span_has_prefix (rest, "#File "))
-          return TRUE;
-      }
-  return FALSE;
+  return fireside_skip_preamble (head->text, starts_samples).length > 0
+         || (take_header (&rest) && rest.length == 0);
 }
 
 static gboolean

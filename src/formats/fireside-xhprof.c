@@ -18,9 +18,6 @@
 /* Each run has tables of its own, so a small file must not be able to hold millions. */
 #define MAX_RUNS 1000
 
-/* How many lines may stand above a pasted array. */
-#define MAX_PREAMBLE 20
-
 #define ARROW "==>"
 
 static const struct
@@ -69,20 +66,18 @@ typedef struct
   gboolean is_called;
 } Sums;
 
-/* Returns the text from the line on which a serialised array starts, or an empty span. */
+static gboolean
+starts_serialized (FiresideSpan text)
+{
+  text = fireside_span_trim (text);
+  return text.length > 2 && fireside_span_has_prefix (text, "a:") && g_ascii_isdigit (text.data[2]);
+}
+
+/* Returns the text from where a serialised array starts, or an empty span. */
 static FiresideSpan
 find_serialized (FiresideSpan text)
 {
-  FiresideSpan line;
-
-  for (guint i = 0; i <= MAX_PREAMBLE; i++, fireside_span_next (&text, '\n', &line))
-    {
-      text = fireside_span_trim (text);
-      if (text.length > 2 && fireside_span_has_prefix (text, "a:")
-          && g_ascii_isdigit (text.data[2]))
-        return text;
-    }
-  return FIRESIDE_NO_SPAN;
+  return fireside_span_trim (fireside_skip_preamble (text, starts_serialized));
 }
 
 static gboolean

@@ -14,7 +14,6 @@ formats_sources = files(
   'common/fireside-parent-links.c',
   'common/fireside-perf-event.c',
   'common/fireside-perf-waits.c',
-  'common/fireside-printed-line.c',
   'common/fireside-printed-table.c',
   'common/fireside-stack-prints.c',
   'common/fireside-units.c',

@@ -10,6 +10,9 @@
 #define BLOCK_SIZE (1 << 18)
 #define MAX_LINE_LENGTH (1 << 30)
 
+/* How many lines may stand above a pasted document. */
+#define MAX_PREAMBLE 20
+
 struct _FiresideInput
 {
   FiresideByteStream *source;
@@ -30,6 +33,31 @@ struct _FiresideInput
   gint64 first_skipped;
   gint64 n_skipped;
 };
+
+gboolean
+fireside_head_has_words (const FiresideHead *head, const char *words)
+{
+  FiresideSpan rest = head->text, line;
+
+  while (fireside_span_next (&rest, '\n', &line))
+    if (fireside_span_is_words (line, words))
+      return TRUE;
+  return FALSE;
+}
+
+FiresideSpan
+fireside_skip_preamble (FiresideSpan text, gboolean (*is_start) (FiresideSpan rest))
+{
+  FiresideSpan rest = text, line;
+
+  for (guint i = 0; i <= MAX_PREAMBLE && rest.length > 0; i++)
+    {
+      if (is_start (rest))
+        return rest;
+      fireside_span_next (&rest, '\n', &line);
+    }
+  return FIRESIDE_NO_SPAN;
+}
 
 FiresideInput *
 fireside_input_new (FiresideByteStream *source, const FiresideContext *context)
@@ -297,6 +325,14 @@ void
 fireside_input_doubt_last_figure (FiresideInput *self)
 {
   self->doubts_last_figure = g_ascii_isdigit (self->last_character) || self->last_character == '.';
+}
+
+void
+fireside_input_doubt_last_name (FiresideInput *self, FiresideBuilder *builder)
+{
+  if (fireside_input_is_line_unfinished (self))
+    fireside_builder_add_aside (
+        builder, _ ("The last line is unfinished, so the name in it may be cut off."));
 }
 
 void

@@ -22,6 +22,13 @@ typedef struct
   gboolean is_everything; /* if not, the last line is probably cut */
 } FiresideHead;
 
+/* Returns whether some line of @head is exactly @words, however many blanks lie around them. */
+gboolean fireside_head_has_words (const FiresideHead *head, const char *words);
+
+/* Finds a document that may have been pasted under a title or a prompt. Returns the rest of @text
+ * from the first of its top lines at which @is_start holds, or an empty span. */
+FiresideSpan fireside_skip_preamble (FiresideSpan text, gboolean (*is_start) (FiresideSpan rest));
+
 /* What a reader may need to know besides the content. */
 typedef struct
 {
@@ -74,6 +81,9 @@ gboolean fireside_input_is_line_unfinished (FiresideInput *self);
 /* Adds a note if the text ends in a figure with no newline after it, because a cut could have taken
  * digits off that figure. A reader whose lines end in a figure calls this after the last line. */
 void fireside_input_doubt_last_figure (FiresideInput *self);
+
+/* Adds a note to @builder if the current line, which ends in a name, has no newline. */
+void fireside_input_doubt_last_name (FiresideInput *self, FiresideBuilder *builder);
 
 /* Counts the current line as one that should have held figures but made no sense. A note later
  * reports such lines. */

@@ -4,9 +4,6 @@
 
 #include <glib/gi18n.h>
 
-/* How many lines may stand above pasted JSON. */
-#define MAX_PREAMBLE 20
-
 struct _FiresideJsonReader
 {
   FiresideJsonTokens tokens;
@@ -66,13 +63,9 @@ starts_json (FiresideSpan text)
 static const char *
 find_json (const FiresideHead *head)
 {
-  FiresideSpan rest = head->text, line;
+  FiresideSpan json = fireside_skip_preamble (head->text, starts_json);
 
-  for (guint i = 0; i <= MAX_PREAMBLE && rest.length > 0;
-       i++, fireside_span_next (&rest, '\n', &line))
-    if (starts_json (rest))
-      return rest.data;
-  return NULL;
+  return json.length > 0 ? json.data : NULL;
 }
 
 FiresideJsonReader *

@@ -110,6 +110,35 @@ test_unknown_costs (void)
   g_assert_true (isnan (fireside_cost_to_double (FIRESIDE_UNKNOWN, 0)));
 }
 
+static void
+test_doubles (void)
+{
+  static const char *const numbers[] = {
+    "0",
+    "7.",
+    "0.1",
+    "0.3",
+    "26.2543",
+    "999999999999999",
+    "0.0000000000001",
+    "1234567.8901234",
+    "9007199254740993",
+    "8.8e-04",
+    ".5",
+    "-2.5",
+  };
+  static const char *const others[] = { ".", "1.2.3", "1,5", "12x", "0x10" };
+  double value;
+
+  for (guint i = 0; i < G_N_ELEMENTS (numbers); i++)
+    {
+      g_assert_true (fireside_span_to_double (fireside_span (numbers[i]), &value));
+      g_assert_cmpfloat (value, ==, g_ascii_strtod (numbers[i], NULL));
+    }
+  for (guint i = 0; i < G_N_ELEMENTS (others); i++)
+    g_assert_false (fireside_span_to_double (fireside_span (others[i]), &value));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -118,6 +147,7 @@ main (int argc, char **argv)
   g_test_add_func ("/span/words", test_words);
   g_test_add_func ("/span/fields", test_fields);
   g_test_add_func ("/span/integers", test_integers);
+  g_test_add_func ("/span/doubles", test_doubles);
   g_test_add_func ("/span/costs", test_costs);
   g_test_add_func ("/span/unknown-costs", test_unknown_costs);
 

@@ -4,6 +4,8 @@
 
 #include <glib/gi18n.h>
 
+#include "formats/common/fireside-lazy-column.h"
+
 #define DECIMALS 6
 
 /* Anything above this was printed as 100.00. */
@@ -13,13 +15,25 @@ static const char *const measure_names[FIRESIDE_CALIPER_N_MEASURES] = {
   "time", "samples", "running", "waiting", "spinning", "blocked",
 };
 
+/* A FiresideCaliperRow without its measures, most of which most reports lack. */
+typedef struct
+{
+  FiresideSpan label;
+  const char *file;
+  double percent;
+  gint64 calls;
+  double seconds_per_call;
+} Row;
+
 FiresideCaliperReport *
 fireside_caliper_report_new (void)
 {
   FiresideCaliperReport *self = g_new0 (FiresideCaliperReport, 1);
 
   self->listing = fireside_listing_new ();
-  self->rows = g_array_new (FALSE, FALSE, sizeof (FiresideCaliperRow));
+  self->rows = g_array_new (FALSE, FALSE, sizeof (Row));
+  for (guint i = 0; i < FIRESIDE_CALIPER_N_MEASURES; i++)
+    self->measures[i] = g_array_new (FALSE, FALSE, sizeof (double));
   self->frames = g_array_new (FALSE, FALSE, sizeof (FiresideCaliperFrame));
   self->splits = g_array_new (FALSE, FALSE, sizeof (FiresideCaliperSplit));
   return self;
@@ -30,9 +44,33 @@ fireside_caliper_report_free (FiresideCaliperReport *self)
 {
   fireside_listing_free (self->listing);
   g_array_unref (self->rows);
+  for (guint i = 0; i < FIRESIDE_CALIPER_N_MEASURES; i++)
+    g_array_unref (self->measures[i]);
   g_array_unref (self->frames);
   g_array_unref (self->splits);
   g_free (self);
+}
+
+void
+fireside_caliper_report_add_row (FiresideCaliperReport *self, const FiresideCaliperRow *row)
+{
+  static const double unknown = NAN;
+  Row kept = { fireside_listing_keep (self->listing, row->label),
+               fireside_listing_keep (self->listing, row->file).data, row->percent, row->calls,
+               row->seconds_per_call };
+
+  for (guint i = 0; i < FIRESIDE_CALIPER_N_MEASURES; i++)
+    if (!isnan (row->measures[i]))
+      {
+        while (self->measures[i]->len < self->rows->len)
+          g_array_append_val (self->measures[i], unknown);
+        g_array_append_val (self->measures[i], row->measures[i]);
+      }
+
+  if (self->rows->len == 0)
+    self->first_cumulative = row->cumulative;
+  self->last_cumulative = row->cumulative;
+  g_array_append_val (self->rows, kept);
 }
 
 gboolean
@@ -72,10 +110,10 @@ describe (FiresideFunctionInfo *info)
   return FALSE;
 }
 
-static const FiresideCaliperRow *
+static const Row *
 get_row (FiresideCaliperReport *self, guint row)
 {
-  return &g_array_index (self->rows, FiresideCaliperRow, row);
+  return &g_array_index (self->rows, Row, row);
 }
 
 static guint32
@@ -91,14 +129,14 @@ join_rows (FiresideCaliperReport *self)
 
   for (guint i = 0; i < self->rows->len; i++)
     {
-      const FiresideCaliperRow *row = get_row (self, i);
+      const Row *row = get_row (self, i);
 
       /* A name that was cut may belong to an entry of the graph, and must not count twice. */
       double percent = fireside_span_has_suffix (row->label, "...") ? NAN : row->percent;
       FiresideListingNode *node =
           fireside_listing_join_row (self->listing, row->label, percent, row->calls);
 
-      node->file = row->file;
+      node->file = fireside_span (row->file);
       g_ptr_array_add (nodes, node);
     }
   return nodes;
@@ -133,23 +171,12 @@ add_percent_metric (FiresideBuilder *builder,
 }
 
 static void
-set_cell (FiresideBuilder *builder,
-          const char *id,
-          const char *title,
-          FiresideColumnType type,
-          guint32 function,
-          double value)
-{
-  if (!isnan (value))
-    fireside_builder_set_number (builder, fireside_builder_add_column (builder, id, title, type),
-                                 function, value);
-}
-
-static void
 add_graph (FiresideCaliperReport *self, FiresideBuilder *builder)
 {
   guint32 metric = add_percent_metric (builder, "hits", FIRESIDE_EVIDENCE_ARCS,
                                        fireside_listing_is_partial (self->listing));
+  FiresideLazyColumn running = { "total-running", _ ("Total Running"), FIRESIDE_COLUMN_PERCENT };
+  FiresideLazyColumn blocked = { "total-blocked", _ ("Total Blocked"), FIRESIDE_COLUMN_PERCENT };
 
   fireside_listing_add_costs (self->listing, builder, metric, 1);
 
@@ -157,10 +184,8 @@ add_graph (FiresideCaliperReport *self, FiresideBuilder *builder)
     {
       const FiresideCaliperSplit *split = &g_array_index (self->splits, FiresideCaliperSplit, i);
 
-      set_cell (builder, "total-running", _ ("Total Running"), FIRESIDE_COLUMN_PERCENT,
-                split->node->function, split->running);
-      set_cell (builder, "total-blocked", _ ("Total Blocked"), FIRESIDE_COLUMN_PERCENT,
-                split->node->function, split->blocked);
+      fireside_lazy_column_set (&running, builder, split->node->function, split->running);
+      fireside_lazy_column_set (&blocked, builder, split->node->function, split->blocked);
     }
 
   if (self->counts_calls)
@@ -173,9 +198,15 @@ add_graph (FiresideCaliperReport *self, FiresideBuilder *builder)
 static double
 get_listed_percent (FiresideCaliperReport *self)
 {
-  const FiresideCaliperRow *first = get_row (self, 0);
+  return self->last_cumulative - self->first_cumulative + get_row (self, 0)->percent;
+}
 
-  return get_row (self, self->rows->len - 1)->cumulative - first->cumulative + first->percent;
+static double
+get_measure (FiresideCaliperReport *self, guint row, FiresideCaliperMeasure measure)
+{
+  GArray *values = self->measures[measure];
+
+  return row < values->len ? g_array_index (values, double, row) : NAN;
 }
 
 /* Returns the metric, or FIRESIDE_NONE if no row has the measure. */
@@ -192,8 +223,8 @@ add_measure (FiresideCaliperReport *self,
   guint32 metric;
 
   for (guint i = 0; i < self->rows->len; i++)
-    if (!isnan (get_row (self, i)->measures[measure]))
-      listed = fmax (listed, 0) + get_row (self, i)->measures[measure];
+    if (!isnan (get_measure (self, i, measure)))
+      listed = fmax (listed, 0) + get_measure (self, i, measure);
   if (isnan (listed))
     return FIRESIDE_NONE;
 
@@ -203,8 +234,7 @@ add_measure (FiresideCaliperReport *self,
   for (guint i = 0; i < self->rows->len; i++)
     fireside_builder_add_costs (
         builder, metric, get_function (nodes, i),
-        fireside_cost_from_double (get_row (self, i)->measures[measure], decimals),
-        FIRESIDE_UNKNOWN);
+        fireside_cost_from_double (get_measure (self, i, measure), decimals), FIRESIDE_UNKNOWN);
 
   if (percent <= 0 || percent > WHOLE_PERCENT)
     return metric;
@@ -224,6 +254,7 @@ static void
 add_summary (FiresideCaliperReport *self, FiresideBuilder *builder, GPtrArray *nodes)
 {
   guint32 seconds = add_measure (self, builder, nodes, FIRESIDE_CALIPER_SECONDS);
+  FiresideLazyColumn per_call = { "per-call", _ ("Time per Call"), FIRESIDE_COLUMN_SECONDS };
 
   for (guint measure = FIRESIDE_CALIPER_SAMPLES; measure < FIRESIDE_CALIPER_N_MEASURES; measure++)
     {
@@ -236,8 +267,8 @@ add_summary (FiresideCaliperReport *self, FiresideBuilder *builder, GPtrArray *n
     }
 
   for (guint i = 0; i < self->rows->len; i++)
-    set_cell (builder, "per-call", _ ("Time per Call"), FIRESIDE_COLUMN_SECONDS,
-              get_function (nodes, i), get_row (self, i)->seconds_per_call);
+    fireside_lazy_column_set (&per_call, builder, get_function (nodes, i),
+                              get_row (self, i)->seconds_per_call);
 
   if (self->has_unknown_columns)
     fireside_builder_add_aside (builder,

@@ -50,7 +50,10 @@ typedef struct
 typedef struct
 {
   FiresideListing *listing;
-  GArray *rows;   /* FiresideCaliperRow */
+  GArray *rows; /* what fireside_caliper_report_add_row() keeps besides the measures */
+  GArray *measures[FIRESIDE_CALIPER_N_MEASURES]; /* a double for each row, up to the last known */
+  double first_cumulative;
+  double last_cumulative;
   GArray *frames; /* FiresideCaliperFrame */
   GArray *splits; /* FiresideCaliperSplit */
   gboolean counts_calls;
@@ -59,6 +62,9 @@ typedef struct
 
 FiresideCaliperReport *fireside_caliper_report_new (void);
 void fireside_caliper_report_free (FiresideCaliperReport *self);
+
+/* Copies @row and its texts. */
+void fireside_caliper_report_add_row (FiresideCaliperReport *self, const FiresideCaliperRow *row);
 
 gboolean fireside_caliper_report_is_empty (FiresideCaliperReport *self);
 

@@ -370,9 +370,8 @@ read_row (Parser *parser, const FiresideListingLine *line)
   else if (!read_hit_columns (parser, line, &row))
     report->has_unknown_columns = TRUE;
 
-  row.file = fireside_listing_keep (report->listing, take_file (&row.label));
-  row.label = fireside_listing_keep (report->listing, row.label);
-  g_array_append_val (report->rows, row);
+  row.file = take_file (&row.label);
+  fireside_caliper_report_add_row (report, &row);
   return TRUE;
 }
 

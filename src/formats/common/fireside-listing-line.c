@@ -5,15 +5,6 @@
 /* Each of three figures may be off by half a hundredth. */
 #define ROUNDING_SLACK 0.0151
 
-static gboolean
-is_made_of (FiresideSpan text, const char *characters)
-{
-  for (gsize i = 0; i < text.length; i++)
-    if (text.data[i] == '\0' || strchr (characters, text.data[i]) == NULL)
-      return FALSE;
-  return text.length > 0;
-}
-
 static guint32
 to_id (FiresideSpan digits)
 {
@@ -35,25 +26,36 @@ fireside_listing_parse_index (FiresideSpan word)
 gboolean
 fireside_listing_is_figure (FiresideSpan word)
 {
-  return is_made_of (word, "0123456789./+-");
+  for (gsize i = 0; i < word.length; i++)
+    if (!g_ascii_isdigit (word.data[i]) && word.data[i] != '.' && word.data[i] != '/'
+        && word.data[i] != '+' && word.data[i] != '-')
+      return FALSE;
+  return word.length > 0;
 }
 
 gboolean
 fireside_listing_is_rule (FiresideSpan text)
 {
   text = fireside_span_trim (text);
-  return text.length >= 3 && is_made_of (text, "-");
+  for (gsize i = 0; i < text.length; i++)
+    if (text.data[i] != '-')
+      return FALSE;
+  return text.length >= 3;
 }
 
 static gboolean
 take_leading_index (FiresideSpan *text)
 {
-  FiresideSpan rest = *text;
-  FiresideSpan word = fireside_span_take_word (&rest);
+  FiresideSpan rest = *text, word;
+
+  if (!fireside_span_strip_prefix (&rest, "[") || rest.length == 0
+      || fireside_is_space (*rest.data))
+    return FALSE;
 
   /* gprof cuts the column at six characters, so from 10000 on it does not close. */
+  word = fireside_span_take_word (&rest);
   fireside_span_strip_suffix (&word, "]");
-  if (!fireside_span_strip_prefix (&word, "[") || to_id (word) == 0)
+  if (to_id (word) == 0)
     return FALSE;
 
   *text = rest;
@@ -63,7 +65,8 @@ take_leading_index (FiresideSpan *text)
 static void
 take_figures (FiresideListingLine *line)
 {
-  while (line->n_figures < FIRESIDE_MAX_FIGURES)
+  while (line->n_figures < FIRESIDE_MAX_FIGURES && line->label.length > 0
+         && !g_ascii_isalpha (*line->label.data))
     {
       FiresideSpan rest = line->label;
       FiresideSpan word = fireside_span_take_word (&rest);

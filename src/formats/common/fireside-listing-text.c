@@ -115,16 +115,8 @@ static const FiresideListingTitle *
 find_title (FiresideListingText *self, FiresideSpan text)
 {
   for (const FiresideListingTitle *title = self->titles; title->start != NULL; title++)
-    {
-      FiresideSpan wanted = fireside_span (title->start), rest = text;
-      gboolean matches = *title->start == *text.data;
-
-      while (matches && wanted.length > 0)
-        matches = fireside_span_equal (fireside_span_take_word (&wanted),
-                                       fireside_span_take_word (&rest));
-      if (matches)
-        return title;
-    }
+    if (fireside_span_strip_words (&text, title->start))
+      return title;
   return NULL;
 }
 

@@ -4,8 +4,9 @@
 
 #include <glib/gi18n.h>
 
-#include "base/fireside-index.h"
+#include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
+#include "formats/common/fireside-lazy-column.h"
 
 /* How many functions of one name a row is compared with, which keeps joining linear. */
 #define MAX_NAMESAKES 64
@@ -13,18 +14,20 @@
 typedef struct
 {
   FiresideListingNode public;
-  GList link; /* in the queue of namesakes that have no row yet */
   guint32 id;
+  guint32 next; /* the next of the namesakes that have no row yet, or FIRESIDE_NONE */
   guint32 cycle;
-  gboolean is_whole_cycle;
-  gboolean has_entry;
-  gboolean has_row;
+  guint is_whole_cycle : 1;
+  guint has_entry : 1;
+  guint has_row : 1;
 } Node;
 
+/* The nodes of one label. Each field is the id of a node, or FIRESIDE_NONE. */
 typedef struct
 {
-  Node *first;
-  GQueue without_row;
+  guint32 first;
+  guint32 first_without_row;
+  guint32 last_without_row;
 } Namesakes;
 
 typedef struct
@@ -48,9 +51,9 @@ struct _FiresideListing
 {
   FiresideStringPool *texts;
   GPtrArray *nodes;
-  GHashTable *by_index;
-  GHashTable *by_label; /* Namesakes, by the address of the label's copy */
-  GHashTable *cycles;   /* the Node of each cycle as a whole */
+  FiresideIdMap by_index;
+  GArray *by_label;   /* Namesakes, by the id of a text */
+  GHashTable *cycles; /* the Node of each cycle as a whole */
 
   GArray *arcs;
   FiresideIndex arc_index;
@@ -69,8 +72,7 @@ fireside_listing_new (void)
 
   self->texts = fireside_string_pool_new ();
   self->nodes = g_ptr_array_new_with_free_func (g_free);
-  self->by_index = g_hash_table_new (NULL, NULL);
-  self->by_label = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  self->by_label = g_array_new (FALSE, FALSE, sizeof (Namesakes));
   self->cycles = g_hash_table_new (NULL, NULL);
   self->arcs = g_array_new (FALSE, FALSE, sizeof (Arc));
   self->calls = g_array_new (FALSE, FALSE, sizeof (Call));
@@ -83,8 +85,8 @@ fireside_listing_free (FiresideListing *self)
 {
   fireside_string_pool_free (self->texts);
   g_ptr_array_unref (self->nodes);
-  g_hash_table_unref (self->by_index);
-  g_hash_table_unref (self->by_label);
+  fireside_id_map_clear (&self->by_index);
+  g_array_unref (self->by_label);
   g_hash_table_unref (self->cycles);
   g_array_unref (self->arcs);
   g_array_unref (self->calls);
@@ -108,43 +110,56 @@ fireside_listing_keep (FiresideListing *self, FiresideSpan text)
   return fireside_string_pool_get (self->texts, fireside_string_pool_add (self->texts, text));
 }
 
+/* Replaces @label with the listing's copy. The result is valid until the next call. */
 static Namesakes *
-get_namesakes (FiresideListing *self, FiresideSpan label)
+get_namesakes (FiresideListing *self, FiresideSpan *label)
 {
-  const char *key = fireside_listing_keep (self, label).data;
-  Namesakes *namesakes = g_hash_table_lookup (self->by_label, key);
+  static const Namesakes none = { FIRESIDE_NONE, FIRESIDE_NONE, FIRESIDE_NONE };
+  guint32 text = fireside_string_pool_add (self->texts, *label);
 
-  if (namesakes == NULL)
-    {
-      namesakes = g_new0 (Namesakes, 1);
-      g_hash_table_insert (self->by_label, (gpointer) key, namesakes);
-    }
-  return namesakes;
+  *label = fireside_string_pool_get (self->texts, text);
+  while (self->by_label->len <= text)
+    g_array_append_val (self->by_label, none);
+  return &g_array_index (self->by_label, Namesakes, text);
 }
 
 static Node *
-add_node (FiresideListing *self, FiresideSpan label)
+get_by_id (FiresideListing *self, guint32 id)
 {
-  Namesakes *namesakes = get_namesakes (self, label);
-  Node *node = g_new0 (Node, 1);
+  return id != FIRESIDE_NONE ? self->nodes->pdata[id] : NULL;
+}
 
-  node->public = (FiresideListingNode){ .label = fireside_listing_keep (self, label),
-                                        .file = FIRESIDE_NO_SPAN,
-                                        .costs = { NAN, NAN, FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN } };
-  node->id = self->nodes->len;
-  node->link.data = node;
+/* Returns the link to the node that follows @previous, which may be NULL, among those without a
+ * row. */
+static guint32 *
+get_link (Namesakes *namesakes, Node *previous)
+{
+  return previous != NULL ? &previous->next : &namesakes->first_without_row;
+}
+
+static Node *
+add_node (FiresideListing *self, Namesakes *namesakes, FiresideSpan label)
+{
+  Node *node = g_new (Node, 1);
+
+  *node = (Node){ .public = { .label = label,
+                              .file = FIRESIDE_NO_SPAN,
+                              .costs = { NAN, NAN, FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN } },
+                  .id = self->nodes->len,
+                  .next = FIRESIDE_NONE };
   g_ptr_array_add (self->nodes, node);
 
-  g_queue_push_tail_link (&namesakes->without_row, &node->link);
-  if (namesakes->first == NULL)
-    namesakes->first = node;
+  *get_link (namesakes, get_by_id (self, namesakes->last_without_row)) = node->id;
+  namesakes->last_without_row = node->id;
+  if (namesakes->first == FIRESIDE_NONE)
+    namesakes->first = node->id;
   return node;
 }
 
 FiresideListingNode *
 fireside_listing_find (FiresideListing *self, guint32 index)
 {
-  return g_hash_table_lookup (self->by_index, GUINT_TO_POINTER (index));
+  return (FiresideListingNode *) get_by_id (self, fireside_id_map_get (&self->by_index, index));
 }
 
 /* Static functions can share a name, so the graph goes by index. */
@@ -155,10 +170,13 @@ get_node (FiresideListing *self, const FiresideListingLine *line)
 
   if (node == NULL)
     {
-      node = add_node (self, line->label);
+      FiresideSpan label = line->label;
+      Namesakes *namesakes = get_namesakes (self, &label);
+
+      node = add_node (self, namesakes, label);
       node->cycle = line->cycle;
-      node->is_whole_cycle = line->is_whole_cycle;
-      g_hash_table_insert (self->by_index, GUINT_TO_POINTER (line->index), node);
+      node->is_whole_cycle = line->is_whole_cycle != FALSE;
+      fireside_id_map_set (&self->by_index, line->index, node->id);
     }
   return node;
 }
@@ -167,10 +185,14 @@ FiresideListingNode *
 fireside_listing_ensure (FiresideListing *self, guint32 index, FiresideSpan label)
 {
   Node *node = (Node *) fireside_listing_find (self, index);
+  Namesakes *namesakes;
 
-  if (node == NULL || node->is_whole_cycle)
-    node = get_namesakes (self, label)->first;
-  return &(node != NULL ? node : add_node (self, label))->public;
+  if (node != NULL && !node->is_whole_cycle)
+    return &node->public;
+
+  namesakes = get_namesakes (self, &label);
+  node = get_by_id (self, namesakes->first);
+  return &(node != NULL ? node : add_node (self, namesakes, label))->public;
 }
 
 /* A call is printed in the entries of both its caller and its callee. The callee's line wins, so
@@ -269,22 +291,28 @@ fireside_listing_has_graph (FiresideListing *self)
   return self->has_entries;
 }
 
-/* Rows have no index, so among namesakes the self cost decides. */
+/* Removes a node from those of @namesakes that have no row, of which there must be one, and returns
+ * it. Rows have no index, so the self cost decides. */
 static Node *
-choose_namesake (const Namesakes *namesakes, double self_cost)
+take_namesake (FiresideListing *self, Namesakes *namesakes, double self_cost)
 {
-  const GList *link = namesakes->without_row.head;
-  Node *best = NULL;
+  Node *node = get_by_id (self, namesakes->first_without_row), *previous = NULL;
+  Node *best = node, *before_best = NULL;
 
-  for (guint i = 0; link != NULL && i < MAX_NAMESAKES; i++, link = link->next)
+  for (guint i = 0; node != NULL && i < MAX_NAMESAKES && best->public.costs.self != self_cost; i++)
     {
-      Node *node = link->data;
-
-      if (node->public.costs.self == self_cost)
-        return node;
-      if (best == NULL || (best->has_entry && !node->has_entry))
-        best = node;
+      if (node->public.costs.self == self_cost || (best->has_entry && !node->has_entry))
+        {
+          best = node;
+          before_best = previous;
+        }
+      previous = node;
+      node = get_by_id (self, node->next);
     }
+
+  *get_link (namesakes, before_best) = best->next;
+  if (best->next == FIRESIDE_NONE)
+    namesakes->last_without_row = before_best != NULL ? before_best->id : FIRESIDE_NONE;
   return best;
 }
 
@@ -294,12 +322,12 @@ fireside_listing_join_row (FiresideListing *self,
                            double self_cost,
                            gint64 calls)
 {
-  Namesakes *namesakes = get_namesakes (self, label);
-  Node *node = choose_namesake (namesakes, self_cost);
+  Namesakes *namesakes = get_namesakes (self, &label);
+  Node *node;
 
-  if (node == NULL)
-    node = add_node (self, label);
-  g_queue_unlink (&namesakes->without_row, &node->link);
+  if (namesakes->first_without_row == FIRESIDE_NONE)
+    add_node (self, namesakes, label);
+  node = take_namesake (self, namesakes, self_cost);
 
   node->has_row = TRUE;
   if (!node->has_entry)
@@ -330,13 +358,10 @@ fireside_listing_is_partial (FiresideListing *self)
 }
 
 static void
-set_count (
-    FiresideBuilder *builder, const char *id, const char *title, guint32 function, gint64 count)
+set_count (FiresideBuilder *builder, FiresideLazyColumn *column, guint32 function, gint64 count)
 {
   if (count != FIRESIDE_UNKNOWN)
-    fireside_builder_set_number (
-        builder, fireside_builder_add_column (builder, id, title, FIRESIDE_COLUMN_COUNT), function,
-        (double) count);
+    fireside_lazy_column_set (column, builder, function, (double) count);
 }
 
 void
@@ -345,6 +370,9 @@ fireside_listing_add_functions (FiresideListing *self,
                                 FiresideListingDescribe describe)
 {
   g_autoptr (GArray) n_uses = g_array_new (FALSE, TRUE, sizeof (guint32));
+  FiresideLazyColumn calls = { "calls", _ ("Calls"), FIRESIDE_COLUMN_COUNT };
+  FiresideLazyColumn recursive_calls = { "recursive-calls", _ ("Recursive Calls"),
+                                         FIRESIDE_COLUMN_COUNT };
 
   for (guint i = 0; i < self->nodes->len; i++)
     {
@@ -364,9 +392,8 @@ fireside_listing_add_functions (FiresideListing *self,
       else if (info.variant > 0)
         node->function = fireside_builder_add_function (builder, &info);
 
-      set_count (builder, "calls", _ ("Calls"), node->function, node->costs.calls);
-      set_count (builder, "recursive-calls", _ ("Recursive Calls"), node->function,
-                 node->costs.recursive_calls);
+      set_count (builder, &calls, node->function, node->costs.calls);
+      set_count (builder, &recursive_calls, node->function, node->costs.recursive_calls);
     }
 }
 

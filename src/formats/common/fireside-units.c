@@ -133,3 +133,14 @@ fireside_parse_figure (FiresideSpan text, FiresideFigure *figure)
                               text.length > 0 };
   return TRUE;
 }
+
+gboolean
+fireside_take_percentage (FiresideSpan *rest, double *percent)
+{
+  FiresideSpan after = *rest, word = fireside_span_take_word (&after);
+
+  if (!fireside_span_strip_suffix (&word, "%") || !fireside_span_to_double (word, percent))
+    return FALSE;
+  *rest = after;
+  return TRUE;
+}

@@ -27,3 +27,6 @@ typedef struct
 
 /* Parses all of @text, such as "1,177,536", "34118.28kB", "2.45 s" or "49.7%". */
 gboolean fireside_parse_figure (FiresideSpan text, FiresideFigure *figure);
+
+/* Takes a word such as "4.5%" or "1e-05%" off @rest. Leaves @rest alone if there is none. */
+gboolean fireside_take_percentage (FiresideSpan *rest, double *percent);

@@ -312,7 +312,10 @@ guess_type (const Run *run, guint column, FiresideColumnType *type)
 
       has_value |= *cell != '\0';
       if (!fireside_maqao_table_parse_number (run->table, cell, &number))
-        *type = FIRESIDE_COLUMN_TEXT;
+        {
+          *type = FIRESIDE_COLUMN_TEXT;
+          break;
+        }
     }
   return has_value;
 }
@@ -329,13 +332,12 @@ add_column (Run *run, guint index)
 
   if (column->field == FIRESIDE_MAQAO_IGNORED || index == run->time_column
       || (column->run != run->index && column->run != FIRESIDE_NONE)
+      || (column->field != FIRESIDE_MAQAO_OTHER && known_columns[column->field].id == NULL)
       || !guess_type (run, index, &type))
     return;
 
   if (column->field != FIRESIDE_MAQAO_OTHER)
     {
-      if (known_columns[column->field].id == NULL)
-        return;
       id = known_columns[column->field].id;
       title = _ (known_columns[column->field].title);
       type = known_columns[column->field].type;

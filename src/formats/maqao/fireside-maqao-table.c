@@ -2,11 +2,10 @@
 
 #include "formats/maqao/fireside-maqao-table.h"
 
+#include <xxhash.h>
+
 /* A line with more cells is not taken for a heading, which bounds the searches through columns. */
 #define MAX_COLUMNS 1024
-
-/* What the allocator and the row's array spend on a cell besides its text. */
-#define CELL_OVERHEAD 40
 
 static void
 clear_column (gpointer data)
@@ -17,7 +16,7 @@ clear_column (gpointer data)
 static void
 clear_row (gpointer data)
 {
-  g_clear_pointer (&((FiresideMaqaoRow *) data)->cells, g_ptr_array_unref);
+  g_clear_pointer (&((FiresideMaqaoRow *) data)->cells, g_free);
 }
 
 static GArray *
@@ -171,7 +170,7 @@ fireside_maqao_table_new (GPtrArray *heading)
   self->columns = columns_new ();
   self->runs = g_ptr_array_new_with_free_func (g_free);
   self->rows = g_array_new (FALSE, FALSE, sizeof (FiresideMaqaoRow));
-  self->namesakes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  fireside_index_init (&self->namesakes);
   g_array_set_clear_func (self->rows, clear_row);
 
   find_runs (self, heading);
@@ -198,7 +197,7 @@ fireside_maqao_table_free (FiresideMaqaoTable *self)
   g_array_unref (self->columns);
   g_ptr_array_unref (self->runs);
   g_array_unref (self->rows);
-  g_hash_table_unref (self->namesakes);
+  fireside_index_clear (&self->namesakes);
   fireside_maqao_context_clear (&self->context);
   g_free (self);
 }
@@ -306,12 +305,9 @@ fits_heading (FiresideMaqaoTable *self, GPtrArray *cells)
 
 /* A table copied from a browser has the page's buttons in its names: an arrow before and a sign
  * after a function that has loops, and a circle before any other row. */
-static void
-strip_buttons (char **cell)
+static FiresideSpan
+strip_buttons (FiresideSpan name)
 {
-  FiresideSpan name = fireside_span (*cell);
-  g_autofree char *original = *cell;
-
   if (fireside_span_strip_prefix (&name, "►") || fireside_span_strip_prefix (&name, "▼"))
     {
       if (!fireside_span_strip_suffix (&name, "+") && !fireside_span_strip_suffix (&name, "-"))
@@ -321,25 +317,67 @@ strip_buttons (char **cell)
     {
       fireside_span_strip_prefix (&name, "○");
     }
-  *cell = fireside_span_dup (fireside_span_trim (name));
+  return fireside_span_trim (name);
 }
 
 static gboolean
-repeats_time (const char *name, const char *module)
+repeats_time (FiresideSpan name, const char *module)
 {
   return *module == '\0'
-         && (*name == '\0' || g_str_has_prefix (name, "Loop ")
-             || g_ascii_strcasecmp (name, "total") == 0);
+         && (name.length == 0 || fireside_span_has_prefix (name, "Loop ")
+             || (name.length == strlen ("total")
+                 && g_ascii_strncasecmp (name.data, "total", name.length) == 0));
 }
 
+/* Returns the variant of @row, which is about to be added. */
 static guint32
-count_namesakes (FiresideMaqaoTable *self, const char *name, const char *module)
+count_namesakes (FiresideMaqaoTable *self, const FiresideMaqaoRow *row)
 {
-  char *key = g_strconcat (module, "\n", name, NULL);
-  guint32 count = GPOINTER_TO_UINT (g_hash_table_lookup (self->namesakes, key));
+  const char *name = fireside_maqao_row_get (row, self->name_column);
+  const char *module = fireside_maqao_row_get (row, self->module_column);
+  FiresideProbe probe = fireside_index_probe (
+      &self->namesakes, fireside_hash_add (XXH3_64bits (name, strlen (name)), g_str_hash (module)));
 
-  g_hash_table_insert (self->namesakes, key, GUINT_TO_POINTER (count + 1));
-  return count;
+  while (fireside_index_next (&self->namesakes, &probe))
+    {
+      FiresideMaqaoRow *first = &g_array_index (self->rows, FiresideMaqaoRow, probe.id);
+
+      if (g_str_equal (fireside_maqao_row_get (first, self->name_column), name)
+          && g_str_equal (fireside_maqao_row_get (first, self->module_column), module))
+        return ++first->n_repeats;
+    }
+
+  fireside_index_insert (&self->namesakes, &probe, self->rows->len);
+  return 0;
+}
+
+/* Returns the block for a row of @cells, whose name is replaced with @name. */
+static guint32 *
+pack_cells (FiresideMaqaoTable *self, GPtrArray *cells, FiresideSpan name)
+{
+  /* The second heading line of a comparison may bring as many columns as the first. */
+  FiresideSpan texts[2 * MAX_COLUMNS];
+  guint n_columns = self->columns->len;
+  gsize offset = n_columns * sizeof (guint32), size = offset;
+  guint32 *block;
+
+  for (guint i = 0; i < n_columns; i++)
+    {
+      gboolean is_kept = i < cells->len && get_column (self, i)->field != FIRESIDE_MAQAO_IGNORED;
+
+      texts[i] = i == self->name_column ? name : fireside_span (is_kept ? cells->pdata[i] : NULL);
+      size += texts[i].length + 1;
+    }
+
+  block = g_malloc (size);
+  for (guint i = 0; i < n_columns; i++)
+    {
+      block[i] = (guint32) offset;
+      *(char *) mempcpy ((char *) block + offset, texts[i].data, texts[i].length) = '\0';
+      offset += texts[i].length + 1;
+    }
+  self->size += size;
+  return block;
 }
 
 /* Coverage is at most 100, so a mark in it cannot be one that groups thousands. */
@@ -368,18 +406,14 @@ fireside_maqao_table_add_row (FiresideMaqaoTable *self,
 
   if (cells != NULL && fits_heading (self, cells))
     {
-      const char *module = cells->pdata[self->module_column];
-      char **name = (char **) &cells->pdata[self->name_column];
+      FiresideSpan name = strip_buttons (fireside_span (cells->pdata[self->name_column]));
 
-      strip_buttons (name);
-      if (repeats_time (*name, module))
+      if (repeats_time (name, cells->pdata[self->module_column]))
         return;
 
-      row.cells = g_ptr_array_ref (cells);
-      row.variant = count_namesakes (self, *name, module);
+      row.cells = pack_cells (self, cells, name);
+      row.variant = count_namesakes (self, &row);
       learn_decimal_mark (self, &row);
-      for (guint i = 0; i < cells->len; i++)
-        self->size += strlen (cells->pdata[i]) + CELL_OVERHEAD;
     }
 
   g_array_append_val (self->rows, row);
@@ -405,8 +439,7 @@ is_group_mark (const char *text)
 gboolean
 fireside_maqao_table_parse_number (const FiresideMaqaoTable *self, const char *cell, double *number)
 {
-  /* LProf follows a time with the thread that had it: "1.25 [4021]". */
-  FiresideSpan text = fireside_span_trim (fireside_span_between (cell, strchrnul (cell, '[')));
+  FiresideSpan text = fireside_span (cell);
   const char *marks = self->decimal_mark == '\0' ? ".," : self->decimal_mark == ',' ? "," : ".";
   gboolean in_fraction = FALSE;
   char plain[64];
@@ -415,7 +448,11 @@ fireside_maqao_table_parse_number (const FiresideMaqaoTable *self, const char *c
   *number = NAN;
   if (*cell == '\0' || g_str_equal (cell, "NA"))
     return TRUE;
+  if (self->decimal_mark != ',' && fireside_span_to_double (text, number))
+    return TRUE;
 
+  /* LProf follows a time with the thread that had it: "1.25 [4021]". */
+  text = fireside_span_trim (fireside_span_between (cell, strchrnul (cell, '[')));
   if (!fireside_span_strip_suffix (&text, "%"))
     fireside_span_strip_suffix (&text, " s");
   text = fireside_span_trim (text);

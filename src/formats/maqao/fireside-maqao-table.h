@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include "base/fireside-index.h"
 #include "formats/maqao/fireside-maqao-heading.h"
 #include "io/fireside-input.h"
 
@@ -18,9 +19,12 @@ typedef struct
 
 typedef struct
 {
-  GPtrArray *cells; /* NULL if they did not fit the heading */
-  gint64 line;      /* 0 if the layout has no lines */
-  guint32 variant;  /* how many earlier rows have the same name and module */
+  /* One block with the offset of each column's text in it, and then those texts. It is NULL if the
+   * cells did not fit the heading. */
+  guint32 *cells;
+  gint64 line;       /* 0 if the layout has no lines */
+  guint32 variant;   /* how many earlier rows have the same name and module */
+  guint32 n_repeats; /* how many later rows do, if this is the first */
 } FiresideMaqaoRow;
 
 /* What a report says around a table. */
@@ -45,7 +49,7 @@ typedef struct
   char decimal_mark;
   FiresideMaqaoContext context;
 
-  GHashTable *namesakes;
+  FiresideIndex namesakes; /* the first row of each name and module */
   gsize size;
 } FiresideMaqaoTable;
 
@@ -57,7 +61,7 @@ void fireside_maqao_context_clear (FiresideMaqaoContext *context);
 /* If @cells are the second heading line of a comparison, gives each metric a column per run. */
 gboolean fireside_maqao_table_split_runs (FiresideMaqaoTable *self, GPtrArray *cells);
 
-/* Adds a row, and may keep and change @cells. NULL records a row that could not be read. Rows that
+/* Adds a row with a copy of @cells. NULL records a row that could not be read. Rows that
  * count the same time again, those of loops and totals, are dropped. Stops @input if the table
  * outgrows the memory limit. */
 void fireside_maqao_table_add_row (FiresideMaqaoTable *self,
@@ -78,11 +82,11 @@ gboolean fireside_maqao_table_parse_number (const FiresideMaqaoTable *self,
                                             const char *cell,
                                             double *number);
 
-/* Returns a cell of @row, or an empty string if the row has no such column. */
+/* Returns a cell of @row, or an empty string for FIRESIDE_NONE. */
 static inline const char *
 fireside_maqao_row_get (const FiresideMaqaoRow *row, guint column)
 {
-  return column < row->cells->len ? row->cells->pdata[column] : "";
+  return column != FIRESIDE_NONE ? (const char *) row->cells + row->cells[column] : "";
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideMaqaoTable, fireside_maqao_table_free)

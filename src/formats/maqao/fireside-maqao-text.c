@@ -19,6 +19,13 @@ typedef struct
   gboolean is_closed; /* each line ends in a separator or a border */
 } Dialect;
 
+/* The cells of one line. Their room is reused for the next. */
+typedef struct
+{
+  GPtrArray *list; /* strings that lie in the text */
+  GString *text;
+} Cells;
+
 typedef struct
 {
   FiresideInput *input;
@@ -28,8 +35,24 @@ typedef struct
   FiresideMaqaoTable *table; /* the open table, or NULL */
   Dialect dialect;
   char *heading;
+  Cells cells;
   gint64 stray_line; /* text that is damage if more rows follow, and else a footer; or 0 */
 } Parser;
+
+static Cells
+cells_make (void)
+{
+  return (Cells){ g_ptr_array_new (), g_string_new (NULL) };
+}
+
+static void
+cells_clear (Cells *cells)
+{
+  g_ptr_array_unref (cells->list);
+  g_string_free (cells->text, TRUE);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Cells, cells_clear)
 
 static gboolean
 is_separator (FiresideSpan text, char separator)
@@ -45,30 +68,36 @@ take_character (FiresideSpan *text)
 }
 
 /* Takes a cell off @rest, up to its separator. The first @n_inner separators are part of it. */
-static char *
-take_cell (FiresideSpan *rest, const Dialect *dialect, guint n_inner)
+static void
+take_cell (FiresideSpan *rest, const Dialect *dialect, guint n_inner, Cells *cells)
 {
-  g_autoptr (GString) cell = g_string_new (NULL);
   gboolean is_markdown = dialect->border == '|';
+  char *start = cells->text->str + cells->text->len, *end;
   FiresideSpan text;
 
   while (fireside_span_strip_prefix (rest, " "))
     continue;
-  fireside_span_take_quoted (rest, cell);
+  fireside_span_take_quoted (rest, cells->text);
 
-  while (rest->length > 0 && (!is_separator (*rest, dialect->separator) || n_inner-- > 0))
+  end = cells->text->str + cells->text->len;
+  for (text = *rest;
+       text.length > 0 && (!is_separator (text, dialect->separator) || n_inner-- > 0);)
     {
-      if (is_markdown && rest->length > 1 && *rest->data == '\\' && g_ascii_ispunct (rest->data[1]))
-        take_character (rest);
-      g_string_append_c (cell, take_character (rest));
+      if (is_markdown && text.length > 1 && *text.data == '\\' && g_ascii_ispunct (text.data[1]))
+        take_character (&text);
+      *end++ = take_character (&text);
     }
+  *rest = text;
+  *end = '\0';
+  g_string_set_size (cells->text, (gsize) (end + 1 - cells->text->str));
 
-  text = fireside_span_trim (fireside_span (cell->str));
+  text = fireside_span_trim (fireside_span (start));
   if (is_markdown && fireside_span_strip_prefix (&text, "**"))
     fireside_span_strip_suffix (&text, "**");
   if (is_markdown && fireside_span_strip_prefix (&text, "`"))
     fireside_span_strip_suffix (&text, "`");
-  return fireside_span_dup (text);
+  start[fireside_span_end (text) - start] = '\0';
+  g_ptr_array_add (cells->list, (char *) text.data);
 }
 
 static gboolean
@@ -95,18 +124,20 @@ strip_borders (FiresideSpan line, const Dialect *dialect)
 
 /* Splits @line into cells. The cell at @wide_column keeps @n_inner separators as part of its
  * text. */
-static GPtrArray *
-split (FiresideSpan line, const Dialect *dialect, guint wide_column, guint n_inner)
+static void
+split (FiresideSpan line, const Dialect *dialect, guint wide_column, guint n_inner, Cells *cells)
 {
-  GPtrArray *cells = g_ptr_array_new_with_free_func (g_free);
+  /* The text gets all its room now, because cells point into it. Each NUL but the last takes the
+   * place of a separator. */
+  g_string_set_size (cells->text, line.length + 1);
+  g_string_truncate (cells->text, 0);
+  g_ptr_array_set_size (cells->list, 0);
 
-  line = strip_borders (line, dialect);
-  for (;;)
+  for (line = strip_borders (line, dialect);; take_character (&line))
     {
-      g_ptr_array_add (cells, take_cell (&line, dialect, cells->len == wide_column ? n_inner : 0));
+      take_cell (&line, dialect, cells->list->len == wide_column ? n_inner : 0, cells);
       if (line.length == 0)
-        return cells;
-      take_character (&line);
+        return;
     }
 }
 
@@ -134,7 +165,7 @@ parse_heading (FiresideSpan line, Dialect *result)
   for (guint i = 0; i < G_N_ELEMENTS (separators); i++)
     {
       Dialect dialect = { .separator = separators[i] };
-      g_autoptr (GPtrArray) cells = NULL;
+      g_auto (Cells) cells = cells_make ();
       FiresideMaqaoTable *table;
 
       if (memchr (line.data, dialect.separator, line.length) == NULL)
@@ -143,8 +174,8 @@ parse_heading (FiresideSpan line, Dialect *result)
         dialect.border = first;
       dialect.is_closed = is_closed (line, &dialect);
 
-      cells = split (line, &dialect, 0, 0);
-      table = cells->len >= 3 ? fireside_maqao_table_new (cells) : NULL;
+      split (line, &dialect, 0, 0, &cells);
+      table = cells.list->len >= 3 ? fireside_maqao_table_new (cells.list) : NULL;
       if (table != NULL)
         {
           *result = dialect;
@@ -301,15 +332,16 @@ count_operator_bars (FiresideSpan line)
 }
 
 /* Nothing quotes the bar of "operator|", so the cells that are too many belong to the name. */
-static GPtrArray *
-split_row (Parser *parser, FiresideSpan line, GPtrArray *cells)
+static void
+rejoin_operator (Parser *parser, FiresideSpan line)
 {
   FiresideMaqaoTable *table = parser->table;
+  guint n_cells = parser->cells.list->len;
 
-  if (parser->dialect.separator == '|' && cells->len > table->columns->len
-      && cells->len - table->columns->len <= count_operator_bars (line))
-    return split (line, &parser->dialect, table->name_column, cells->len - table->columns->len);
-  return g_ptr_array_ref (cells);
+  if (parser->dialect.separator == '|' && n_cells > table->columns->len
+      && n_cells - table->columns->len <= count_operator_bars (line))
+    split (line, &parser->dialect, table->name_column, n_cells - table->columns->len,
+           &parser->cells);
 }
 
 /* Only a bar is sure to close a line: a heading may end in a comma because it is padded. */
@@ -325,10 +357,10 @@ static gboolean
 read_row (Parser *parser, FiresideSpan line)
 {
   gint64 number = fireside_input_get_line_number (parser->input);
-  g_autoptr (GPtrArray) cells = split (line, &parser->dialect, 0, 0);
-  g_autoptr (GPtrArray) row = NULL;
+  GPtrArray *cells = parser->cells.list;
   guint n_rows;
 
+  split (line, &parser->dialect, 0, 0, &parser->cells);
   if (cells->len == 1)
     {
       if (parser->stray_line == 0)
@@ -343,15 +375,15 @@ read_row (Parser *parser, FiresideSpan line)
   parser->stray_line = 0;
 
   n_rows = parser->table->rows->len;
-  row = split_row (parser, line, cells);
-  fireside_maqao_table_add_row (parser->table, parser->input, row, number);
-  return parser->table->rows->len > n_rows && looks_cut (parser, line, row);
+  rejoin_operator (parser, line);
+  fireside_maqao_table_add_row (parser->table, parser->input, cells, number);
+  return parser->table->rows->len > n_rows && looks_cut (parser, line, cells);
 }
 
 void
 fireside_maqao_text_read (FiresideInput *input, GPtrArray *tables)
 {
-  Parser parser = { .input = input, .tables = tables };
+  Parser parser = { .input = input, .tables = tables, .cells = cells_make () };
   gboolean ends_mid_row = FALSE;
   FiresideSpan line;
 
@@ -380,5 +412,6 @@ fireside_maqao_text_read (FiresideInput *input, GPtrArray *tables)
     fireside_input_doubt_last_figure (input);
 
   fireside_maqao_context_clear (&parser.context);
+  cells_clear (&parser.cells);
   g_free (parser.heading);
 }

@@ -8,21 +8,6 @@
 #define MIN_RULE_LENGTH 10
 #define IMAGE_WIDTH 25
 
-/* Takes the words of @phrase off @text, if they are all there. */
-static gboolean
-take_phrase (FiresideSpan *text, const char *phrase)
-{
-  FiresideSpan wanted = fireside_span (phrase);
-  FiresideSpan rest = *text;
-
-  while (wanted.length > 0)
-    if (!fireside_span_equal (fireside_span_take_word (&wanted), fireside_span_take_word (&rest)))
-      return FALSE;
-
-  *text = rest;
-  return TRUE;
-}
-
 static gboolean
 is_heading_word (FiresideSpan word)
 {
@@ -44,7 +29,7 @@ read_symbol_heading (FiresideSpan before, FiresideSpan after, FiresideOpreportHe
   const char *end = after.data;
   FiresideSpan word, text;
 
-  if (!take_phrase (&after, "symbol name"))
+  if (!fireside_span_strip_words (&after, "symbol name"))
     return FALSE;
 
   while (is_heading_word (word = fireside_span_take_last_word (&before)))
@@ -54,21 +39,21 @@ read_symbol_heading (FiresideSpan before, FiresideSpan after, FiresideOpreportHe
   text = fireside_span_between (start, end);
   *heading = (FiresideOpreportHeading){
     .text = fireside_span_trim_end (fireside_span_between (start, after.data)),
-    .has_address = take_phrase (&text, "vma"),
+    .has_address = fireside_span_strip_words (&text, "vma"),
   };
 
-  for (; take_phrase (&text, "samples"); heading->n_classes++)
+  for (; fireside_span_strip_words (&text, "samples"); heading->n_classes++)
     {
-      heading->has_running_samples = take_phrase (&text, "cum. samples");
-      if (!take_phrase (&text, "%"))
+      heading->has_running_samples = fireside_span_strip_words (&text, "cum. samples");
+      if (!fireside_span_strip_words (&text, "%"))
         return FALSE;
-      heading->has_running_share = take_phrase (&text, "cum. %");
-      heading->has_change = take_phrase (&text, "diff %");
+      heading->has_running_share = fireside_span_strip_words (&text, "cum. %");
+      heading->has_change = fireside_span_strip_words (&text, "diff %");
     }
 
-  heading->has_place = take_phrase (&text, "linenr info");
-  heading->has_image = take_phrase (&text, "image name");
-  heading->has_program = take_phrase (&text, "app name");
+  heading->has_place = fireside_span_strip_words (&text, "linenr info");
+  heading->has_image = fireside_span_strip_words (&text, "image name");
+  heading->has_program = fireside_span_strip_words (&text, "app name");
   return heading->n_classes > 0 && text.length == 0;
 }
 
@@ -80,7 +65,7 @@ read_summary_heading (FiresideSpan before, FiresideSpan after, FiresideOpreportH
   FiresideSpan word;
 
   *heading = (FiresideOpreportHeading){ .is_summary = TRUE };
-  while (take_phrase (&after, "samples| %|"))
+  while (fireside_span_strip_words (&after, "samples| %|"))
     heading->n_classes++;
   if (heading->n_classes == 0)
     return FALSE;
@@ -135,7 +120,8 @@ fireside_opreport_bounds_narrow (FiresideOpreportBounds *bounds, FiresideOprepor
   return bounds->least <= bounds->most;
 }
 
-/* Reads "26.2543", "8.8e-04" or, for no samples, "0". It is good to half of its last digit. */
+/* Reads "26.2543", "8.8e-04" or, for no samples, "0". It is good to half of its last digit, which
+ * bounds the @total, unless that is NULL. */
 static gboolean
 parse_share (FiresideSpan word, gint64 samples, FiresideOpreportBounds *total)
 {
@@ -145,12 +131,11 @@ parse_share (FiresideSpan word, gint64 samples, FiresideOpreportBounds *total)
   gint64 exponent = 0;
   double share, slack;
 
-  *total = (FiresideOpreportBounds){ 0, INFINITY };
   if (point == NULL)
     return samples == 0 && fireside_span_is (word, "0");
   if (!g_ascii_isdigit (*word.data) || !fireside_span_to_double (word, &share) || share > 100)
     return FALSE;
-  if (samples == 0 || share == 0)
+  if (total == NULL || samples == 0 || share == 0)
     return TRUE;
 
   fireside_span_next (&rest, 'e', &mantissa);
@@ -178,8 +163,9 @@ take_number (FiresideSpan *row, double *number)
 static gboolean
 take_class (const FiresideOpreportHeading *heading,
             FiresideSpan *row,
-            FiresideOpreportFigures *figures)
+            FiresideOpreportFigures *wanted)
 {
+  FiresideOpreportFigures unwanted, *figures = wanted != NULL ? wanted : &unwanted;
   FiresideSpan share;
   double running_sum;
 
@@ -190,7 +176,8 @@ take_class (const FiresideOpreportHeading *heading,
 
   share = fireside_span_take_word (row);
   figures->is_gone = heading->has_change && fireside_span_is (share, "---");
-  return (figures->is_gone || parse_share (share, figures->samples, &figures->total))
+  return (figures->is_gone
+          || parse_share (share, figures->samples, wanted != NULL ? &wanted->total : NULL))
          && (!heading->has_running_share || take_number (row, &running_sum))
          && (!heading->has_change || take_number (row, &figures->change));
 }
@@ -202,7 +189,6 @@ fireside_opreport_take_figures (const FiresideOpreportHeading *heading,
 {
   FiresideSpan rest = *row;
   FiresideSpan first = fireside_span_take_word (row);
-  FiresideOpreportFigures unwanted;
   guint64 address;
 
   if (heading->has_address)
@@ -211,11 +197,13 @@ fireside_opreport_take_figures (const FiresideOpreportHeading *heading,
         return FALSE;
       rest = *row;
     }
+  else if (first.length == 0 || g_ascii_isalpha (*first.data))
+    return FALSE;
 
   /* Never going back over a whole class keeps a search linear, however many there are. */
   for (guint i = 0; i < heading->n_classes; i++)
     {
-      if (!take_class (heading, &rest, figures != NULL ? &figures[i] : &unwanted))
+      if (!take_class (heading, &rest, figures != NULL ? &figures[i] : NULL))
         return FALSE;
       *row = rest;
     }
@@ -227,7 +215,7 @@ take_place (FiresideSpan *text, FiresideFunctionInfo *function)
 {
   const char *start = text->data;
 
-  if (take_phrase (text, "(no location information)"))
+  if (fireside_span_strip_words (text, "(no location information)"))
     return TRUE;
 
   /* A path may hold spaces. */

@@ -372,7 +372,7 @@ read_prose (Reader *reader, FiresideSpan line, gsize indentation)
   gboolean may_end_name = reader->is_run_on && reader->held->len > 0;
   FiresideOpreportHeading heading;
   FiresideSpan rest;
-  gsize from;
+  gsize start, from;
 
   release (reader);
   reader->is_after_gap = TRUE;
@@ -380,7 +380,8 @@ read_prose (Reader *reader, FiresideSpan line, gsize indentation)
     g_string_erase (prose, 0, (gssize) (prose->len - MAX_PREAMBLE_LENGTH));
 
   /* A heading can be wrapped even between its last two words. */
-  from = prose->len - MIN (prose->len, strlen ("symbol "));
+  start = prose->len;
+  from = start - MIN (start, strlen ("symbol "));
   append_line (prose, line);
   if (!fireside_opreport_find_heading (fireside_span_of (prose), prose->str + from, &heading))
     {
@@ -394,10 +395,17 @@ read_prose (Reader *reader, FiresideSpan line, gsize indentation)
 
   start_table (reader, &heading, fireside_span_between (prose->str, heading.text.data),
                indentation);
-  rest = fireside_span_between (fireside_span_end (heading.text), prose->str + prose->len);
+
+  /* The line may hold the whole report, so its copy is freed before the rows are read. */
+  fireside_span_strip_suffix (&line, "=");
+  rest =
+      fireside_span_between (line.data + (fireside_span_end (heading.text) - (prose->str + start)),
+                             fireside_span_end (line));
+  g_string_free (prose, TRUE);
+  reader->prose = g_string_new (NULL);
+
   reader->is_run_on = fireside_span_trim (rest).length > 0;
   read_run_on (reader, rest);
-  g_string_truncate (prose, 0);
 }
 
 static void
@@ -483,8 +491,7 @@ read_bare_start (Reader *reader)
 gboolean
 fireside_opreport_read_text (FiresideInput *input, GError **error)
 {
-  g_autoptr (GString) prose = g_string_new (NULL);
-  Reader reader = { .input = input, .prose = prose, .held = g_string_new (NULL) };
+  Reader reader = { .input = input, .prose = g_string_new (NULL), .held = g_string_new (NULL) };
   FiresideSpan line;
 
   read_bare_start (&reader);
@@ -493,6 +500,7 @@ fireside_opreport_read_text (FiresideInput *input, GError **error)
 
   release (&reader);
   end_table (&reader);
+  g_string_free (reader.prose, TRUE);
   g_string_free (reader.held, TRUE);
 
   if (reader.n_reports == 0)

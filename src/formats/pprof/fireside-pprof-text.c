@@ -18,7 +18,6 @@
 #include <glib/gi18n.h>
 
 #include "formats/common/fireside-frame-name.h"
-#include "formats/common/fireside-printed-line.h"
 #include "formats/common/fireside-units.h"
 #include "formats/fireside-format.h"
 
@@ -82,7 +81,7 @@ recognize (const FiresideHead *head)
     {
       FiresideSpan name = line = fireside_span_trim (line);
 
-      if (fireside_line_is_words (line, HEADING)
+      if (fireside_span_is_words (line, HEADING)
           || (fireside_span_has_prefix (above, "Total: ") && take_row (&name, &item)))
         return TRUE;
 
@@ -151,7 +150,7 @@ read_row (Reader *self, FiresideSpan line)
     {
       row.frame = add_frame (self, name, &row.line);
       g_array_append_val (self->items, row);
-      fireside_doubt_last_name (self->input, self->builder);
+      fireside_input_doubt_last_name (self->input, self->builder);
     }
   else if (take_figure (&line, &row.flat) && fireside_take_percentage (&line, &row.percent))
     fireside_input_skip_line (self->input);
@@ -408,7 +407,7 @@ read_line (Reader *self, FiresideSpan line)
       self->is_in_traces = TRUE;
       start_trace (self);
     }
-  else if (fireside_line_is_words (line, HEADING))
+  else if (fireside_span_is_words (line, HEADING))
     {
       finish_run (self);
       self->is_in_table = TRUE;

@@ -15,7 +15,6 @@
 
 #include <glib/gi18n.h>
 
-#include "formats/common/fireside-printed-line.h"
 #include "formats/fireside-format.h"
 #include "formats/pstats/fireside-pstats-table.h"
 
@@ -279,7 +278,7 @@ finish_run (Reader *self)
 static void
 read_line (Reader *self, FiresideSpan line)
 {
-  gboolean starts_callers = fireside_line_is_words (line, CALLERS_HEADING);
+  gboolean starts_callers = fireside_span_is_words (line, CALLERS_HEADING);
   Header header;
 
   if (parse_header (line, &header))
@@ -291,14 +290,14 @@ read_line (Reader *self, FiresideSpan line)
       self->is_header_fresh = TRUE;
       self->part = PART_NONE;
     }
-  else if (fireside_line_is_words (line, HEADING))
+  else if (fireside_span_is_words (line, HEADING))
     {
       if (!self->is_header_fresh)
         finish_run (self);
       self->is_header_fresh = FALSE;
       self->part = PART_ROWS;
     }
-  else if (starts_callers || fireside_line_is_words (line, CALLEES_HEADING))
+  else if (starts_callers || fireside_span_is_words (line, CALLEES_HEADING))
     {
       self->part = starts_callers ? PART_CALLERS : PART_CALLEES;
       self->subject = FIRESIDE_NONE;

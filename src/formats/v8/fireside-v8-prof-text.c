@@ -15,7 +15,7 @@
 
 #include "formats/common/fireside-frame-name.h"
 #include "formats/common/fireside-namesakes.h"
-#include "formats/common/fireside-printed-line.h"
+#include "formats/common/fireside-units.h"
 #include "formats/fireside-format.h"
 #include "formats/v8/fireside-v8.h"
 
@@ -181,7 +181,7 @@ read_row (Reader *self, FiresideSpan line)
 
   if (run->builder == NULL)
     run->builder = fireside_input_add_run (self->input);
-  fireside_doubt_last_name (self->input, run->builder);
+  fireside_input_doubt_last_name (self->input, run->builder);
   start = add_function (self, name);
   g_array_append_val (self->starts, start);
   g_array_append_val (self->ticks, ticks);
