@@ -40,10 +40,22 @@ fireside_string_pool_free (FiresideStringPool *self)
   g_free (self);
 }
 
+static inline FiresideProbe
+start_probe (const FiresideStringPool *self, FiresideSpan text)
+{
+  return fireside_index_probe (&self->index, XXH3_64bits (text.data, text.length));
+}
+
+void
+fireside_string_pool_prefetch (const FiresideStringPool *self, FiresideSpan text)
+{
+  __builtin_prefetch (&self->index.slots[start_probe (self, text).position]);
+}
+
 static inline gboolean
 look_up (const FiresideStringPool *self, FiresideSpan text, FiresideProbe *probe)
 {
-  *probe = fireside_index_probe (&self->index, XXH3_64bits (text.data, text.length));
+  *probe = start_probe (self, text);
   while (fireside_index_next (&self->index, probe))
     if (fireside_span_equal (g_array_index (self->spans, FiresideSpan, probe->id), text))
       return TRUE;

@@ -17,6 +17,9 @@ guint32 fireside_string_pool_add (FiresideStringPool *self, FiresideSpan text);
 /* Returns the id of @text, or FIRESIDE_NONE. */
 guint32 fireside_string_pool_find (const FiresideStringPool *self, FiresideSpan text);
 
+/* Starts to fetch the memory that a look-up of @text, a few look-ups from now, will wait for. */
+void fireside_string_pool_prefetch (const FiresideStringPool *self, FiresideSpan text);
+
 FiresideSpan fireside_string_pool_get (const FiresideStringPool *self, guint32 id);
 guint32 fireside_string_pool_get_count (const FiresideStringPool *self);
 

@@ -327,12 +327,11 @@ fireside_print_diff (FiresideCommand *command, const FiresideDiffOptions *option
   command->status = judgement.status;
 
   table = fireside_analysis_get_table (analysis);
-  entries = fireside_list_functions (table,
-                                     options->sorts_by_total
-                                         ? (FiresideSort){ FIRESIDE_SORT_TOTAL_CHANGE }
-                                         : fireside_sort_by_default (table),
-                                     NULL);
-  fireside_limit_functions (entries, table, (guint) options->limit);
+  entries = fireside_list_first_functions (table,
+                                           options->sorts_by_total
+                                               ? (FiresideSort){ FIRESIDE_SORT_TOTAL_CHANGE }
+                                               : fireside_sort_by_default (table),
+                                           (guint) options->limit);
   (command->json ? print_json : print_text) (analysis, entries, &judgement);
   g_free (judgement.reason);
   return TRUE;

@@ -156,8 +156,8 @@ show_recording (FiresideCommand *command, const Request *request, GFile *file, G
     return analysis != NULL;
 
   table = fireside_analysis_get_table (analysis);
-  entries = fireside_list_functions (table, fireside_sort_by_default (table), NULL);
-  fireside_limit_functions (entries, table, (guint) request->diff.limit);
+  entries = fireside_list_first_functions (table, fireside_sort_by_default (table),
+                                           (guint) request->diff.limit);
   fireside_print_functions (analysis, table, entries);
   return TRUE;
 }

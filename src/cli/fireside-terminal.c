@@ -74,14 +74,12 @@ fireside_print_functions (FiresideAnalysis *analysis, FiresideFunctionTable *tab
 {
   g_autoptr (FiresideSheet) sheet = fireside_sheet_new_for_table (analysis, table);
   g_autoptr (FiresideTextTable) lines = fireside_text_table_new_for_sheet (sheet);
-  g_autofree char *text = NULL;
 
   for (guint i = 0; i < entries->len; i++)
     fireside_text_table_add_row (lines, sheet, g_array_index (entries, guint32, i), 0, "");
 
-  text = fireside_text_table_to_string (lines);
   fireside_print_heading (analysis);
-  fireside_print ("%s", text);
+  fireside_text_table_print (lines);
 }
 
 void

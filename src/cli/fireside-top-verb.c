@@ -121,15 +121,14 @@ fireside_run_top (FiresideCommand *command, GError **error)
 
   measures = fireside_measures_new (analysis);
   table = fireside_measures_make_table (measures, grouping, (const char *const *) columns);
-  entries =
-      fireside_list_functions (table,
-                               sort_word != NULL
-                                       && (sort.key == FIRESIDE_SORT_COLUMN
-                                           || !fireside_function_table_is_about_spreads (table))
-                                   ? sort
-                                   : fireside_sort_by_default (table),
-                               NULL);
-  fireside_limit_functions (entries, table, (guint) limit);
+  entries = fireside_list_first_functions (
+      table,
+      sort_word != NULL
+              && (sort.key == FIRESIDE_SORT_COLUMN
+                  || !fireside_function_table_is_about_spreads (table))
+          ? sort
+          : fireside_sort_by_default (table),
+      (guint) limit);
 
   if (command->json)
     print_json (runs, analysis, table, entries);

@@ -49,7 +49,6 @@ print_text (FiresideAnalysis *analysis, FiresideCallTree *tree, GArray *rows)
 {
   g_autoptr (FiresideSheet) sheet = fireside_sheet_new_for_tree (analysis, tree);
   g_autoptr (FiresideTextTable) lines = fireside_text_table_new_for_sheet (sheet);
-  g_autofree char *text = NULL;
 
   for (guint i = 0; i < rows->len; i++)
     {
@@ -59,9 +58,8 @@ print_text (FiresideAnalysis *analysis, FiresideCallTree *tree, GArray *rows)
                                    row->is_repeat ? _ (" (see above)") : "");
     }
 
-  text = fireside_text_table_to_string (lines);
   fireside_print_heading (analysis);
-  fireside_print ("%s", text);
+  fireside_text_table_print (lines);
 }
 
 gboolean

@@ -145,9 +145,8 @@ print_functions (FiresideAnalysis *analysis, guint limit)
 {
   FiresideFunctionTable *table = fireside_analysis_get_table (analysis);
   g_autoptr (GArray) entries =
-      fireside_list_functions (table, fireside_sort_by_default (table), NULL);
+      fireside_list_first_functions (table, fireside_sort_by_default (table), limit);
 
-  fireside_limit_functions (entries, table, limit);
   fireside_print_functions (analysis, table, entries);
 }
 

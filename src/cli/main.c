@@ -2,6 +2,7 @@
 
 #include <glib/gi18n.h>
 #include <locale.h>
+#include <malloc.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -98,12 +99,24 @@ run (FiresideCommand *command, GError **error)
                                verb);
 }
 
+/* Left alone, glibc raises its threshold whenever a large array is freed, and later ones then stay
+ * in its heaps after their use. That is tens of megabytes for a million functions. */
+static void
+keep_large_arrays_mapped (void)
+{
+#ifdef M_MMAP_THRESHOLD
+  mallopt (M_MMAP_THRESHOLD, 4 << 20);
+  mallopt (M_TRIM_THRESHOLD, 8 << 20);
+#endif
+}
+
 int
 main (int argc, char **argv)
 {
   g_auto (FiresideCommand) command = { .argv = argv + 1 };
   g_autoptr (GError) error = NULL;
 
+  keep_large_arrays_mapped ();
   (void) setlocale (LC_ALL, "");
   bindtextdomain (GETTEXT_PACKAGE, LOCALEDIR);
   bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");

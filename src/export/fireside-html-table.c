@@ -34,7 +34,7 @@ find_leaders (Table *self, guint count)
   for (guint i = 0; i < self->n_fields; i++)
     if (self->fields[i].is_sortable && self->fields[i].is_numeric)
       {
-        GArray *order = fireside_list_functions (self->table, self->fields[i].sort, NULL);
+        GArray *order = fireside_list_first_functions (self->table, self->fields[i].sort, count);
 
         g_ptr_array_add (self->leaders, g_array_new (FALSE, FALSE, sizeof (guint32)));
         g_array_append_vals (self->leaders->pdata[self->leaders->len - 1], order->data,

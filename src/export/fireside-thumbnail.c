@@ -59,7 +59,7 @@ draw_bars (FiresideAnalysis *analysis, FiresidePicture *picture)
 {
   FiresideFunctionTable *table = fireside_analysis_get_table (analysis);
   g_autoptr (GArray) entries =
-      fireside_list_functions (table, (FiresideSort){ .key = FIRESIDE_SORT_TOTAL }, NULL);
+      fireside_list_first_functions (table, (FiresideSort){ .key = FIRESIDE_SORT_TOTAL }, N_BARS);
   double step = (double) INSIDE / N_BARS;
   FiresideCost largest = 0;
 

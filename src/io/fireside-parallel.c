@@ -14,6 +14,9 @@
 
 #include "model/fireside-builder-merger.h"
 
+#define MIN_FUNCTIONS_TO_FORGET 16000
+#define MIN_BYTES_PER_FUNCTION 64
+
 typedef struct
 {
   FiresideInput *input;
@@ -125,17 +128,27 @@ merge_block (Job *job, FiresideBlock *block, GPtrArray *mergers, guint64 turn)
   g_cond_broadcast (&job->merged);
 }
 
-static gpointer
-worker (gpointer data)
+/* Where names hardly ever repeat, a thread's builder would only grow into a second copy of the
+ * run's, so the thread starts afresh. */
+static gboolean
+is_mostly_new (FiresideBuilder *builder, guint64 n_bytes)
 {
-  Job *job = data;
+  return fireside_builder_get_n_functions (builder)
+         > MAX (MIN_FUNCTIONS_TO_FORGET, n_bytes / MIN_BYTES_PER_FUNCTION);
+}
+
+/* Returns FALSE if it stopped before the end, because what the parser remembers is of little use.
+ */
+static gboolean
+read_blocks (Job *job, GString *text)
+{
   g_autoptr (GPtrArray) builders =
       g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_builder_free);
   g_autoptr (GPtrArray) mergers =
       g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_builder_merger_free);
-  g_autoptr (GString) text = g_string_new (NULL);
+  gboolean is_useful = TRUE;
   gpointer parser = NULL;
-  guint64 turn;
+  guint64 turn, n_bytes = 0;
 
   for (guint i = 0; i < job->n_runs; i++)
     {
@@ -145,17 +158,29 @@ worker (gpointer data)
   if (job->format->parser_new != NULL)
     parser = job->format->parser_new ((FiresideBuilder *const *) builders->pdata, job->layout);
 
-  while (take_block (job, text, &turn))
+  while (is_useful && take_block (job, text, &turn))
     {
       FiresideBlock block = { .unread = { text->str, text->len } };
 
       if (parser != NULL)
         job->format->parse (parser, &block);
       merge_block (job, &block, mergers, turn);
+      n_bytes += text->len;
+      is_useful = parser == NULL || !is_mostly_new (builders->pdata[0], n_bytes);
     }
 
   if (parser != NULL)
     job->format->parser_free (parser);
+  return is_useful;
+}
+
+static gpointer
+worker (gpointer data)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+
+  while (!read_blocks (data, text))
+    continue;
   return NULL;
 }
 

@@ -22,6 +22,7 @@ struct _FiresideBuilderMerger
 };
 
 #define FRAMES_AT_ONCE 256
+#define NAMES_AHEAD 8
 
 #define TRANSLATE(ids, id) g_array_index (ids, guint32, id)
 
@@ -92,6 +93,9 @@ import_names (FiresideBuilderMerger *self, FiresideProfile *source)
       FiresideFunctionInfo info = fireside_function_to_info (function);
       guint32 id = fireside_builder_add_function (self->target, &info);
 
+      if (i + NAMES_AHEAD < source->functions->len)
+        fireside_string_pool_prefetch (self->target->profile->strings,
+                                       fireside_span (function[NAMES_AHEAD].name));
       g_array_append_val (self->functions, id);
     }
 

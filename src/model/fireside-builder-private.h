@@ -9,7 +9,8 @@
 struct _FiresideBuilder
 {
   FiresideProfile *profile;
-  FiresideIndex function_index;
+  FiresideIdMap first_functions; /* by the id of a name, the first function that has it */
+  FiresideIndex function_index;  /* all other functions */
   FiresideIndex location_index;
   FiresideIndex thread_index;
   FiresideIndex module_index;

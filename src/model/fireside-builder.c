@@ -33,6 +33,7 @@ fireside_builder_free (FiresideBuilder *self)
   g_clear_object (&self->profile);
   g_clear_error (&self->error);
   g_hash_table_unref (self->remarks);
+  fireside_id_map_clear (&self->first_functions);
   fireside_index_clear (&self->function_index);
   fireside_index_clear (&self->location_index);
   fireside_index_clear (&self->thread_index);
@@ -50,33 +51,42 @@ fireside_builder_refuse (FiresideBuilder *self, const char *message)
     self->error = g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT, message);
 }
 
-const char *
-fireside_builder_intern (FiresideBuilder *self, FiresideSpan text)
+/* Returns the id of @text among the profile's strings, or FIRESIDE_NONE if it is empty or refused.
+ */
+static inline guint32
+add_string (FiresideBuilder *self, FiresideSpan text)
 {
   FiresideStringPool *strings = self->profile->strings;
   g_autofree char *repaired = NULL;
   guint32 id;
 
   if (text.length == 0)
-    return NULL;
+    return FIRESIDE_NONE;
 
   if (text.length > FIRESIDE_MAX_NAME_LENGTH)
     {
       fireside_builder_refuse (self, _ ("A name is longer than the limit of 1 MB"));
-      return NULL;
+      return FIRESIDE_NONE;
     }
 
   id = fireside_string_pool_find (strings, text);
-  if (id == FIRESIDE_NONE)
+  if (id != FIRESIDE_NONE)
+    return id;
+
+  if (!g_utf8_validate_len (text.data, text.length, NULL))
     {
-      if (!g_utf8_validate_len (text.data, text.length, NULL))
-        {
-          repaired = g_utf8_make_valid (text.data, (gssize) text.length);
-          text = fireside_span (repaired);
-        }
-      id = fireside_string_pool_add (strings, text);
+      repaired = g_utf8_make_valid (text.data, (gssize) text.length);
+      text = fireside_span (repaired);
     }
-  return fireside_string_pool_get (strings, id).data;
+  return fireside_string_pool_add (strings, text);
+}
+
+const char *
+fireside_builder_intern (FiresideBuilder *self, FiresideSpan text)
+{
+  guint32 id = add_string (self, text);
+
+  return id != FIRESIDE_NONE ? fireside_string_pool_get (self->profile->strings, id).data : NULL;
 }
 
 void
@@ -168,12 +178,54 @@ fireside_builder_mark_one_thread (FiresideBuilder *self, gint64 pid)
   self->profile->process = pid;
 }
 
+static gboolean
+is_function (FiresideBuilder *self, guint32 id, const FiresideFunction *function)
+{
+  const FiresideFunction *other = fireside_builder_get_function (self, id);
+
+  return other->name == function->name && other->module == function->module
+         && other->file == function->file && other->signature == function->signature
+         && other->line == function->line && other->variant == function->variant
+         && other->kind == function->kind;
+}
+
+/* Most functions are the only one of their name, and need no look-up beyond that of the name. */
+static guint32
+intern_function (FiresideBuilder *self, guint32 name, const FiresideFunction *function)
+{
+  GArray *functions = self->profile->functions;
+  guint32 first = fireside_id_map_get (&self->first_functions, name);
+  FiresideProbe probe;
+  guint64 hash;
+
+  if (first == FIRESIDE_NONE)
+    {
+      fireside_id_map_set (&self->first_functions, name, functions->len);
+      return g_array_append_vals (functions, function, 1)->len - 1;
+    }
+  if (is_function (self, first, function))
+    return first;
+
+  hash = fireside_hash_add (0, name);
+  hash = fireside_hash_add (hash, (guintptr) function->module);
+  hash = fireside_hash_add (hash, (guintptr) function->file);
+  hash = fireside_hash_add (hash, (guintptr) function->signature);
+  hash = fireside_hash_add (hash, (guint64) function->line << 32 | function->variant);
+
+  probe = fireside_index_probe (&self->function_index, hash);
+  while (fireside_index_next (&self->function_index, &probe))
+    if (is_function (self, probe.id, function))
+      return probe.id;
+
+  fireside_index_insert (&self->function_index, &probe, functions->len);
+  return g_array_append_vals (functions, function, 1)->len - 1;
+}
+
 guint32
 fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo *info)
 {
-  GArray *functions = self->profile->functions;
+  guint32 name = add_string (self, info->name);
   FiresideFunction function = {
-    .name = fireside_builder_intern (self, info->name),
     .module = fireside_builder_intern (self, info->module),
     .file = fireside_builder_intern (self, info->file),
     .signature = fireside_builder_intern (self, info->signature),
@@ -181,53 +233,37 @@ fireside_builder_add_function (FiresideBuilder *self, const FiresideFunctionInfo
     .variant = info->variant,
     .kind = info->kind,
   };
-  FiresideProbe probe;
-  guint64 hash;
 
-  if (function.name == NULL)
+  if (name == FIRESIDE_NONE)
     {
-      function.name = fireside_builder_intern (self, fireside_span ("[unknown]"));
+      name = add_string (self, fireside_span ("[unknown]"));
       function.kind = FIRESIDE_KIND_UNKNOWN;
     }
+  function.name = fireside_string_pool_get (self->profile->strings, name).data;
 
   /* Repairing UTF-8 turns every bad byte into U+FFFD, which can make two names equal. The escaped
    * original becomes the signature, to keep the functions apart. */
-  if (function.signature == NULL && strstr (function.name, "\uFFFD") != NULL
-      && !fireside_span_is (info->name, function.name))
+  if (function.signature == NULL && !fireside_span_is (info->name, function.name)
+      && strstr (function.name, "\uFFFD") != NULL)
     {
       g_autofree char *original = fireside_span_dup (info->name);
       g_autofree char *escaped = g_strescape (original, NULL);
 
       function.signature = fireside_builder_intern (self, fireside_span (escaped));
     }
-
-  hash = fireside_hash_add (0, (guintptr) function.name);
-  hash = fireside_hash_add (hash, (guintptr) function.module);
-  hash = fireside_hash_add (hash, (guintptr) function.file);
-  hash = fireside_hash_add (hash, (guintptr) function.signature);
-  hash = fireside_hash_add (hash, (guint64) function.line << 32 | function.variant);
-
-  probe = fireside_index_probe (&self->function_index, hash);
-  while (fireside_index_next (&self->function_index, &probe))
-    {
-      const FiresideFunction *other = &g_array_index (functions, FiresideFunction, probe.id);
-
-      if (other->name == function.name && other->module == function.module
-          && other->file == function.file && other->signature == function.signature
-          && other->line == function.line && other->variant == function.variant
-          && other->kind == function.kind)
-        return probe.id;
-    }
-
-  fireside_index_insert (&self->function_index, &probe, functions->len);
-  g_array_append_val (functions, function);
-  return functions->len - 1;
+  return intern_function (self, name, &function);
 }
 
 const FiresideThread *
 fireside_builder_get_thread (FiresideBuilder *self, guint32 thread)
 {
   return &g_array_index (self->profile->threads, FiresideThread, thread);
+}
+
+guint
+fireside_builder_get_n_functions (FiresideBuilder *self)
+{
+  return self->profile->functions->len;
 }
 
 const FiresideFunction *

@@ -98,6 +98,7 @@ guint32 fireside_builder_inline_location (FiresideBuilder *self, guint32 locatio
 
 /* Returns the function with that id. The pointer is valid until the next function is added. */
 const FiresideFunction *fireside_builder_get_function (FiresideBuilder *self, guint32 function);
+guint fireside_builder_get_n_functions (FiresideBuilder *self);
 
 /* Returns the thread with that id. The pointer is valid until the next thread is added. */
 const FiresideThread *fireside_builder_get_thread (FiresideBuilder *self, guint32 thread);

@@ -9,6 +9,10 @@
  * a look-up usually misses the cache, but takes constant time however many callees there are. */
 #define N_LINKED 4
 
+/* The callees of a wide frame were often numbered one after another. So many of them get
+ * neighbouring slots of the index, and share a cache miss. */
+#define N_NEIGHBOURS 8
+
 static guint32
 append (FiresideStackTree *self, guint32 parent, guint32 function, guint32 location)
 {
@@ -56,10 +60,10 @@ find_later_child (const FiresideStackTree *self,
                   FiresideFrame frame,
                   FiresideProbe *probe)
 {
-  *probe = fireside_index_probe (
-      &self->later_children,
-      fireside_hash_add (fireside_hash_add (parent, (guint64) frame.location << 32),
-                         frame.function));
+  guint64 hash = fireside_hash_add (fireside_hash_add (parent, (guint64) frame.location << 32),
+                                    frame.function / N_NEIGHBOURS);
+
+  *probe = fireside_index_probe (&self->later_children, hash + frame.function % N_NEIGHBOURS);
   while (fireside_index_next (&self->later_children, probe))
     if (self->stacks[probe->id].parent == parent && is_frame (&self->stacks[probe->id], frame))
       return probe->id;

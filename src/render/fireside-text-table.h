@@ -26,4 +26,7 @@ void fireside_text_table_add_row (
 
 char *fireside_text_table_to_string (FiresideTextTable *self);
 
+/* Writes the same to standard output, a line at a time. */
+void fireside_text_table_print (FiresideTextTable *self);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (FiresideTextTable, fireside_text_table_free)

@@ -358,8 +358,8 @@ add_figures (const Chart *self, guint run)
 {
   FiresideAnalysis *analysis = fireside_sheet_get_analysis (self->sheet);
   FiresideFunctionTable *table = fireside_analysis_get_table (analysis);
-  g_autoptr (GArray) entries =
-      fireside_list_functions (table, (FiresideSort){ FIRESIDE_SORT_SELF, run }, NULL);
+  g_autoptr (GArray) entries = fireside_list_first_functions (
+      table, (FiresideSort){ FIRESIDE_SORT_SELF, run }, MAX_READ_BACK);
 
   fireside_figures_open_run (self->picture, &fireside_analysis_get_runs (analysis, NULL)[run],
                              FIRESIDE_EVIDENCE_FLAT, 0);

@@ -10,7 +10,8 @@
 
 typedef struct
 {
-  guint32 *of_function;
+  guint32 first;        /* the group of the first function */
+  guint32 *of_function; /* counted from that one; NULL if there is no other */
   gboolean any_named;
 } Groups;
 
@@ -18,8 +19,11 @@ struct _FiresideCatalog
 {
   GPtrArray *profiles;
   GPtrArray *entries_of_runs;
-  GPtrArray *originals_of_runs; /* see link_originals() */
-  GArray *entries;
+  guint32 **originals_of_runs; /* see link_originals(); each is made when it is first needed */
+  const FiresideFunction *functions; /* those of the only run, unless they are matched */
+  const FiresideFunction **matched;  /* each is one of a run's, or else in the next array */
+  GArray *rewritten;
+  GArray *groups; /* a FiresideFunction for each entry after the functions */
   FiresideStringPool *names;
   GHashTable *qualifiers;   /* by entry */
   GHashTable *former_names; /* by entry */
@@ -37,15 +41,14 @@ struct _FiresideCatalog
 static void
 add_functions (FiresideCatalog *self, FiresideProfile *profile)
 {
-  guint n_functions;
-  const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
-  guint32 *entries = g_new (guint32, n_functions);
+  guint32 *entries;
 
-  for (guint i = 0; i < n_functions; i++)
+  self->functions = fireside_profile_get_functions (profile, &self->n_functions);
+  entries = g_new (guint32, self->n_functions);
+  for (guint i = 0; i < self->n_functions; i++)
     entries[i] = i;
-
-  g_array_append_vals (self->entries, functions, n_functions);
   g_ptr_array_add (self->entries_of_runs, entries);
+  self->qualifiers = fireside_qualify_namesakes (self->functions, self->n_functions);
 }
 
 static const char *
@@ -82,7 +85,7 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
 {
   g_autoptr (GHashTable) known = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_autoptr (GString) key = g_string_new (NULL);
-  Groups groups = { g_new (guint32, self->n_functions), FALSE };
+  Groups groups = { fireside_catalog_get_n_entries (self) };
   const char *previous = NULL;
 
   for (guint i = 0; i < self->n_functions; i++)
@@ -94,7 +97,8 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
 
       if (i > 0 && path == previous)
         {
-          groups.of_function[i] = groups.of_function[i - 1];
+          if (groups.of_function != NULL)
+            groups.of_function[i] = groups.of_function[i - 1];
           continue;
         }
 
@@ -111,12 +115,15 @@ add_groups (FiresideCatalog *self, FiresideGrouping grouping)
         {
           FiresideFunction group = describe_group (self, grouping, path);
 
-          entry = GUINT_TO_POINTER (self->entries->len);
+          entry = GUINT_TO_POINTER (fireside_catalog_get_n_entries (self) - groups.first);
           g_hash_table_insert (known, g_strdup (key->str), entry);
-          g_array_append_val (self->entries, group);
+          g_array_append_val (self->groups, group);
         }
 
-      groups.of_function[i] = GPOINTER_TO_UINT (entry);
+      if (groups.of_function == NULL && entry != NULL)
+        groups.of_function = g_new0 (guint32, self->n_functions);
+      if (groups.of_function != NULL)
+        groups.of_function[i] = GPOINTER_TO_UINT (entry);
       groups.any_named |= path != NULL;
       previous = path;
     }
@@ -147,7 +154,7 @@ add_threads (FiresideCatalog *self)
 {
   g_autoptr (FiresideStringPool) labels = fireside_string_pool_new ();
 
-  self->first_thread = self->entries->len;
+  self->first_thread = fireside_catalog_get_n_entries (self);
   self->threads_of_runs = g_ptr_array_new_with_free_func (g_free);
   for (guint run = 0; run < self->profiles->len; run++)
     {
@@ -165,9 +172,9 @@ add_threads (FiresideCatalog *self)
                                                                                   : label);
 
           entries[i] = self->first_thread + fireside_string_pool_add (labels, name);
-          if (entries[i] == self->entries->len)
+          if (entries[i] == fireside_catalog_get_n_entries (self))
             g_array_append_vals (
-                self->entries,
+                self->groups,
                 &(FiresideFunction){ intern (self, name), .kind = FIRESIDE_KIND_GROUP }, 1);
         }
       g_ptr_array_add (self->threads_of_runs, entries);
@@ -189,16 +196,57 @@ describe_options (const FiresideCatalogOptions *options, guint n_runs)
 }
 
 static gboolean
+is_described_alike (const FiresideFunction *a, const FiresideFunction *b)
+{
+  return a->module == b->module && a->file == b->file && a->signature == b->signature
+         && a->line == b->line && a->variant == b->variant && a->kind == b->kind
+         && g_str_equal (a->name, b->name);
+}
+
+/* Most of @entries are just as a run has them, so only the others are copied. */
+static void
+keep_matched (FiresideCatalog *self, const FiresideFunction *entries)
+{
+  self->matched = g_new0 (const FiresideFunction *, self->n_functions);
+  for (guint run = self->profiles->len; run-- > 0;)
+    {
+      const guint32 *ids = fireside_catalog_get_entries_of_run (self, run);
+      guint n_functions;
+      const FiresideFunction *functions =
+          fireside_profile_get_functions (self->profiles->pdata[run], &n_functions);
+
+      for (guint i = 0; i < n_functions; i++)
+        if (self->matched[ids[i]] == NULL && is_described_alike (&functions[i], &entries[ids[i]]))
+          self->matched[ids[i]] = &functions[i];
+    }
+
+  for (guint32 entry = 0; entry < self->n_functions; entry++)
+    if (self->matched[entry] == NULL)
+      g_array_append_val (self->rewritten, entries[entry]);
+  for (guint32 entry = 0, next = 0; entry < self->n_functions; entry++)
+    if (self->matched[entry] == NULL)
+      self->matched[entry] = &g_array_index (self->rewritten, FiresideFunction, next++);
+}
+
+static gboolean
 match_functions (FiresideCatalog *self, const FiresideCatalogOptions *options, GError **error)
 {
-  FiresideMatching matching = { self->names, self->entries, self->entries_of_runs,
-                                self->former_names, .merges_templates = options->merges_templates };
+  g_autoptr (GArray) entries = g_array_new (FALSE, TRUE, sizeof (FiresideFunction));
+  FiresideMatching matching = { self->names, entries, self->entries_of_runs, self->former_names,
+                                .merges_templates = options->merges_templates };
 
   fireside_match_functions (self->profiles, &matching);
   self->n_moved = matching.n_moved;
-  return options->sides == NULL || self->profiles->len == 1
-         || fireside_pair_functions (self->profiles, options->sides, options->pairs, &matching,
-                                     error);
+  if (options->sides != NULL && self->profiles->len > 1
+      && !fireside_pair_functions (self->profiles, options->sides, options->pairs, &matching,
+                                   error))
+    return FALSE;
+
+  self->n_functions = entries->len;
+  self->qualifiers =
+      fireside_qualify_namesakes ((FiresideFunction *) (gpointer) entries->data, entries->len);
+  keep_matched (self, (FiresideFunction *) (gpointer) entries->data);
+  return TRUE;
 }
 
 FiresideCatalog *
@@ -211,7 +259,9 @@ fireside_catalog_new (GPtrArray *profiles, const FiresideCatalogOptions *options
   self->entries_of_runs = g_ptr_array_new_with_free_func (g_free);
   self->former_names = g_hash_table_new (NULL, NULL);
   self->options = describe_options (options, profiles->len);
-  self->entries = g_array_new (FALSE, TRUE, sizeof (FiresideFunction));
+  self->rewritten = g_array_new (FALSE, FALSE, sizeof (FiresideFunction));
+  self->groups = g_array_new (FALSE, FALSE, sizeof (FiresideFunction));
+  self->originals_of_runs = g_new0 (guint32 *, profiles->len);
 
   for (guint run = 0; run < profiles->len; run++)
     g_ptr_array_add (self->profiles, g_object_ref (profiles->pdata[run]));
@@ -223,18 +273,12 @@ fireside_catalog_new (GPtrArray *profiles, const FiresideCatalogOptions *options
   else if (!match_functions (self, options, error))
     return NULL;
 
-  self->n_functions = self->entries->len;
-  self->qualifiers = fireside_qualify_namesakes (
-      (FiresideFunction *) (gpointer) self->entries->data, self->n_functions);
-  self->originals_of_runs = g_ptr_array_new_with_free_func (g_free);
-  for (guint run = 0; run < profiles->len; run++)
-    g_ptr_array_add (self->originals_of_runs, link_originals (self, run));
-
   self->modules = add_groups (self, FIRESIDE_BY_MODULE);
   self->files = add_groups (self, FIRESIDE_BY_FILE);
   add_threads (self);
-  g_array_append_val (self->entries, unlisted);
-  self->owners = g_malloc0 (self->entries->len);
+  g_array_append_val (self->groups, unlisted);
+  fireside_string_pool_seal (self->names);
+  self->owners = g_malloc0 (fireside_catalog_get_n_entries (self));
   return g_steal_pointer (&self);
 }
 
@@ -249,11 +293,15 @@ clear (gpointer data)
 {
   FiresideCatalog *self = data;
 
+  for (guint run = 0; run < self->profiles->len; run++)
+    g_free (self->originals_of_runs[run]);
+  g_free (self->originals_of_runs);
   g_ptr_array_unref (self->profiles);
   g_ptr_array_unref (self->entries_of_runs);
-  g_clear_pointer (&self->originals_of_runs, g_ptr_array_unref);
   g_clear_pointer (&self->threads_of_runs, g_ptr_array_unref);
-  g_array_unref (self->entries);
+  g_free (self->matched);
+  g_array_unref (self->rewritten);
+  g_array_unref (self->groups);
   fireside_string_pool_free (self->names);
   g_clear_pointer (&self->qualifiers, g_hash_table_unref);
   g_hash_table_unref (self->former_names);
@@ -283,7 +331,7 @@ fireside_catalog_is_for (FiresideCatalog *self,
 guint
 fireside_catalog_get_n_entries (FiresideCatalog *self)
 {
-  return self->entries->len;
+  return self->n_functions + self->groups->len;
 }
 
 guint
@@ -295,7 +343,9 @@ fireside_catalog_get_n_functions (FiresideCatalog *self)
 const FiresideFunction *
 fireside_catalog_get (FiresideCatalog *self, guint32 entry)
 {
-  return &g_array_index (self->entries, FiresideFunction, entry);
+  if (entry >= self->n_functions)
+    return &g_array_index (self->groups, FiresideFunction, entry - self->n_functions);
+  return self->is_matched ? self->matched[entry] : &self->functions[entry];
 }
 
 FiresideOwner
@@ -331,11 +381,16 @@ fireside_catalog_list_originals (FiresideCatalog *self, guint32 entry, guint run
 {
   const FiresideFunction *functions =
       fireside_profile_get_functions (self->profiles->pdata[run], NULL);
-  const guint32 *links = self->originals_of_runs->pdata[run];
   GPtrArray *originals = g_ptr_array_new ();
+  const guint32 *links;
 
-  for (guint32 link = entry < self->n_functions ? links[entry] : 0; link != 0;
-       link = links[self->n_functions + link - 1])
+  if (entry >= self->n_functions)
+    return originals;
+  if (g_once_init_enter (&self->originals_of_runs[run]))
+    g_once_init_leave (&self->originals_of_runs[run], link_originals (self, run));
+
+  links = self->originals_of_runs[run];
+  for (guint32 link = links[entry]; link != 0; link = links[self->n_functions + link - 1])
     g_ptr_array_add (originals, (gpointer) &functions[link - 1]);
   return originals;
 }
@@ -349,9 +404,11 @@ fireside_catalog_get_n_moved (FiresideCatalog *self)
 guint32
 fireside_catalog_get_group (FiresideCatalog *self, guint32 entry, FiresideGrouping grouping)
 {
+  const Groups *groups = grouping == FIRESIDE_BY_MODULE ? &self->modules : &self->files;
+
   if (grouping == FIRESIDE_BY_FUNCTION || entry >= self->n_functions)
     return entry;
-  return (grouping == FIRESIDE_BY_MODULE ? self->modules : self->files).of_function[entry];
+  return groups->first + (groups->of_function != NULL ? groups->of_function[entry] : 0);
 }
 
 gboolean
@@ -364,7 +421,7 @@ fireside_catalog_has_groups (FiresideCatalog *self, FiresideGrouping grouping)
 guint32
 fireside_catalog_get_unlisted (FiresideCatalog *self)
 {
-  return self->entries->len - 1;
+  return fireside_catalog_get_n_entries (self) - 1;
 }
 
 gboolean

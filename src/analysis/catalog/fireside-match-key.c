@@ -275,7 +275,8 @@ fireside_remove_closure_numbers (GString *key)
 guint64
 fireside_get_function_position (const FiresideFunction *function)
 {
-  const char *lambda = strstr (function->name, "$$Lambda");
+  const char *dollar = strchr (function->name, '$');
+  const char *lambda = dollar != NULL ? strstr (dollar, "$$Lambda") : NULL;
   FiresideSpan name = fireside_span (function->name);
   const char *column = memrchr (name.data, ':', name.length);
   const char *line = column != NULL ? memrchr (name.data, ':', (gsize) (column - name.data)) : NULL;

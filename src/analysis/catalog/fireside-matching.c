@@ -17,6 +17,8 @@
 /* Positions come from files, and must leave room for their differences. */
 #define MAX_POSITION (G_GINT64_CONSTANT (1) << 48)
 
+#define NAMES_AHEAD 8
+
 typedef struct
 {
   guint32 name;
@@ -42,19 +44,23 @@ typedef struct
 
 typedef struct
 {
-  FiresideNamesake namesake; /* its partner is an entry */
+  gint64 position;
+  guint32 variant;
+  guint32 partner; /* an entry, or FIRESIDE_NONE */
   guint32 family;
   guint32 next;
-  guint32 name;        /* the key with its closure numbers, which the family's name lacks */
   guint32 merged_into; /* another unit, or FIRESIDE_NONE */
-  gboolean may_move;
+  guint32 name : 31;   /* the key with its closure numbers, which the family's name lacks */
+  guint32 may_move : 1;
 } Unit;
 
 /* An entry as it was in the latest run that had it. */
 typedef struct
 {
-  FiresideNamesake namesake; /* its partner is a unit of the current run */
-  guint32 family;
+  gint64 position;
+  guint32 variant;
+  guint32 family : 31;
+  guint32 is_paired : 1; /* with a unit of the current run */
 } Entry;
 
 typedef struct
@@ -62,6 +68,7 @@ typedef struct
   guint32 n_entries;
   guint32 entry; /* the last entry that was made with this name */
   guint32 n_units;
+  guint32 first_family; /* plus one; only the later ones are in the index */
 } Name;
 
 typedef struct
@@ -93,6 +100,7 @@ struct _FiresideMatcher
   FiresideIndex family_index;
   GArray *members;
   GArray *entries;
+  GArray *neighbours; /* by entry, from the latest run that had it */
   GArray *name_states;
   GArray *units; /* of the current run */
   guint n_moved;
@@ -149,6 +157,14 @@ get_module (FiresideMatcher *self, const char *path)
 }
 
 static guint32
+add_family (FiresideMatcher *self, Key key)
+{
+  Family family = { key, FIRESIDE_NONE, FIRESIDE_NONE };
+
+  return g_array_append_val (self->families, family)->len - 1;
+}
+
+static guint32
 find_family (FiresideMatcher *self, const FiresideFunction *function, guint32 name)
 {
   Key key = {
@@ -161,9 +177,16 @@ find_family (FiresideMatcher *self, const FiresideFunction *function, guint32 na
     .is_kernel = function->kind == FIRESIDE_KIND_KERNEL,
   };
   FiresideProbe probe;
+  guint32 *first;
 
   if (key.name >= self->name_states->len)
     g_array_set_size (self->name_states, key.name + 1);
+
+  first = &g_array_index (self->name_states, Name, key.name).first_family;
+  if (*first == 0)
+    *first = add_family (self, key) + 1;
+  if (memcmp (&FAMILY (self, *first - 1)->key, &key, sizeof key) == 0)
+    return *first - 1;
 
   probe = fireside_index_probe (
       &self->family_index,
@@ -174,9 +197,7 @@ find_family (FiresideMatcher *self, const FiresideFunction *function, guint32 na
       return probe.id;
 
   fireside_index_insert (&self->family_index, &probe, self->families->len);
-  return g_array_append_vals (self->families, &(Family){ key, FIRESIDE_NONE, FIRESIDE_NONE }, 1)
-             ->len
-         - 1;
+  return add_family (self, key);
 }
 
 /* Returns the function's key. Sets @family_name to that key without closure numbers, and @position
@@ -201,6 +222,26 @@ find_names (FiresideMatcher *self,
   return name;
 }
 
+static gboolean
+is_same_unit (const Unit *a, const Unit *b)
+{
+  return a->family == b->family && a->name == b->name && a->position == b->position
+         && a->variant == b->variant;
+}
+
+static gboolean
+look_up_unit (FiresideMatcher *self, FiresideIndex *index, const Unit *unit, FiresideProbe *probe)
+{
+  *probe = fireside_index_probe (index,
+                                 fireside_hash_add (fireside_hash_add (unit->variant, unit->family),
+                                                    (guint64) unit->position));
+  while (fireside_index_next (index, probe))
+    if (is_same_unit (UNIT (self, probe->id), unit))
+      return TRUE;
+  return FALSE;
+}
+
+/* @index has all units but the latest of each family, which is mostly its only one. */
 static guint32
 find_unit (FiresideMatcher *self, FiresideIndex *index, const FiresideFunction *function)
 {
@@ -208,30 +249,33 @@ find_unit (FiresideMatcher *self, FiresideIndex *index, const FiresideFunction *
   guint32 family_name;
   guint32 name = find_names (self, function, &family_name, &position);
   guint32 family = find_family (self, function, family_name);
+  guint32 latest = FAMILY (self, family)->first_unit;
   Unit unit = {
-    .namesake = { (gint64) (position % MAX_POSITION), function->variant, self->units->len,
-                  .partner = FIRESIDE_NONE },
+    .position = (gint64) (position % MAX_POSITION),
+    .variant = function->variant,
+    .partner = FIRESIDE_NONE,
     .family = family,
     .name = name,
-    .next = FAMILY (self, family)->first_unit,
+    .next = latest,
     .merged_into = FIRESIDE_NONE,
 
     /* An unknown name does not say that two functions are the same. */
     .may_move = function->kind != FIRESIDE_KIND_UNKNOWN,
   };
-  FiresideProbe probe = fireside_index_probe (
-      index, fireside_hash_add (fireside_hash_add (function->variant, family), position));
+  FiresideProbe probe;
 
-  while (fireside_index_next (index, &probe))
-    if (UNIT (self, probe.id)->family == family && UNIT (self, probe.id)->name == name
-        && UNIT (self, probe.id)->namesake.position == unit.namesake.position
-        && UNIT (self, probe.id)->namesake.variant == function->variant)
-      return probe.id;
+  if (latest != FIRESIDE_NONE)
+    {
+      if (is_same_unit (UNIT (self, latest), &unit))
+        return latest;
+      if (look_up_unit (self, index, &unit, &probe))
+        return probe.id;
+      look_up_unit (self, index, UNIT (self, latest), &probe);
+      fireside_index_insert (index, &probe, latest);
+    }
 
-  fireside_index_insert (index, &probe, unit.namesake.id);
-  g_array_append_val (self->units, unit);
   NAME (self, family)->n_units++;
-  return FAMILY (self, family)->first_unit = unit.namesake.id;
+  return FAMILY (self, family)->first_unit = g_array_append_val (self->units, unit)->len - 1;
 }
 
 /* A clone may have lost its line, and then belongs to the only unit of its family that has one. */
@@ -243,12 +287,12 @@ merge_unplaced_unit (FiresideMatcher *self, Family *family)
   Unit *placed, *unplaced;
 
   if (second == NULL || second->next != FIRESIDE_NONE
-      || (first->namesake.position == 0) == (second->namesake.position == 0))
+      || (first->position == 0) == (second->position == 0))
     return;
 
-  placed = first->namesake.position != 0 ? first : second;
+  placed = first->position != 0 ? first : second;
   unplaced = placed == first ? second : first;
-  unplaced->merged_into = family->first_unit = placed->namesake.id;
+  unplaced->merged_into = family->first_unit = placed == first ? family->first_unit : first->next;
   placed->next = FIRESIDE_NONE;
   NAME (self, placed->family)->n_units--;
 }
@@ -271,6 +315,9 @@ make_units (FiresideMatcher *self, FiresideProfile *profile)
       G_GNUC_UNUSED g_autofree char *name =
           self->merges_templates ? fireside_generalize_function (&function) : NULL;
 
+      if (i + NAMES_AHEAD < n_functions)
+        fireside_string_pool_prefetch (self->names,
+                                       fireside_span (functions[i + NAMES_AHEAD].name));
       units[i] = find_unit (self, &index, &function);
     }
 
@@ -282,17 +329,27 @@ make_units (FiresideMatcher *self, FiresideProfile *profile)
   return units;
 }
 
-static void
-add_call (FiresideMatcher *self, Unit *caller, Unit *callee)
+/* Where the neighbours of a run's units are to go. */
+typedef struct
 {
-  fireside_neighbours_add (&caller->namesake.neighbours, FAMILY (self, callee->family)->key.name,
-                           FALSE);
-  fireside_neighbours_add (&callee->namesake.neighbours, FAMILY (self, caller->family)->key.name,
-                           TRUE);
+  const guint32 *units; /* by function */
+  guint32 *places;      /* by unit, its place among the neighbours; or FIRESIDE_NONE */
+  FiresideNeighbours *neighbours;
+} Survey;
+
+static void
+add_call (FiresideMatcher *self, const Survey *survey, guint32 caller, guint32 callee)
+{
+  guint32 ends[] = { survey->units[caller], survey->units[callee] };
+
+  for (guint end = 0; end < G_N_ELEMENTS (ends); end++)
+    if (survey->places[ends[end]] != FIRESIDE_NONE)
+      fireside_neighbours_add (&survey->neighbours[survey->places[ends[end]]],
+                               FAMILY (self, UNIT (self, ends[!end])->family)->key.name, end == 1);
 }
 
 static void
-find_neighbours (FiresideMatcher *self, FiresideProfile *profile, const guint32 *units)
+find_neighbours (FiresideMatcher *self, FiresideProfile *profile, const Survey *survey)
 {
   guint n_stacks;
   const FiresideStack *stacks = fireside_profile_get_stacks (profile, &n_stacks);
@@ -300,19 +357,18 @@ find_neighbours (FiresideMatcher *self, FiresideProfile *profile, const guint32 
 
   for (guint32 stack = 1; stack < n_stacks; stack++)
     if (stacks[stack].parent != FIRESIDE_ROOT)
-      add_call (self, UNIT (self, units[stacks[stacks[stack].parent].function]),
-                UNIT (self, units[stacks[stack].function]));
+      add_call (self, survey, stacks[stacks[stack].parent].function, stacks[stack].function);
 
   for (guint i = 0; i < arcs->len; i++)
-    add_call (self, UNIT (self, units[g_array_index (arcs, FiresideArc, i).caller]),
-              UNIT (self, units[g_array_index (arcs, FiresideArc, i).callee]));
+    add_call (self, survey, g_array_index (arcs, FiresideArc, i).caller,
+              g_array_index (arcs, FiresideArc, i).callee);
 }
 
 static void
 pair (FiresideMatcher *self, guint32 unit, guint32 entry)
 {
-  UNIT (self, unit)->namesake.partner = entry;
-  ENTRY (self, entry)->namesake.partner = unit;
+  UNIT (self, unit)->partner = entry;
+  ENTRY (self, entry)->is_paired = TRUE;
 }
 
 static int
@@ -348,16 +404,15 @@ pair_singles (FiresideMatcher *self, GArray *landmarks, GArray *crowded)
         {
           g_array_append_val (crowded, unit->family);
         }
-      else if (entry->namesake.partner == FIRESIDE_NONE)
+      else if (!entry->is_paired)
         {
           Landmark landmark = {
             family->key.file,
-            { entry->namesake.position, unit->namesake.position - entry->namesake.position },
+            { entry->position, unit->position - entry->position },
           };
 
           pair (self, id, member->entry);
-          if (landmark.file != FIRESIDE_NONE && entry->namesake.position != 0
-              && unit->namesake.position != 0)
+          if (landmark.file != FIRESIDE_NONE && entry->position != 0 && unit->position != 0)
             g_array_append_val (landmarks, landmark);
         }
     }
@@ -381,17 +436,33 @@ list_landmarks (GArray *all, guint32 file)
 }
 
 static void
-pair_family (FiresideMatcher *self, const Family *family, GArray *all_landmarks)
+pair_family (FiresideMatcher *self,
+             const Family *family,
+             GArray *all_landmarks,
+             const Survey *survey)
 {
   g_autoptr (GArray) landmarks = list_landmarks (all_landmarks, family->key.file);
   g_autoptr (GArray) earlier = g_array_new (FALSE, FALSE, sizeof (FiresideNamesake));
   g_autoptr (GArray) later = g_array_new (FALSE, FALSE, sizeof (FiresideNamesake));
 
   for (guint32 id = family->first_member; id != FIRESIDE_NONE; id = MEMBER (self, id)->next)
-    if (ENTRY (self, MEMBER (self, id)->entry)->namesake.partner == FIRESIDE_NONE)
-      g_array_append_val (earlier, ENTRY (self, MEMBER (self, id)->entry)->namesake);
+    {
+      guint32 entry = MEMBER (self, id)->entry;
+      FiresideNamesake namesake = { ENTRY (self, entry)->position, ENTRY (self, entry)->variant,
+                                    entry,
+                                    g_array_index (self->neighbours, FiresideNeighbours, entry),
+                                    FIRESIDE_NONE };
+
+      if (!ENTRY (self, entry)->is_paired)
+        g_array_append_val (earlier, namesake);
+    }
   for (guint32 id = family->first_unit; id != FIRESIDE_NONE; id = UNIT (self, id)->next)
-    g_array_append_val (later, UNIT (self, id)->namesake);
+    {
+      FiresideNamesake namesake = { UNIT (self, id)->position, UNIT (self, id)->variant, id,
+                                    survey->neighbours[survey->places[id]], FIRESIDE_NONE };
+
+      g_array_append_val (later, namesake);
+    }
 
   fireside_pair_namesakes (earlier, later, (FiresideLandmark *) (gpointer) landmarks->data,
                            landmarks->len);
@@ -400,23 +471,38 @@ pair_family (FiresideMatcher *self, const Family *family, GArray *all_landmarks)
     {
       const FiresideNamesake *namesake = &g_array_index (earlier, FiresideNamesake, i);
 
-      ENTRY (self, namesake->id)->namesake.position = namesake->position;
+      ENTRY (self, namesake->id)->position = namesake->position;
       if (namesake->partner != FIRESIDE_NONE)
         pair (self, namesake->partner, namesake->id);
     }
 }
 
 static void
-pair_within_families (FiresideMatcher *self)
+pair_within_families (FiresideMatcher *self, FiresideProfile *profile, const guint32 *units)
 {
   g_autoptr (GArray) landmarks = g_array_new (FALSE, FALSE, sizeof (Landmark));
   g_autoptr (GArray) crowded = g_array_new (FALSE, FALSE, sizeof (guint32));
+  Survey survey = { units };
+  guint32 n_namesakes = 0;
 
   pair_singles (self, landmarks, crowded);
-  if (crowded->len > 0)
-    g_array_sort (landmarks, compare_landmarks);
+  if (crowded->len == 0)
+    return;
+
+  survey.places =
+      memset (g_new (guint32, self->units->len), 0xff, self->units->len * sizeof (guint32));
   for (guint i = 0; i < crowded->len; i++)
-    pair_family (self, FAMILY (self, g_array_index (crowded, guint32, i)), landmarks);
+    for (guint32 id = FAMILY (self, g_array_index (crowded, guint32, i))->first_unit;
+         id != FIRESIDE_NONE; id = UNIT (self, id)->next)
+      survey.places[id] = n_namesakes++;
+  survey.neighbours = g_new0 (FiresideNeighbours, n_namesakes);
+  find_neighbours (self, profile, &survey);
+
+  g_array_sort (landmarks, compare_landmarks);
+  for (guint i = 0; i < crowded->len; i++)
+    pair_family (self, FAMILY (self, g_array_index (crowded, guint32, i)), landmarks, &survey);
+  g_free (survey.places);
+  g_free (survey.neighbours);
 }
 
 /* Returns the entry in another module or file that matches @unit, which has no partner; or
@@ -445,8 +531,7 @@ static void
 settle_unit (FiresideMatcher *self, Unit *unit)
 {
   Family *family = FAMILY (self, unit->family);
-  guint32 id = unit->namesake.partner;
-  Entry *entry;
+  guint32 id = unit->partner;
 
   if (id == FIRESIDE_NONE)
     {
@@ -461,10 +546,23 @@ settle_unit (FiresideMatcher *self, Unit *unit)
       family->first_member = self->members->len - 1;
     }
 
-  entry = ENTRY (self, id);
-  *entry = (Entry){ unit->namesake, unit->family };
-  entry->namesake.id = unit->namesake.partner = id;
-  entry->namesake.partner = FIRESIDE_NONE;
+  *ENTRY (self, id) = (Entry){ unit->position, unit->variant, unit->family };
+  unit->partner = id;
+}
+
+/* Any function of the latest run may get namesakes in a later one, so its neighbours are kept. */
+static void
+remember_neighbours (FiresideMatcher *self, FiresideProfile *profile, const guint32 *units)
+{
+  g_autofree guint32 *entries = g_new (guint32, self->units->len);
+  FiresideNeighbours *neighbours =
+      (FiresideNeighbours *) (gpointer) g_array_set_size (self->neighbours, self->entries->len)
+          ->data;
+
+  for (guint32 id = 0; id < self->units->len; id++)
+    if ((entries[id] = UNIT (self, id)->partner) != FIRESIDE_NONE)
+      neighbours[entries[id]] = (FiresideNeighbours){ 0 };
+  find_neighbours (self, profile, &(Survey){ units, entries, neighbours });
 }
 
 void
@@ -515,8 +613,7 @@ match_run (FiresideMatcher *self, FiresideProfile *profile)
   g_hash_table_remove_all (self->module_keys);
 
   units = make_units (self, profile);
-  find_neighbours (self, profile, units);
-  pair_within_families (self);
+  pair_within_families (self, profile, units);
   for (guint32 id = 0; id < self->units->len; id++)
     if (UNIT (self, id)->merged_into == FIRESIDE_NONE)
       settle_unit (self, UNIT (self, id));
@@ -529,9 +626,10 @@ fireside_matcher_add_run (FiresideMatcher *self, FiresideProfile *run)
   guint32 *ids = match_run (self, run);
   guint n_functions;
 
+  remember_neighbours (self, run, ids);
   fireside_profile_get_functions (run, &n_functions);
   for (guint i = 0; i < n_functions; i++)
-    ids[i] = UNIT (self, ids[i])->namesake.partner;
+    ids[i] = UNIT (self, ids[i])->partner;
   return ids;
 }
 
@@ -551,6 +649,7 @@ matcher_new (Traits traits, FiresideStringPool *names)
     .families = g_array_new (FALSE, FALSE, sizeof (Family)),
     .members = g_array_new (FALSE, FALSE, sizeof (Member)),
     .entries = g_array_new (FALSE, FALSE, sizeof (Entry)),
+    .neighbours = g_array_new (FALSE, FALSE, sizeof (FiresideNeighbours)),
     .name_states = g_array_new (FALSE, TRUE, sizeof (Name)),
     .units = g_array_new (FALSE, FALSE, sizeof (Unit)),
   };
@@ -576,41 +675,71 @@ fireside_matcher_free (FiresideMatcher *self)
   g_array_unref (self->families);
   g_array_unref (self->members);
   g_array_unref (self->entries);
+  g_array_unref (self->neighbours);
   g_array_unref (self->name_states);
   g_array_unref (self->units);
   g_free (self);
 }
 
+/* @names has the key of each of the run's functions. */
+static void
+describe_entries (FiresideMatching *matching,
+                  FiresideProfile *profile,
+                  const guint32 *entries,
+                  const guint32 *names)
+{
+  guint n_functions;
+  const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
+
+  for (guint i = 0; i < n_functions; i++)
+    {
+      FiresideFunction function = functions[i];
+      G_GNUC_UNUSED g_autofree char *template =
+          matching->merges_templates ? fireside_generalize_function (&function) : NULL;
+
+      take_description (matching, entries[i],
+                        fireside_string_pool_get (matching->names, names[i]).data, &function);
+    }
+}
+
 void
 fireside_match_functions (GPtrArray *profiles, FiresideMatching *matching)
 {
+  g_autoptr (GPtrArray) names_of_runs = g_ptr_array_new_with_free_func (g_free);
   FiresideMatcher *self =
       matcher_new (find_common_traits ((FiresideProfile *const *) profiles->pdata, profiles->len),
                    matching->names);
+  guint n_entries;
 
   self->merges_templates = matching->merges_templates;
   for (guint run = 0; run < profiles->len; run++)
     {
-      guint n_functions;
-      const FiresideFunction *functions =
-          fireside_profile_get_functions (profiles->pdata[run], &n_functions);
       guint32 *ids = match_run (self, profiles->pdata[run]);
+      guint n_functions;
+      guint32 *names;
 
-      g_array_set_size (matching->entries, self->entries->len);
+      if (run + 1 < profiles->len)
+        remember_neighbours (self, profiles->pdata[run], ids);
+
+      fireside_profile_get_functions (profiles->pdata[run], &n_functions);
+      names = g_new (guint32, n_functions);
       for (guint i = 0; i < n_functions; i++)
         {
-          const char *name = fireside_string_pool_get (self->names, UNIT (self, ids[i])->name).data;
-          FiresideFunction function = functions[i];
-          G_GNUC_UNUSED g_autofree char *template =
-              self->merges_templates ? fireside_generalize_function (&function) : NULL;
-
-          ids[i] = UNIT (self, ids[i])->namesake.partner;
-          take_description (matching, ids[i], name, &function);
+          names[i] = UNIT (self, ids[i])->name;
+          ids[i] = UNIT (self, ids[i])->partner;
         }
+      g_ptr_array_add (names_of_runs, names);
       g_ptr_array_add (matching->entries_of_runs, ids);
     }
 
+  /* The matcher goes before the entries come, since each is about as large as a run. */
+  n_entries = self->entries->len;
   matching->n_moved = self->n_moved;
   matching->names = g_steal_pointer (&self->names);
   fireside_matcher_free (self);
+
+  g_array_set_size (matching->entries, n_entries);
+  for (guint run = 0; run < profiles->len; run++)
+    describe_entries (matching, profiles->pdata[run], matching->entries_of_runs->pdata[run],
+                      names_of_runs->pdata[run]);
 }

@@ -3,7 +3,7 @@
 /* One walk over the call tree notes, for each node, which candidates its self cost belongs to and
  * which ones all of its subtree does. A recursive function or call counts at its outermost node
  * only. After that, adding up the candidates is one pass over an array, however often cost is taken
- * out. */
+ * out. Frames that are no suspects count alike under one suspect, so they share a node. */
 
 #include "analysis/compare/fireside-candidates.h"
 
@@ -28,6 +28,7 @@ typedef struct
   guint32 owns[2]; /* the own costs of the nearest user function, and of a package's below it */
   guint32 total;
   guint32 call;
+  guint32 rest; /* the node of its callees that are no suspects, which may be itself */
 } Node;
 
 static const FiresideSuspect *
@@ -115,12 +116,35 @@ find_suspects (FiresideCandidates *self,
     }
 }
 
-/* Stores a node's self cost, and returns FALSE if that cost is negative. */
-static gboolean
-set_self_cost (FiresideCandidates *self, guint32 node, guint run, FiresideCost cost)
+static Node *
+get_node (const FiresideCandidates *self, guint32 node)
 {
-  self->self_costs[(gsize) node * self->n_runs + run] =
-      cost != FIRESIDE_UNKNOWN ? (double) cost : 0;
+  return &g_array_index (self->nodes, Node, node);
+}
+
+static double *
+get_self_costs (const FiresideCandidates *self, guint32 node)
+{
+  return (double *) (gpointer) self->self_costs->data + (gsize) node * self->n_runs;
+}
+
+/* Adds a node that counts towards the same own costs as @parent, and as yet nothing else. */
+static guint32
+add_node (FiresideCandidates *self, guint32 parent)
+{
+  const guint32 *owns = get_node (self, parent)->owns;
+  Node node = { parent,        FIRESIDE_NONE, { owns[0], owns[1] },
+                FIRESIDE_NONE, FIRESIDE_NONE, FIRESIDE_NONE };
+
+  g_array_set_size (self->self_costs, self->self_costs->len + 1);
+  return g_array_append_val (self->nodes, node)->len - 1;
+}
+
+/* Adds to a node's self cost, and returns FALSE if @cost is negative. */
+static gboolean
+add_self_cost (FiresideCandidates *self, guint32 node, guint run, FiresideCost cost)
+{
+  get_self_costs (self, node)[run] += cost != FIRESIDE_UNKNOWN ? (double) cost : 0;
   return cost >= 0 || cost == FIRESIDE_UNKNOWN;
 }
 
@@ -130,19 +154,15 @@ add_rows (FiresideCandidates *self, FiresideFunctionTable *table)
   guint n_entries = fireside_catalog_get_n_entries (fireside_function_table_get_catalog (table));
   gboolean is_sound = TRUE;
 
-  self->self_costs = g_new0 (double, ((gsize) n_entries + 1) * self->n_runs);
   for (guint32 entry = 0; entry < n_entries; entry++)
     {
-      Node node = { FIRESIDE_ROOT,
-                    fireside_candidates_find (self, FIRESIDE_CAUSE_SELF, entry),
-                    { FIRESIDE_NONE, FIRESIDE_NONE },
-                    FIRESIDE_NONE,
-                    FIRESIDE_NONE };
+      guint32 candidate = fireside_candidates_find (self, FIRESIDE_CAUSE_SELF, entry);
+      guint32 node = candidate != FIRESIDE_NONE ? add_node (self, FIRESIDE_ROOT) : FIRESIDE_ROOT;
 
+      get_node (self, node)->self = candidate;
       for (guint run = 0; run < self->n_runs; run++)
-        is_sound &= set_self_cost (self, self->nodes->len, run,
-                                   fireside_function_table_get (table, entry, run)->self);
-      g_array_append_val (self->nodes, node);
+        is_sound &=
+            add_self_cost (self, node, run, fireside_function_table_get (table, entry, run)->self);
     }
   return is_sound;
 }
@@ -193,54 +213,71 @@ close_candidate (Walker *walker, guint32 candidate)
     g_array_index (walker->is_open, guint8, candidate) = FALSE;
 }
 
-static void
-enter_node (FiresideCandidates *self, Walker *walker, const FiresideCallTree *tree, guint32 id)
+static guint32
+get_rest (FiresideCandidates *self, guint32 parent)
 {
-  guint32 entry = tree->nodes[id].entry, parent = tree->nodes[id].parent;
-  const FiresideSuspect *suspect = fireside_candidates_get_suspect (self, entry);
-  Node *node = &g_array_index (self->nodes, Node, id);
+  if (get_node (self, parent)->rest == FIRESIDE_NONE)
+    {
+      guint32 rest = add_node (self, parent);
 
-  *node = g_array_index (self->nodes, Node, parent);
-  node->parent = parent;
+      get_node (self, parent)->rest = get_node (self, rest)->rest = rest;
+    }
+  return get_node (self, parent)->rest;
+}
+
+/* Returns the node for a call of @entry by @caller, whose node is @parent. */
+static guint32
+enter_node (FiresideCandidates *self, Walker *walker, guint32 parent, guint32 caller, guint32 entry)
+{
+  const FiresideSuspect *suspect = fireside_candidates_get_suspect (self, entry);
+  guint32 id;
+  Node *node;
+
+  if (suspect == NULL)
+    return get_rest (self, parent);
+
+  id = add_node (self, parent);
+  node = get_node (self, id);
   node->self = fireside_candidates_find (self, FIRESIDE_CAUSE_SELF, entry);
   node->total =
       open_candidate (walker, fireside_candidates_find (self, FIRESIDE_CAUSE_TOTAL, entry));
-  node->call = open_candidate (walker, find_call (self, walker, tree->nodes[parent].entry, entry));
+  node->call = open_candidate (walker, find_call (self, walker, caller, entry));
 
-  if (suspect != NULL && suspect->owner != FIRESIDE_OWNER_SYSTEM && !suspect->is_closure)
+  if (suspect->owner != FIRESIDE_OWNER_SYSTEM && !suspect->is_closure)
     {
       node->owns[FIRESIDE_OWNER_PACKAGE] = FIRESIDE_NONE;
       node->owns[suspect->owner] = fireside_candidates_find (self, FIRESIDE_CAUSE_OWN, entry);
     }
+  return id;
 }
 
+/* Fills in @nodes, which has the node of each of the tree's. */
 static gboolean
-add_tree (FiresideCandidates *self, const FiresideCallTree *tree)
+add_tree (FiresideCandidates *self, const FiresideCallTree *tree, guint32 *nodes)
 {
   g_autoptr (GArray) is_open = g_array_new (FALSE, TRUE, sizeof (guint8));
   Walker walker = { .is_open = g_array_set_size (is_open, self->candidates->len) };
   FiresideWalk walk = { tree };
   gboolean is_sound = TRUE;
 
-  g_array_set_size (self->nodes, tree->n_nodes);
   while (fireside_walk_next (&walk))
     {
-      const Node *node = &g_array_index (self->nodes, Node, walk.node);
+      const FiresideNode *frame = &tree->nodes[walk.node];
 
       if (!walk.leaving)
         {
-          enter_node (self, &walker, tree, walk.node);
+          nodes[walk.node] = enter_node (self, &walker, nodes[frame->parent],
+                                         tree->nodes[frame->parent].entry, frame->entry);
           continue;
         }
-      close_candidate (&walker, node->total);
-      close_candidate (&walker, node->call);
+      close_candidate (&walker, get_node (self, nodes[walk.node])->total);
+      close_candidate (&walker, get_node (self, nodes[walk.node])->call);
     }
   fireside_id_map_clear (&walker.calls);
 
-  self->self_costs = g_new (double, (gsize) tree->n_nodes * self->n_runs);
-  for (guint32 node = 0; node < tree->n_nodes; node++)
+  for (guint32 id = 0; id < tree->n_nodes; id++)
     for (guint run = 0; run < self->n_runs; run++)
-      is_sound &= set_self_cost (self, node, run, fireside_call_tree_get_self (tree, node, run));
+      is_sound &= add_self_cost (self, nodes[id], run, fireside_call_tree_get_self (tree, id, run));
   return is_sound;
 }
 
@@ -248,7 +285,7 @@ add_tree (FiresideCandidates *self, const FiresideCallTree *tree)
  * whose behalf they run. This is Boyer and Moore's majority vote, weighted by cost. The winner's
  * final lead is at least its cost minus that of all other clients. */
 static void
-find_clients (FiresideCandidates *self, const FiresideCallTree *tree)
+find_clients (FiresideCandidates *self, const FiresideCallTree *tree, const guint32 *nodes)
 {
   typedef struct
   {
@@ -260,7 +297,7 @@ find_clients (FiresideCandidates *self, const FiresideCallTree *tree)
 
   for (guint32 id = 1; id < tree->n_nodes; id++)
     {
-      const Node *node = &g_array_index (self->nodes, Node, id);
+      const Node *node = get_node (self, nodes[id]);
       guint32 client = node->owns[node->owns[FIRESIDE_OWNER_PACKAGE] != FIRESIDE_NONE];
       double cost = fireside_call_tree_get_width (tree, id, FIRESIDE_SIZE_BY_ALL);
       Vote *vote = node->total != FIRESIDE_NONE ? &votes[node->total / KINDS_PER_SUSPECT] : NULL;
@@ -295,14 +332,14 @@ add_up (FiresideCandidates *self)
 {
   gsize n_runs = self->n_runs;
   g_autofree double *totals =
-      g_memdup2 (self->self_costs, self->nodes->len * n_runs * sizeof (double));
+      g_memdup2 (self->self_costs->data, self->nodes->len * n_runs * sizeof (double));
 
   g_free (self->costs);
   self->costs = g_new0 (double, self->candidates->len *n_runs);
   for (guint32 id = self->nodes->len; id-- > 1;)
     {
-      const Node *node = &g_array_index (self->nodes, Node, id);
-      const double *own = self->self_costs + id * n_runs, *total = totals + id * n_runs;
+      const Node *node = get_node (self, id);
+      const double *own = get_self_costs (self, id), *total = totals + id * n_runs;
 
       add_costs (totals, node->parent, total, n_runs);
       add_costs (self->costs, node->total, total, n_runs);
@@ -321,23 +358,24 @@ fireside_candidates_new (FiresideFunctionTable *table,
                          guint n_runs,
                          double min_share)
 {
-  static const Node root = {
-    FIRESIDE_ROOT, FIRESIDE_NONE, { FIRESIDE_NONE, FIRESIDE_NONE }, FIRESIDE_NONE, FIRESIDE_NONE
-  };
+  static const Node root = { FIRESIDE_ROOT, FIRESIDE_NONE, { FIRESIDE_NONE, FIRESIDE_NONE },
+                             FIRESIDE_NONE, FIRESIDE_NONE, FIRESIDE_ROOT };
   g_autoptr (FiresideCandidates) self = g_new0 (FiresideCandidates, 1);
+  g_autofree guint32 *nodes = tree != NULL ? g_new0 (guint32, tree->n_nodes) : NULL;
 
   self->n_runs = n_runs;
   self->wholes = g_new (double, n_runs);
   self->candidates = g_array_new (FALSE, FALSE, sizeof (FiresideCandidate));
   self->suspects = g_array_new (FALSE, FALSE, sizeof (FiresideSuspect));
   self->nodes = g_array_append_vals (g_array_new (FALSE, FALSE, sizeof (Node)), &root, 1);
+  self->self_costs = g_array_set_size (g_array_new (FALSE, TRUE, n_runs * sizeof (double)), 1);
 
   find_suspects (self, table, runs, min_share);
-  if (!(tree != NULL ? add_tree (self, tree) : add_rows (self, table)))
+  if (!(tree != NULL ? add_tree (self, tree, nodes) : add_rows (self, table)))
     return NULL;
 
   if (tree != NULL)
-    find_clients (self, tree);
+    find_clients (self, tree, nodes);
   add_up (self);
   return g_steal_pointer (&self);
 }
@@ -349,7 +387,7 @@ fireside_candidates_free (FiresideCandidates *self)
   g_array_unref (self->suspects);
   g_array_unref (self->nodes);
   g_free (self->suspect_of_entry);
-  g_free (self->self_costs);
+  g_array_unref (self->self_costs);
   g_free (self->costs);
   g_free (self->wholes);
   g_free (self);
@@ -397,12 +435,12 @@ fireside_candidates_take_out (FiresideCandidates *self, guint32 candidate)
 
   for (guint32 id = 1; id < self->nodes->len; id++)
     {
-      const Node *node = &g_array_index (self->nodes, Node, id);
+      const Node *node = get_node (self, id);
 
       is_under[id] = is_under[node->parent] || node->total == candidate || node->call == candidate;
       if (is_under[id] || node->self == candidate || node->owns[0] == candidate
           || node->owns[1] == candidate)
-        memset (self->self_costs + (gsize) id * self->n_runs, 0, self->n_runs * sizeof (double));
+        memset (get_self_costs (self, id), 0, self->n_runs * sizeof (double));
     }
   add_up (self);
 }

@@ -39,7 +39,7 @@ typedef struct
   /*< private >*/
   guint32 *suspect_of_entry;
   GArray *nodes;
-  double *self_costs;
+  GArray *self_costs; /* n_runs for each node */
 } FiresideCandidates;
 
 /* Makes the candidates from @tree, which is top-down. Without a tree, only the self costs of @table

@@ -40,9 +40,9 @@ typedef struct
 
   /* The difference, or as much of it as is certain if one side is unknown or a range. */
   double certain;
-  gboolean is_real;        /* more than noise, however small */
-  FiresideVerdict verdict; /* SAME unless the change is real, and large enough to matter */
-  FiresidePresence presence;
+  guint is_real : 1;           /* more than noise, however small */
+  FiresideVerdict verdict : 8; /* SAME unless the change is real, and large enough to matter */
+  FiresidePresence presence : 8;
 } FiresideChange;
 
 typedef enum

@@ -9,8 +9,12 @@ typedef struct
   guint32 entry;
   guint8 is_unknown;
   guint8 rank;
-  const char *text;
-  double number;
+  guint8 has_text;
+  union
+  {
+    const char *text;
+    double number;
+  };
   double tie_breaker;
 } Item;
 
@@ -104,6 +108,7 @@ get_item (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
   const FiresideComparison *comparison = fireside_function_table_get_comparison (table);
   FiresideChange change = comparison != NULL ? comparison->changes[entry] : (FiresideChange){ 0 };
   FiresideCell cell = { NAN, NULL };
+  Item item;
 
   switch (sort.key)
     {
@@ -141,18 +146,21 @@ get_item (FiresideFunctionTable *table, guint32 entry, FiresideSort sort)
       break;
     }
 
-  return (Item){
+  item = (Item){
     .entry = entry,
     .is_unknown = cell.text == NULL && isnan (cell.number),
     .rank = sort.key == FIRESIDE_SORT_IMPORTANCE && comparison != NULL
                 ? get_rank (comparison, entry)
                 : 0,
-    .text = cell.text,
+    .has_text = cell.text != NULL,
     .number = cell.number,
     .tie_breaker = (double) (sort.key == FIRESIDE_SORT_SELF || figures->self == FIRESIDE_UNKNOWN
                                  ? figures->total_max
                                  : figures->self),
   };
+  if (item.has_text)
+    item.text = cell.text;
+  return item;
 }
 
 static int
@@ -168,7 +176,9 @@ compare_items (gconstpointer a, gconstpointer b, gpointer data)
 
   if (left->rank != right->rank)
     order = left->rank - right->rank;
-  else if (left->text != NULL && right->text != NULL)
+  else if (left->has_text != right->has_text)
+    order = left->has_text - right->has_text;
+  else if (left->has_text)
     order = g_ascii_strcasecmp (left->text, right->text);
   else
     order = (left->number > right->number) - (left->number < right->number);
@@ -178,28 +188,52 @@ compare_items (gconstpointer a, gconstpointer b, gpointer data)
   return (left->tie_breaker < right->tie_breaker) - (left->tie_breaker > right->tie_breaker);
 }
 
-GArray *
-fireside_list_functions (FiresideFunctionTable *table, FiresideSort sort, const guint8 *matches)
+/* With a @limit, the items are cut back to that many whenever they have doubled, and the last one
+ * kept then turns away all that would come after it. */
+static GArray *
+list_functions (FiresideFunctionTable *table, FiresideSort sort, const guint8 *matches, guint limit)
 {
   guint32 unlisted = fireside_catalog_get_unlisted (fireside_function_table_get_catalog (table));
   g_autoptr (GArray) items = g_array_new (FALSE, FALSE, sizeof (Item));
   GArray *entries = g_array_new (FALSE, FALSE, sizeof (guint32));
+  gboolean is_cut = FALSE;
 
   for (guint32 entry = 0; entry < unlisted; entry++)
     if ((matches == NULL || matches[entry]) && fireside_function_table_has (table, entry))
       {
         Item item = get_item (table, entry, sort);
 
+        if (is_cut && compare_items (&item, &g_array_index (items, Item, limit - 1), &sort) >= 0)
+          continue;
+
         g_array_append_val (items, item);
+        if (limit > 0 && items->len / 2 == limit)
+          {
+            g_array_sort_with_data (items, compare_items, &sort);
+            g_array_set_size (items, limit);
+            is_cut = TRUE;
+          }
       }
 
   g_array_sort_with_data (items, compare_items, &sort);
-  for (guint i = 0; i < items->len; i++)
+  for (guint i = 0; i < items->len && (limit == 0 || i < limit); i++)
     g_array_append_val (entries, g_array_index (items, Item, i).entry);
 
   if (matches == NULL && fireside_function_table_has (table, unlisted))
     g_array_append_val (entries, unlisted);
   return entries;
+}
+
+GArray *
+fireside_list_functions (FiresideFunctionTable *table, FiresideSort sort, const guint8 *matches)
+{
+  return list_functions (table, sort, matches, 0);
+}
+
+GArray *
+fireside_list_first_functions (FiresideFunctionTable *table, FiresideSort sort, guint limit)
+{
+  return list_functions (table, sort, NULL, limit);
 }
 
 GArray *
@@ -225,16 +259,4 @@ fireside_keep_real_changes (GArray *entries, FiresideFunctionTable *table)
     if (fireside_comparison_get_verdict (comparison, ids[i]) != FIRESIDE_SAME)
       ids[n_kept++] = ids[i];
   g_array_set_size (entries, n_kept);
-}
-
-void
-fireside_limit_functions (GArray *entries, FiresideFunctionTable *table, guint limit)
-{
-  guint32 unlisted = fireside_catalog_get_unlisted (fireside_function_table_get_catalog (table));
-  guint n_functions =
-      entries->len
-      - (entries->len > 0 && g_array_index (entries, guint32, entries->len - 1) == unlisted);
-
-  if (limit > 0 && n_functions > limit)
-    g_array_remove_range (entries, limit, n_functions - limit);
 }

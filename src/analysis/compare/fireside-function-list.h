@@ -43,6 +43,12 @@ GArray *fireside_list_functions (FiresideFunctionTable *table,
                                  FiresideSort sort,
                                  const guint8 *matches);
 
+/* Returns the first @limit of all entries, and then the unlisted cost, without sorting the rest. 0
+ * is no limit. */
+GArray *fireside_list_first_functions (FiresideFunctionTable *table,
+                                       FiresideSort sort,
+                                       guint limit);
+
 /* Returns a copy of @entries, with only those flagged in @matches if that is given. */
 GArray *fireside_filter_functions (const GArray *entries, const guint8 *matches);
 
@@ -62,6 +68,3 @@ FiresideChange fireside_judge_total (FiresideFunctionTable *table, guint32 entry
 double fireside_get_spread_figure (FiresideFunctionTable *table,
                                    guint32 entry,
                                    FiresideSortKey key);
-
-/* Cuts @entries to @limit functions, and keeps the row of the unlisted cost. 0 is no limit. */
-void fireside_limit_functions (GArray *entries, FiresideFunctionTable *table, guint limit);

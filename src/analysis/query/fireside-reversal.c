@@ -27,13 +27,6 @@ typedef struct
   double cost;
 } Share;
 
-typedef struct
-{
-  Share as_root;
-  Share as_leaf;
-  gboolean is_called;
-} Role;
-
 static void
 add_sample (Share *share, gboolean is_new_tower, double cost)
 {
@@ -70,61 +63,91 @@ is_entry_point (const char *name)
   return g_strv_contains (names, name);
 }
 
-/* Returns the role of each function, and adds all samples to @whole. */
-static Role *
-find_roles (FiresideProfile *profile, const FiresideMetric *metric, guint n_functions, Share *whole)
+/* Returns the share of each function, where a stack counts for the one that @functions has for it,
+ * and sets @whole to that of all samples. */
+static Share *
+share_out (FiresideProfile *profile,
+           const FiresideMetric *metric,
+           const guint32 *functions,
+           Share *whole)
 {
-  guint n_stacks;
-  const FiresideStack *stacks = fireside_profile_get_stacks (profile, &n_stacks);
-  g_autofree guint32 *roots = g_new0 (guint32, n_stacks);
-  g_autofree guint8 *is_tower = g_new0 (guint8, n_stacks);
-  Role *roles = g_new0 (Role, n_functions);
+  guint n_stacks, n_functions;
+  g_autofree guint8 *is_tower = NULL;
+  Share *shares;
 
-  for (guint32 i = 1; i < n_stacks; i++)
-    {
-      gboolean is_root = stacks[i].parent == FIRESIDE_ROOT;
-
-      roots[i] = is_root ? stacks[i].function : roots[stacks[i].parent];
-      roles[stacks[i].function].is_called |= roots[i] != stacks[i].function;
-    }
+  fireside_profile_get_stacks (profile, &n_stacks);
+  fireside_profile_get_functions (profile, &n_functions);
+  is_tower = g_new0 (guint8, n_stacks);
+  shares = g_new0 (Share, n_functions);
+  *whole = (Share){ 0, 0 };
 
   for (guint i = 0; i < metric->samples->len; i++)
     {
       guint32 stack = g_array_index (metric->samples, FiresideSample, i).stack;
       double cost = fabs ((double) fireside_metric_get_weight (metric, i));
 
-      if (cost == 0)
+      if (cost == 0 || stack == FIRESIDE_ROOT)
         continue;
-      add_sample (&roles[roots[stack]].as_root, !is_tower[stack], cost);
-      add_sample (&roles[stacks[stack].function].as_leaf, !is_tower[stack], cost);
+      add_sample (&shares[functions[stack]], !is_tower[stack], cost);
       add_sample (whole, !is_tower[stack], cost);
       is_tower[stack] = TRUE;
     }
-  return roles;
+  return shares;
+}
+
+/* Returns the name of the function that tops nearly every tower, or NULL. */
+static const char *
+find_top (FiresideProfile *profile, const FiresideMetric *metric)
+{
+  guint n_stacks, n_functions;
+  const FiresideStack *stacks = fireside_profile_get_stacks (profile, &n_stacks);
+  const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
+  g_autofree guint32 *leaves = g_new (guint32, n_stacks);
+  g_autofree Share *shares = NULL;
+  Share whole;
+
+  for (guint32 i = 0; i < n_stacks; i++)
+    leaves[i] = stacks[i].function;
+
+  shares = share_out (profile, metric, leaves, &whole);
+  for (guint32 i = 0; i < n_functions; i++)
+    if (is_nearly_all (shares[i], whole) && functions[i].kind != FIRESIDE_KIND_UNKNOWN)
+      return functions[i].name;
+  return NULL;
 }
 
 gboolean
 fireside_looks_reversed (FiresideProfile *profile, const FiresideMetric *metric)
 {
-  guint n_functions, n_roots = 0, n_called_roots = 0;
-  const FiresideFunction *functions = fireside_profile_get_functions (profile, &n_functions);
-  Share whole = { 0, 0 };
-  g_autofree Role *roles = NULL;
-  const char *top = NULL;
+  guint n_stacks, n_functions, n_roots = 0, n_called_roots = 0;
+  const FiresideStack *stacks = fireside_profile_get_stacks (profile, &n_stacks);
+  g_autofree guint32 *roots = NULL;
+  g_autofree guint8 *is_called = NULL;
+  g_autofree Share *shares = NULL;
+  const char *top;
+  Share whole;
 
   if (!g_strv_contains (reversible_formats, fireside_profile_get_format (profile)))
     return FALSE;
 
-  roles = find_roles (profile, metric, n_functions, &whole);
-  for (guint32 i = 0; i < n_functions; i++)
+  fireside_profile_get_functions (profile, &n_functions);
+  roots = g_new0 (guint32, n_stacks);
+  is_called = g_new0 (guint8, n_functions);
+  for (guint32 i = 1; i < n_stacks; i++)
     {
-      if (is_nearly_all (roles[i].as_root, whole))
-        return FALSE;
-      if (is_nearly_all (roles[i].as_leaf, whole) && functions[i].kind != FIRESIDE_KIND_UNKNOWN)
-        top = functions[i].name;
-      n_roots += roles[i].as_root.n_towers > 0;
-      n_called_roots += roles[i].as_root.n_towers > 0 && roles[i].is_called;
+      roots[i] = stacks[i].parent == FIRESIDE_ROOT ? stacks[i].function : roots[stacks[i].parent];
+      is_called[stacks[i].function] |= roots[i] != stacks[i].function;
     }
 
+  shares = share_out (profile, metric, roots, &whole);
+  for (guint32 i = 0; i < n_functions; i++)
+    {
+      if (is_nearly_all (shares[i], whole))
+        return FALSE;
+      n_roots += shares[i].n_towers > 0;
+      n_called_roots += shares[i].n_towers > 0 && is_called[i];
+    }
+
+  top = find_top (profile, metric);
   return top != NULL && (is_entry_point (top) || n_called_roots >= MAX (2, SOME_ROOTS * n_roots));
 }

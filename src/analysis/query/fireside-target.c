@@ -21,7 +21,7 @@ fireside_target_for_entry (FiresideCatalog *catalog, guint32 entry)
 
   /* A line moves with every edit, so it is used only where nothing else tells functions apart. */
   for (guint32 other = 0; entry < n_functions && other < n_functions && self.variant == 0; other++)
-    if (other != entry && fireside_catalog_get (catalog, other)->name == function->name
+    if (other != entry && g_str_equal (fireside_catalog_get (catalog, other)->name, function->name)
         && fireside_target_matches (&self, fireside_catalog_get (catalog, other)))
       {
         self.line = function->line;

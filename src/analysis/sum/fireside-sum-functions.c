@@ -66,6 +66,19 @@ fireside_sum_functions_free (FiresideSumFunctions *self)
   g_free (self);
 }
 
+static guint64
+digest_function (const FiresideFunction *function)
+{
+  const char *texts[] = { function->name, function->module, function->file, function->signature };
+  guint64 digest = fireside_hash_add (fireside_hash_add (1, function->kind),
+                                      fireside_id_pair (function->line, function->variant));
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    digest = fireside_hash_add (digest,
+                                texts[i] != NULL ? XXH3_64bits (texts[i], strlen (texts[i])) : 0);
+  return digest;
+}
+
 /* Within one build, only folders and addresses may differ. The names of interpreted code say
  * little, so its line counts too. */
 static guint32
@@ -80,11 +93,9 @@ classify_in_build (FiresideSumFunctions *self,
 
   fireside_get_function_key (function, key);
   fireside_get_module_key (function->module, module);
-  g_string_append_printf (key, "\n%s\n%s\n%s\n%u %u %u", module->str,
-                          function->file != NULL ? fireside_path_get_name (function->file) : "",
-                          function->signature != NULL ? function->signature : "", function->kind,
-                          is_placed ? function->line : 0, function->variant);
-  digest = XXH3_64bits (key->str, key->len);
+  digest = digest_function (&(FiresideFunction){
+      key->str, module->str, function->file != NULL ? fireside_path_get_name (function->file) : "",
+      function->signature, is_placed ? function->line : 0, function->variant, function->kind });
   if (fireside_id_map_get (&self->keys, digest) == FIRESIDE_NONE)
     fireside_id_map_set (&self->keys, digest, self->n_keys++);
   return fireside_id_map_get (&self->keys, digest);
@@ -173,19 +184,6 @@ place_by_class (FiresideSumFunctions *self,
         ids[i] = add_target (self, &functions[i], classes[i]);
       fireside_id_map_set (&self->by_spelling, spellings[i], ids[i]);
     }
-}
-
-static guint64
-digest_function (const FiresideFunction *function)
-{
-  const char *texts[] = { function->name, function->module, function->file, function->signature };
-  guint64 digest = fireside_hash_add (fireside_hash_add (1, function->kind),
-                                      fireside_id_pair (function->line, function->variant));
-
-  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
-    digest = fireside_hash_add (digest,
-                                texts[i] != NULL ? XXH3_64bits (texts[i], strlen (texts[i])) : 0);
-  return digest;
 }
 
 guint32 *

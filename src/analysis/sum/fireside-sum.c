@@ -25,15 +25,24 @@ typedef struct
   gboolean is_aside;
 } Note;
 
+/* The metric of the first run that all must have. The run itself need not stay. */
+typedef struct
+{
+  char *name;
+  char *event;
+  const char *evidence;
+  gboolean is_percent;
+} Essential;
+
 struct _FiresideSum
 {
   FiresideSumKind kind;
   char *wanted;
   FiresideBuilder *builder;
   FiresideSumFunctions *functions;
-  FiresideProfile *first;
-  const FiresideMetric *essential; /* the metric of the first run that all must have */
-  GPtrArray *paths;                /* by member; NULL where it has none */
+  char *format; /* of the first run */
+  Essential essential;
+  GPtrArray *paths; /* by member; NULL where it has none */
   GPtrArray *names;
   GArray *notes;
   GHashTable *notes_by_gist;
@@ -68,7 +77,9 @@ fireside_sum_free (FiresideSum *self)
   g_free (self->wanted);
   fireside_sum_functions_free (self->functions);
   fireside_builder_free (self->builder);
-  g_clear_object (&self->first);
+  g_free (self->format);
+  g_free (self->essential.name);
+  g_free (self->essential.event);
   g_ptr_array_unref (self->paths);
   g_ptr_array_unref (self->names);
   g_array_unref (self->notes);
@@ -129,17 +140,16 @@ refuse_run (FiresideSum *self, FiresideProfile *run, const FiresideMetric *in_su
 {
   const char *first = self->names->pdata[0], *name = self->names->pdata[self->names->len - 1];
   const FiresideMetric *own = find_event (run, in_sum);
-  g_autofree char *event = describe_event (self->essential);
   g_autofree char *own_event = describe_event (fireside_profile_find_metric (run, NULL));
 
   if (own == NULL)
     g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
                  _ ("%s measures “%s” and %s “%s”, so they cannot be put together"), name,
-                 own_event, first, event);
+                 own_event, first, self->essential.event);
   else if (!have_same_form (in_sum, own))
     g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
                  _ ("%s has %s and %s has %s, so they cannot be put together"), name,
-                 describe_evidence (own), first, describe_evidence (self->essential));
+                 describe_evidence (own), first, self->essential.evidence);
   else
     g_set_error (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
                  _ ("%s was sampled at another rate than %s, so they cannot be put together"), name,
@@ -178,7 +188,7 @@ match_metrics (FiresideSum *self, FiresideProfile *run, GError **error)
         {
           g_ptr_array_add (metrics, (gpointer) metric);
         }
-      else if (g_str_equal (in_sum->name, self->essential->name))
+      else if (g_str_equal (in_sum->name, self->essential.name))
         {
           refuse_run (self, run, in_sum, error);
           return NULL;
@@ -228,12 +238,15 @@ fireside_sum_add (FiresideSum *self, FiresideProfile *run, const char *path, GEr
   g_ptr_array_add (self->names, g_strdup (path != NULL ? fireside_profile_get_file_name (run)
                                                        : fireside_profile_get_name (run)));
 
-  if (self->first == NULL)
+  if (self->format == NULL)
     {
       const FiresideMetric *wanted = fireside_profile_find_metric (run, self->wanted);
 
-      self->first = g_object_ref (run);
-      self->essential = wanted != NULL ? wanted : fireside_profile_find_metric (run, NULL);
+      wanted = wanted != NULL ? wanted : fireside_profile_find_metric (run, NULL);
+      self->format = g_strdup (fireside_profile_get_format (run));
+      self->essential =
+          (Essential){ g_strdup (wanted->name), describe_event (wanted), describe_evidence (wanted),
+                       wanted->unit == FIRESIDE_UNIT_PERCENT };
       fireside_builder_start_sum (self->builder, self->kind, run);
     }
 
@@ -341,7 +354,7 @@ add_notes (FiresideSum *self, GStrv names)
 static void
 choose_default (FiresideSum *self)
 {
-  gboolean is_percent = self->essential->unit == FIRESIDE_UNIT_PERCENT;
+  gboolean is_percent = self->essential.is_percent;
   guint32 chosen = FIRESIDE_NONE;
 
   for (guint32 id = fireside_builder_get_n_metrics (self->builder); id-- > 0;)
@@ -349,7 +362,7 @@ choose_default (FiresideSum *self)
       const FiresideMetric *metric = fireside_builder_get_metric (self->builder, id);
 
       if (is_percent && self->wanted == NULL ? metric->unit != FIRESIDE_UNIT_PERCENT
-                                             : g_str_equal (metric->name, self->essential->name))
+                                             : g_str_equal (metric->name, self->essential.name))
         chosen = id;
     }
 
@@ -376,6 +389,6 @@ fireside_sum_finish (FiresideSum *self, const char *name, gboolean sorts, GError
   name_members (self, names, sorts);
   add_notes (self, names);
   choose_default (self);
-  return fireside_builder_finish (self->builder, fireside_profile_get_format (self->first),
-                                  name != NULL ? name : by_count, error);
+  return fireside_builder_finish (self->builder, self->format, name != NULL ? name : by_count,
+                                  error);
 }

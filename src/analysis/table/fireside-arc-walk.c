@@ -22,6 +22,8 @@ typedef struct
   FiresideFunctionTable *table;
   FiresideCallTree *draft;
   FiresideEnd near; /* the end of an arc that is nearer to the root */
+  guint32 latest;   /* the node that was expanded last */
+  guint8 *on_path;  /* a flag per entry, for those from the root down to that node */
 } Walk;
 
 static guint32
@@ -147,6 +149,22 @@ draft_neighbours (Walk *self, guint32 entry)
     }
 }
 
+/* Moves the end of the path to @node, by way of their common ancestor, which is only a few steps in
+ * a depth-first walk. No function is twice on a path, but one may be on both the old and the new
+ * branch, so flags are flipped. */
+static void
+move_path (Walk *self, const FiresideCallTree *tree, guint32 node)
+{
+  for (guint32 old = self->latest, new = node; old != new;)
+    {
+      guint32 *later = old > new ? &old : &new;
+
+      self->on_path[tree->nodes[*later].entry] ^= TRUE;
+      *later = tree->nodes[*later].parent;
+    }
+  self->latest = node;
+}
+
 static void
 expand (FiresideExpander *expander, FiresideCallTree *tree, guint32 node)
 {
@@ -157,9 +175,10 @@ expand (FiresideExpander *expander, FiresideCallTree *tree, guint32 node)
   else
     draft_neighbours (self, tree->nodes[node].entry);
 
+  move_path (self, tree, node);
   fireside_call_tree_adopt_all (tree, node, self->draft);
   for (guint32 child = tree->nodes[node].first_child; child < tree->n_nodes; child++)
-    if (fireside_call_tree_is_recursive (tree, child))
+    if (self->on_path[tree->nodes[child].entry])
       tree->nodes[child].n_children = 0;
 }
 
@@ -179,6 +198,7 @@ walk_free (FiresideExpander *expander)
   fireside_arcs_unref (self->arcs);
   fireside_function_table_unref (self->table);
   fireside_call_tree_unref (self->draft);
+  g_free (self->on_path);
   g_free (self);
 }
 
@@ -196,6 +216,7 @@ fireside_arcs_walk (FiresideArcs *self,
   walk->arcs = fireside_arcs_ref (self);
   walk->table = fireside_function_table_ref (table);
   walk->draft = fireside_call_tree_new (catalog, runs, self->n_runs, NULL);
+  walk->on_path = g_new0 (guint8, fireside_catalog_get_n_entries (catalog));
   walk->near = inverted ? FIRESIDE_CALLEE : FIRESIDE_CALLER;
 
   tree = fireside_call_tree_new (catalog, runs, self->n_runs, &walk->expander);

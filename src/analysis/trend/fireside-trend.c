@@ -77,8 +77,8 @@ static void
 choose_bands (Survey *self)
 {
   FiresideFunctionTable *table = fireside_analysis_get_table (self->analysis);
-  g_autoptr (GArray) ranking =
-      fireside_list_functions (table, (FiresideSort){ FIRESIDE_SORT_SELF }, NULL);
+  g_autoptr (GArray) ranking = fireside_list_first_functions (
+      table, (FiresideSort){ FIRESIDE_SORT_SELF }, FIRESIDE_MAX_BANDS);
   FiresideTrend *trend = self->trend;
 
   for (guint i = 0; i < ranking->len && trend->n_bands < FIRESIDE_MAX_BANDS; i++)

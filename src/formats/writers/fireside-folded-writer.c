@@ -23,10 +23,11 @@
 typedef struct
 {
   FiresideCatalog *catalog;
-  GHashTable *taken;     /* every name, and every spelling that has been given out */
+  GHashTable *taken;     /* every name, with its first function, and every spelling given out */
   GHashTable *spellings; /* of the names that had to change */
-  GString **labels;      /* the label of each entry, once it is needed */
-  GHashTable *shared;    /* the names that functions of several modules have */
+  GStringChunk *texts;
+  FiresideSpan *labels; /* the label of each entry, once it is needed */
+  GHashTable *shared;   /* the names that functions of several modules have */
 } Labels;
 
 /* Returns whether a line that starts with @name is a comment, a quotation or a code fence; or
@@ -91,48 +92,48 @@ append_qualifier (GString *label, const char *qualifier)
 static FiresideSpan
 get_label (Labels *self, guint32 entry)
 {
-  if (self->labels[entry] == NULL)
+  if (self->labels[entry].data == NULL)
     {
       const FiresideFunction *function = fireside_catalog_get (self->catalog, entry);
-
+      g_autoptr (GString) label = g_string_new (NULL);
       g_autofree char *module =
           fireside_path_get_label (function->module != NULL ? function->module : "");
       const char *qualifier = fireside_catalog_get_qualifier (self->catalog, entry);
 
       /* Folded stacks have only names to keep functions apart by. */
-      self->labels[entry] = g_string_new (NULL);
       if (*module != '\0' && g_hash_table_contains (self->shared, function->name))
-        g_string_append_printf (self->labels[entry], "%s`", g_strdelimit (module, "; \t\r\n", '_'));
-      g_string_append (self->labels[entry], spell (self, function->name));
+        g_string_append_printf (label, "%s`", g_strdelimit (module, "; \t\r\n", '_'));
+      g_string_append (label, spell (self, function->name));
       if (*qualifier != '\0')
-        append_qualifier (self->labels[entry], qualifier);
+        append_qualifier (label, qualifier);
       if (function->kind == FIRESIDE_KIND_KERNEL)
-        g_string_append (self->labels[entry], "_[k]");
+        g_string_append (label, "_[k]");
       else if (function->kind == FIRESIDE_KIND_JIT)
-        g_string_append (self->labels[entry], "_[j]");
+        g_string_append (label, "_[j]");
+      self->labels[entry] =
+          (FiresideSpan){ g_string_chunk_insert (self->texts, label->str), label->len };
     }
-  return (FiresideSpan){ self->labels[entry]->str, self->labels[entry]->len };
+  return self->labels[entry];
 }
 
 static void
 labels_init (Labels *self, FiresideCatalog *catalog)
 {
   guint n_entries = fireside_catalog_get_n_entries (catalog);
-  g_autoptr (GHashTable) first_of_name = g_hash_table_new (g_str_hash, g_str_equal);
 
   *self = (Labels){ .catalog = catalog };
   self->shared = g_hash_table_new (g_str_hash, g_str_equal);
   self->taken = g_hash_table_new (g_str_hash, g_str_equal);
   self->spellings = g_hash_table_new_full (g_str_hash, g_str_equal, NULL, g_free);
-  self->labels = g_new0 (GString *, n_entries);
+  self->labels = g_new0 (FiresideSpan, n_entries);
+  self->texts = g_string_chunk_new (1 << 16);
   for (guint32 entry = 0; entry < n_entries; entry++)
     {
       const FiresideFunction *function = fireside_catalog_get (catalog, entry);
-      const FiresideFunction *other = g_hash_table_lookup (first_of_name, function->name);
+      const FiresideFunction *other = g_hash_table_lookup (self->taken, function->name);
 
-      g_hash_table_add (self->taken, (gpointer) function->name);
       if (other == NULL)
-        g_hash_table_insert (first_of_name, (gpointer) function->name, (gpointer) function);
+        g_hash_table_insert (self->taken, (gpointer) function->name, (gpointer) function);
       else if (function->kind != FIRESIDE_KIND_GROUP
                && g_strcmp0 (other->module, function->module) != 0)
         g_hash_table_add (self->shared, (gpointer) function->name);
@@ -142,9 +143,7 @@ labels_init (Labels *self, FiresideCatalog *catalog)
 static void
 labels_clear (Labels *self)
 {
-  for (guint32 entry = 0; entry < fireside_catalog_get_n_entries (self->catalog); entry++)
-    if (self->labels[entry] != NULL)
-      g_string_free (self->labels[entry], TRUE);
+  g_string_chunk_free (self->texts);
   g_free (self->labels);
   g_hash_table_unref (self->shared);
   g_hash_table_unref (self->taken);

@@ -6,6 +6,7 @@
 
 #include <glib/gi18n.h>
 
+#include "base/fireside-id-map.h"
 #include "base/fireside-string-pool.h"
 #include "formats/pprof/fireside-pprof-schema.h"
 #include "formats/pprof/fireside-protobuf.h"
@@ -21,10 +22,12 @@ typedef struct
   GString *profile;
   FiresideStringPool *strings;
 
-  /* These pools number lists of ids; see find_id(). */
-  FiresideStringPool *mappings;
-  FiresideStringPool *functions;
-  FiresideStringPool *locations;
+  FiresideStringPool *inlinings; /* numbers the lists of frames that share a location */
+
+  /* See find_id(). */
+  FiresideIdMap mappings;
+  FiresideIdMap functions;
+  FiresideIdMap locations;
 
   guint32 *location_of_frame; /* 0 until it is needed */
   guint32 *label_of_thread;   /* 0 until it is needed */
@@ -67,15 +70,18 @@ intern (Writer *self, const char *text)
   return fireside_string_pool_add (self->strings, fireside_span (text));
 }
 
-/* Numbers distinct pairs from 1. Returns FALSE for a pair that is new. */
+/* Numbers distinct pairs from 1, fastest where @first is 0. Returns FALSE for a pair that is new.
+ */
 static gboolean
-find_id (FiresideStringPool *pairs, guint32 first, guint32 second, guint32 *id)
+find_id (FiresideIdMap *pairs, guint32 first, guint32 second, guint32 *id)
 {
-  const guint32 pair[] = { first, second };
-  guint32 n_known = fireside_string_pool_get_count (pairs);
+  *id = fireside_id_map_get (pairs, fireside_id_pair (first, second));
+  if (*id != FIRESIDE_NONE)
+    return TRUE;
 
-  *id = fireside_string_pool_add (pairs, (FiresideSpan){ (const char *) pair, sizeof pair }) + 1;
-  return *id <= n_known;
+  *id = (guint32) pairs->n_set + 1;
+  fireside_id_map_set (pairs, fireside_id_pair (first, second), *id);
+  return FALSE;
 }
 
 static guint32
@@ -85,7 +91,7 @@ ensure_mapping (Writer *self, const char *module)
   guint32 file = intern (self, module);
   guint32 id;
 
-  if (find_id (self->mappings, file, 0, &id))
+  if (find_id (&self->mappings, 0, file, &id))
     return id;
 
   /* The flag keeps pprof from looking for symbols in the binary. */
@@ -105,17 +111,19 @@ ensure_function (Writer *self, guint32 entry, const char *file)
   const FiresideFunction *function = fireside_catalog_get (self->sample_list->catalog, entry);
   g_autoptr (GString) message = NULL;
   g_autofree char *name = NULL;
+  gboolean is_own_file = g_strcmp0 (file, function->file) == 0;
+  guint32 file_name = intern (self, file);
   guint32 id;
 
-  if (find_id (self->functions, entry, intern (self, file), &id))
+  if (find_id (&self->functions, is_own_file ? 0 : file_name + 1, entry, &id))
     return id;
 
   message = g_string_new (NULL);
   name = fireside_sample_list_get_name (self->sample_list, entry);
   put_number (message, FUNCTION_ID, id);
   put_number (message, FUNCTION_NAME, intern (self, name));
-  put_number (message, FUNCTION_FILENAME, intern (self, file));
-  if (g_strcmp0 (file, function->file) == 0)
+  put_number (message, FUNCTION_FILENAME, file_name);
+  if (is_own_file)
     put_number (message, FUNCTION_START_LINE, function->line);
   put_part (self->profile, PROFILE_FUNCTION, message);
   return id;
@@ -149,23 +157,34 @@ count_lines (Writer *self, const guint32 *frames, guint n_frames)
   return count;
 }
 
-static guint32
-ensure_location (Writer *self, const guint32 *frames, guint n_lines)
+static gboolean
+find_location (Writer *self, const guint32 *frames, guint n_lines, guint32 *id)
 {
   const FiresideStack *stacks = self->sample_list->tree.stacks;
-  g_autoptr (GString) key = g_string_new (NULL);
-  g_autoptr (GString) location = NULL;
-  g_autoptr (GString) line = NULL;
-  guint32 n_known = fireside_string_pool_get_count (self->locations);
-  guint32 id;
+  g_autoptr (GString) key = NULL;
 
+  if (n_lines == 1)
+    return find_id (&self->locations, stacks[*frames].location, stacks[*frames].function, id);
+
+  key = g_string_new (NULL);
   for (guint i = 0; i < n_lines; i++)
     {
       put_varint (key, stacks[frames[i]].function);
       put_varint (key, stacks[frames[i]].location);
     }
-  id = fireside_string_pool_add (self->locations, fireside_span_of (key)) + 1;
-  if (id <= n_known)
+  return find_id (&self->locations, FIRESIDE_NONE,
+                  fireside_string_pool_add (self->inlinings, fireside_span_of (key)), id);
+}
+
+static guint32
+ensure_location (Writer *self, const guint32 *frames, guint n_lines)
+{
+  const FiresideStack *stacks = self->sample_list->tree.stacks;
+  g_autoptr (GString) location = NULL;
+  g_autoptr (GString) line = NULL;
+  guint32 id;
+
+  if (find_location (self, frames, n_lines, &id))
     return id;
 
   line = g_string_new (NULL);
@@ -299,10 +318,8 @@ write_sample_list (FiresideSampleList *sample_list, GPtrArray *notes, GError **e
 {
   g_autoptr (GString) profile = g_string_new (NULL);
   g_autoptr (FiresideStringPool) strings = fireside_string_pool_new ();
-  g_autoptr (FiresideStringPool) mappings = fireside_string_pool_new ();
-  g_autoptr (FiresideStringPool) functions = fireside_string_pool_new ();
-  g_autoptr (FiresideStringPool) locations = fireside_string_pool_new ();
-  Writer writer = { sample_list, profile, strings, mappings, functions, locations, NULL, NULL };
+  g_autoptr (FiresideStringPool) inlinings = fireside_string_pool_new ();
+  Writer writer = { sample_list, profile, strings, inlinings };
   guint n_threads;
 
   fireside_profile_get_threads (sample_list->run->profile, &n_threads);
@@ -317,6 +334,9 @@ write_sample_list (FiresideSampleList *sample_list, GPtrArray *notes, GError **e
   put_samples (&writer);
   put_notes_and_strings (&writer);
 
+  fireside_id_map_clear (&writer.mappings);
+  fireside_id_map_clear (&writer.functions);
+  fireside_id_map_clear (&writer.locations);
   g_free (writer.location_of_frame);
   g_free (writer.label_of_thread);
   return compress (profile, error);

@@ -5,7 +5,7 @@
 #include <glib/gi18n.h>
 
 #include "base/fireside-error.h"
-#include "base/fireside-string-pool.h"
+#include "base/fireside-id-map.h"
 
 typedef struct
 {
@@ -15,7 +15,7 @@ typedef struct
   FiresideSampleFilter filter;
   guint32 *stacks;        /* the list's stack for each of the run's; FIRESIDE_NONE if it is gone */
   guint32 unlisted_stack; /* the list's stack for the unlisted cost, or FIRESIDE_NONE */
-  FiresideStringPool *seen; /* the bytes of each sample of the list */
+  FiresideIndex seen;     /* of the samples of the list */
 } Collector;
 
 static const char *
@@ -125,6 +125,23 @@ merge_frames (Collector *collector, const FiresideStackSet *frames)
   collector->unlisted_stack = stacks[n_originals];
 }
 
+/* Returns the position of @sample in the list, to which it is added if it is new. */
+static guint32
+find_row (Collector *collector, FiresideSample sample)
+{
+  GArray *samples = collector->sample_list->samples;
+  FiresideProbe probe = fireside_index_probe (
+      &collector->seen, fireside_hash_add (fireside_hash_add (0, (guint64) sample.time),
+                                           fireside_id_pair (sample.thread, sample.stack)));
+
+  while (fireside_index_next (&collector->seen, &probe))
+    if (memcmp (&g_array_index (samples, FiresideSample, probe.id), &sample, sizeof sample) == 0)
+      return probe.id;
+
+  fireside_index_insert (&collector->seen, &probe, samples->len);
+  return g_array_append_val (samples, sample)->len - 1;
+}
+
 /* Adds the weights of the run's sample @index to @sample; with FIRESIDE_NONE, the unlisted cost. */
 static void
 add_sample (Collector *collector, FiresideSample sample, guint32 index)
@@ -137,11 +154,7 @@ add_sample (Collector *collector, FiresideSample sample, guint32 index)
   if (!(collector->keep & FIRESIDE_KEEP_TIMES))
     sample.time = FIRESIDE_UNKNOWN;
 
-  row = fireside_string_pool_add (collector->seen,
-                                  (FiresideSpan){ (const char *) &sample, sizeof sample });
-  if (row == self->samples->len)
-    g_array_append_val (self->samples, sample);
-
+  row = find_row (collector, sample);
   for (guint i = 0; i < self->columns->len; i++)
     {
       FiresideSampleListColumn *column = fireside_sample_list_get_column (self, i);
@@ -261,13 +274,15 @@ fireside_sample_list_new (FiresideAnalysis *analysis,
   frames = fireside_analysis_shape_stacks (analysis, 0);
 
   collector.sample_list = self;
-  collector.seen = fireside_string_pool_new ();
+  fireside_index_init (&collector.seen);
   collector.filter = fireside_sample_filter_make (run->profile, collector.query);
   merge_frames (&collector, frames);
+  g_clear_pointer (&frames, fireside_stack_set_free);
   add_samples (&collector);
   add_unlisted (&collector, notes);
-  fireside_string_pool_free (collector.seen);
+  fireside_index_clear (&collector.seen);
   g_free (collector.stacks);
+  fireside_stack_tree_seal (&self->tree);
   fireside_sample_filter_clear (&collector.filter);
 
   if (self->samples->len == 0)

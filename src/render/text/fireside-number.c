@@ -34,11 +34,38 @@ get_separators (FiresideNumbers style, const char **point, const char **group)
     *group = g_str_equal (*point, ".") ? "," : " ";
 }
 
+/* Writes what "%.*f" would for @value, which is not negative. printf() is slow at that, so it is
+ * left only the values whose rounding a double cannot settle. */
+static void
+write_digits (char *digits, gsize size, double value, guint decimals)
+{
+  static const double powers[] = { 1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6 };
+  double scaled = decimals < G_N_ELEMENTS (powers) ? value * powers[decimals] : INFINITY;
+  char format[16], reversed[16];
+  guint length = 0;
+
+  if (scaled >= 1e12 || fabs (scaled - floor (scaled) - 0.5) < 0.001)
+    {
+      g_snprintf (format, sizeof format, "%%.%uf", decimals);
+      g_ascii_formatd (digits, (int) size, format, value);
+      return;
+    }
+
+  for (guint64 rest = (guint64) (scaled + 0.5); rest > 0 || length <= decimals; rest /= 10)
+    reversed[length++] = (char) ('0' + rest % 10);
+  while (length-- > 0)
+    {
+      *digits++ = reversed[length];
+      if (length == decimals && decimals > 0)
+        *digits++ = '.';
+    }
+  *digits = '\0';
+}
+
 char *
 fireside_format_number (double value, guint min_decimals, guint max_decimals, FiresideNumbers style)
 {
   char digits[400];
-  char format[16];
   const char *point, *group;
   gsize n_whole, n_decimals = max_decimals;
   GString *text;
@@ -46,8 +73,7 @@ fireside_format_number (double value, guint min_decimals, guint max_decimals, Fi
   if (!isfinite (value))
     return g_strdup (FIRESIDE_DASH);
 
-  g_snprintf (format, sizeof format, "%%.%uf", max_decimals);
-  g_ascii_formatd (digits, sizeof digits, format, fabs (value));
+  write_digits (digits, sizeof digits, fabs (value), max_decimals);
   n_whole = strcspn (digits, ".");
   while (n_decimals > min_decimals && digits[n_whole + n_decimals] == '0')
     n_decimals--;
@@ -61,7 +87,7 @@ fireside_format_number (double value, guint min_decimals, guint max_decimals, Fi
       g_string_append_c (text, digits[i]);
     }
   if (n_decimals > 0)
-    g_string_append_printf (text, "%s%.*s", point, (int) n_decimals, digits + n_whole + 1);
+    g_string_append_len (g_string_append (text, point), digits + n_whole + 1, (gssize) n_decimals);
   return g_string_free (text, FALSE);
 }
 
