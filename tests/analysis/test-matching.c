@@ -155,6 +155,8 @@ test_across_runs (void)
     { "libz.so.1`f app`f", "libz.so.2`f app`f", 2, 0 },
     { "app`f", "libapp.so`f", 1, 1 },
     { "a.so`f b.so`f", "c.so`f", 3, 0 },
+    { "app`f@plt a.so`g", "a.so`f@plt", 3, 0 },
+    { "old`f@plt", "new`f@plt", 1, 1 },
     { "a.so`f", "b.so`f a.so`f", 2, 0 },
     { "app`f", "`f", 1, 0 },
     { "app`f._omp_fn.0", "app`f._omp_fn.1", 2, 0 },

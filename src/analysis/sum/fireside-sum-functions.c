@@ -12,7 +12,7 @@
 #include <xxhash.h>
 
 #include "analysis/catalog/fireside-match-key.h"
-#include "analysis/catalog/fireside-matching.h"
+#include "analysis/catalog/fireside-matcher.h"
 #include "base/fireside-id-map.h"
 #include "model/fireside-path.h"
 
@@ -37,6 +37,7 @@ struct _FiresideSumFunctions
   FiresideIdMap by_spelling; /* by the digest of each description that a member has had */
   FiresideIdMap by_class;
 
+  FiresideStringPool *names;
   FiresideMatcher *matcher; /* classifies the runs of a series */
   FiresideIdMap keys;       /* classifies those of one build */
   guint32 n_keys;
@@ -51,6 +52,7 @@ fireside_sum_functions_new (FiresideBuilder *builder, FiresideSumKind kind)
 
   self->builder = builder;
   self->kind = kind;
+  self->names = fireside_string_pool_new ();
   self->targets = g_array_new (FALSE, TRUE, sizeof (Target));
   return self;
 }
@@ -62,6 +64,7 @@ fireside_sum_functions_free (FiresideSumFunctions *self)
   fireside_id_map_clear (&self->by_spelling);
   fireside_id_map_clear (&self->by_class);
   g_clear_pointer (&self->matcher, fireside_matcher_free);
+  fireside_string_pool_free (self->names);
   fireside_id_map_clear (&self->keys);
   g_free (self);
 }
@@ -113,8 +116,8 @@ classify (FiresideSumFunctions *self, FiresideProfile *run, const guint64 *spell
   if (self->kind == FIRESIDE_SUM_SERIES)
     {
       if (self->matcher == NULL)
-        self->matcher = fireside_matcher_new (run);
-      return fireside_matcher_add_run (self->matcher, run);
+        self->matcher = fireside_matcher_new (&run, 1, self->names, FALSE);
+      return fireside_matcher_add_run (self->matcher, run, FALSE, NULL);
     }
 
   classes = g_new0 (guint32, n_functions);
