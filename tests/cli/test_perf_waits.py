@@ -169,6 +169,20 @@ class MadeUp(RecordsTest):
         (self.folder / "data").write_text(text)
         self.check_off_cpu(300)
 
+    def test_only_waiting(self) -> None:
+        """The longer run ends before its first sample of CPU time."""
+        leave = "w 7 [000] {}: 1 sched:sched_switch: w:7 [120] S ==> swapper/0:0 [120]\n"
+        enter = "swapper 0 [000] {}: 1 sched:sched_switch: swapper/0:0 [120] R ==> w:7 [120]\n"
+        tick = f"w 7 [000] 1.000500: {MS} cpu-clock:\n"
+        for name, ticks, end in ("short", tick, "1.301"), ("long", "", "1.901"):
+            text = enter.format("1.000000") + ticks + leave.format("1.001000")
+            text += enter.format(f"{end}000") + leave.format(f"{end}100")
+            (self.folder / name).write_text(text)
+
+        self.assertAlmostEqual(self.report("top", "long")["total"], 0.9, delta=0.01)
+        self.assertEqual(self.start("diff", "short", "long", "--fail-above", "5").returncode, 1)
+        self.assertEqual(self.start("diff", "long", "short", "--fail-above", "5").returncode, 0)
+
     def test_advice(self) -> None:
         self.write(event(1, "cycles"), sample(1, 7, 1, 5))
         self.assertIn("--switch-events", self.refusal("top", "data", "--metric", "wall"))

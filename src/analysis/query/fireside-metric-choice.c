@@ -46,6 +46,9 @@ are_alike (FiresideUnit unit, const char *name, FiresideUnit other_unit, const c
 static FiresideLikeness
 get_likeness (const FiresideMetric *a, const FiresideMetric *b)
 {
+  if (fireside_metric_has_waits (a) != fireside_metric_has_waits (b)
+      && fireside_metric_is_on_cpu (fireside_metric_has_waits (a) ? b : a))
+    return FIRESIDE_UNLIKE;
   if (a->period.event != NULL && b->period.event != NULL)
     return are_alike (a->period.unit, a->period.event, b->period.unit, b->period.event)
                ? FIRESIDE_ALIKE

@@ -541,6 +541,9 @@ add_metrics (Waits *self)
 
   if (self->cpu != FIRESIDE_NONE && (self->leaving == 0 || self->whole_waits == 0))
     fireside_builder_set_default_metric (self->builder, self->cpu);
+  /* A program that only waits may end before its first sample of CPU time. */
+  else if (self->cpu == FIRESIDE_NONE && self->leaving == 0 && has_wall)
+    fireside_builder_set_default_metric (self->builder, self->wall);
 }
 
 void
