@@ -74,7 +74,7 @@ def record_javac() -> list[bytes]:
         "echo $$ >pid; exec javac -J-XX:+PreserveFramePointer -J-XX:+UnlockDiagnosticVMOptions"
         " -J-XX:+DumpPerfMapAtExit Work.java"
     )
-    record = "perf record --quiet --no-buildid-cache -e cpu-clock -F 10000 -g".split()
+    record = "perf record --quiet --no-buildid-cache -e cpu-clock -F 10000 -g -o perf.data".split()
     with tempfile.TemporaryDirectory() as folder:
         Path(folder, "Work.java").write_text(java_source(600))
         subprocess.run([*record, "sh", "-c", javac], cwd=folder, check=True)
