@@ -31,7 +31,7 @@ static const struct
   { "record", fireside_run_record, N_ ("-- COMMAND…"),
     N_ ("Run a command under a profiler, or run two and compare them") },
   { "export", fireside_run_export, N_ ("FILE… -o OUT"),
-    N_ ("Save a view as PNG, SVG, PDF, Markdown or CSV") },
+    N_ ("Save a picture, a table, a web page or a .fireside file") },
   { "convert", fireside_run_convert, N_ ("FILE… --to FORMAT -o OUT"),
     N_ ("Write the stacks as folded text, pprof or speedscope JSON") },
   { "thumbnail", fireside_run_thumbnail, N_ ("FILE -o OUT"),

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
+#include "render/text/fireside-costs.h"
+#include "render/text/fireside-describe.h"
 #include "render/text/fireside-headline.h"
 #include "render/text/fireside-verdict.h"
 #include "test-util.h"
@@ -60,11 +62,39 @@ test_changes (void)
     }
 }
 
+/* Repeated runs are told as the mean of each side, and not one by one. */
+static void
+test_means (void)
+{
+  static const char *const texts[] = { "m;a 100\nm;b 900\n", "m;a 300\nm;b 700\n",
+                                       "m;a 500\nm;b 500\n", "m;a 700\nm;b 300\n" };
+  g_autoptr (GPtrArray) profiles = g_ptr_array_new_with_free_func (g_object_unref);
+  g_autoptr (FiresideQuery) query = fireside_query_new ();
+  g_autoptr (FiresideAnalysis) analysis = NULL;
+  g_autofree char *shares = NULL;
+  g_autofree char *call = NULL;
+
+  for (guint i = 0; i < G_N_ELEMENTS (texts); i++)
+    g_ptr_array_extend_and_steal (profiles, test_load_text (texts[i], "folded"));
+  query->n_base = query->n_new = 2;
+  analysis = test_query (profiles, query);
+
+  call = fireside_describe_call (
+      analysis,
+      &(FiresideCall){ 0, (FiresideCost[]){ 100, 300, 500, 700 }, (gint64[]){ 1, 3, 5, 7 } },
+      FIRESIDE_NUMBERS_PLAIN);
+  g_assert_cmpstr (call, ==, "200 → 600 (+400, 3.00×) · 2 → 6 calls");
+  shares = fireside_describe_shares (fireside_analysis_get_runs (analysis, NULL), 4,
+                                     (double[]){ 0.1, 0.3, 0.5, 0.7 }, FIRESIDE_NUMBERS_PLAIN);
+  g_assert_cmpstr (shares, ==, "20.0% → 60.0%");
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/verdict/sentences", test_sentences);
   g_test_add_func ("/verdict/changes", test_changes);
+  g_test_add_func ("/verdict/means", test_means);
   return g_test_run ();
 }

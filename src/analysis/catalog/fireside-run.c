@@ -26,3 +26,20 @@ fireside_run_select (const FiresideRun *run,
     }
   return selected;
 }
+
+double
+fireside_average_side (const FiresideRun *runs,
+                       guint n_runs,
+                       const double *values,
+                       FiresideSide side)
+{
+  double sum = 0, count = 0;
+
+  for (guint run = 0; run < n_runs; run++)
+    if (runs[run].side == side)
+      {
+        sum += values[run] * MAX (runs[run].n_batched, 1);
+        count += MAX (runs[run].n_batched, 1);
+      }
+  return sum / count;
+}

@@ -86,3 +86,10 @@ fireside_run_get_counts (const FiresideRun *run)
   return counts != FIRESIDE_NONE ? &fireside_profile_get_metrics (run->profile, NULL)[counts]
                                  : NULL;
 }
+
+/* Returns the mean of @values, one per run, over the runs of @side. It is NaN if the side has no
+ * run or a value is NaN. */
+double fireside_average_side (const FiresideRun *runs,
+                              guint n_runs,
+                              const double *values,
+                              FiresideSide side);

@@ -107,3 +107,42 @@ fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry)
     return g_steal_pointer (&label);
   return fireside_name_get_tail (label, 2);
 }
+
+char *
+fireside_describe_shares (const FiresideRun *runs,
+                          guint n_runs,
+                          const double *shares,
+                          FiresideNumbers style)
+{
+  g_autofree char *base = fireside_format_share (
+      fireside_average_side (runs, n_runs, shares, FIRESIDE_SIDE_BASE), style);
+  g_autofree char *new = fireside_format_share (
+      fireside_average_side (runs, n_runs, shares, FIRESIDE_SIDE_NEW), style);
+
+  return n_runs > 1 ? g_strconcat (base, " → ", new, NULL) : g_steal_pointer (&new);
+}
+
+char *
+fireside_format_calls (const FiresideRun *runs,
+                       guint n_runs,
+                       const gint64 *calls,
+                       FiresideNumbers style)
+{
+  double means[FIRESIDE_MAX_RUNS] = { 0 };
+  g_autofree char *base = NULL;
+  g_autofree char *new = NULL;
+
+  for (guint run = 0; run < n_runs; run++)
+    {
+      if (calls[run] == FIRESIDE_UNKNOWN)
+        return NULL;
+      means[run] = (double) calls[run] / MAX (runs[run].n_batched, 1);
+    }
+
+  base = fireside_format_number (fireside_average_side (runs, n_runs, means, FIRESIDE_SIDE_BASE), 0,
+                                 0, style);
+  new = fireside_format_number (fireside_average_side (runs, n_runs, means, FIRESIDE_SIDE_NEW), 0,
+                                0, style);
+  return n_runs > 1 && !g_str_equal (base, new) ? g_strconcat (base, " → ", new, NULL)
+                                                : g_steal_pointer (&new);
+}

@@ -32,3 +32,15 @@ char *fireside_describe_total (const FiresideRun *run, FiresideNumbers style);
 /* The label of @entry without a long path of packages, unless a qualifier or a former name needs
  * it. */
 char *fireside_get_name_in_sentence (FiresideCatalog *catalog, guint32 entry);
+
+/* Words one share per run as "12%", or as "12% → 15%" with the mean of each side. */
+char *fireside_describe_shares (const FiresideRun *runs,
+                                guint n_runs,
+                                const double *shares,
+                                FiresideNumbers style);
+
+/* Words one count of calls per run in the same way. Returns NULL if any is unknown. */
+char *fireside_format_calls (const FiresideRun *runs,
+                             guint n_runs,
+                             const gint64 *calls,
+                             FiresideNumbers style);

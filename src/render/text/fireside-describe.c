@@ -17,13 +17,36 @@
 #define FOLD_LINES 16
 #define FOLD_COLUMNS 70
 
+static char *
+describe_mean_call (FiresideAnalysis *analysis, const FiresideCall *call, FiresideNumbers style)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  FiresideChange change = fireside_comparison_judge (comparison, call->costs);
+  g_autofree char *costs = fireside_describe_change (comparison, &change, style);
+  g_autofree char *calls =
+      fireside_format_calls (comparison->runs, comparison->n_runs, call->calls, style);
+  GString *text =
+      g_string_append (g_string_new (fireside_analysis_is_estimated (analysis) ? "≈" : ""), costs);
+
+  if (calls != NULL)
+    g_string_append_printf (g_string_append (text, SEPARATOR),
+                            ngettext ("%s call", "%s calls", g_str_equal (calls, "1") ? 1 : 2),
+                            calls);
+  return g_string_free (text, FALSE);
+}
+
 char *
 fireside_describe_call (FiresideAnalysis *analysis, const FiresideCall *call, FiresideNumbers style)
 {
   guint n_runs;
   const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
-  GString *text = g_string_new (NULL);
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  GString *text;
 
+  if (comparison != NULL && fireside_comparison_has_repeats (comparison))
+    return describe_mean_call (analysis, call, style);
+
+  text = g_string_new (NULL);
   for (guint run = 0; run < n_runs; run++)
     {
       g_autofree char *cost = fireside_describe_cost (&runs[run], call->costs[run], style);
@@ -284,25 +307,21 @@ char *
 fireside_describe_matches (FiresideAnalysis *analysis, const guint8 *matches, FiresideNumbers style)
 {
   FiresideCallTree *tree = fireside_analysis_get_tree (analysis);
-  g_autoptr (GString) shares = g_string_new (NULL);
+  g_autofree char *text = NULL;
+  double shares[FIRESIDE_MAX_RUNS] = { 0 };
 
   if (tree == NULL)
     return NULL;
 
   for (guint run = 0; run < tree->n_runs; run++)
-    {
-      g_autofree char *share = fireside_format_share (
-          fireside_run_get_share (&tree->runs[run], fireside_search_get_cost (tree, matches, run)),
-          style);
-
-      if (run == 0 || run == tree->n_runs - 1)
-        g_string_append_printf (shares, "%s%s", run > 0 ? " → " : "", share);
-    }
+    shares[run] =
+        fireside_run_get_share (&tree->runs[run], fireside_search_get_cost (tree, matches, run));
+  text = fireside_describe_shares (tree->runs, tree->n_runs, shares, style);
 
   if (fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_ARCS)
-    return g_strdup_printf (_ ("About %s matches"), shares->str);
+    return g_strdup_printf (_ ("About %s matches"), text);
   /* Translators: a share of the cost, as in "22.1% matches". */
-  return g_strdup_printf (_ ("%s matches"), shares->str);
+  return g_strdup_printf (_ ("%s matches"), text);
 }
 
 char *

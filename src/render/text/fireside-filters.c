@@ -6,6 +6,7 @@
 
 #include "analysis/transforms/fireside-transform.h"
 #include "model/fireside-name.h"
+#include "render/text/fireside-costs.h"
 
 static char *
 describe_target (const FiresideTransform *transform)
@@ -113,20 +114,22 @@ fireside_describe_what_is_left (FiresideAnalysis *analysis, FiresideNumbers styl
 {
   guint n_runs;
   const FiresideRun *runs = fireside_analysis_get_runs (analysis, &n_runs);
-  g_autoptr (GString) shares = g_string_new (NULL);
+  g_autofree char *text = NULL;
+  g_autofree char *marked = NULL;
+  double shares[FIRESIDE_MAX_RUNS] = { 0 };
 
   if (fireside_analysis_get_evidence (analysis) == FIRESIDE_EVIDENCE_LOOSE)
     return NULL;
-  for (guint run = 0; run < n_runs; run += MAX (n_runs - 1, 1))
+  for (guint run = 0; run < n_runs; run++)
     {
       const FiresideRun whole = { .metric = runs[run].metric, .total = runs[run].metric->total };
-      g_autofree char *share =
-          fireside_format_share (fireside_run_get_share (&whole, runs[run].total), style);
 
-      g_string_append_printf (shares, "%s%s%s", run > 0 ? " → " : "",
-                              fireside_analysis_is_estimated (analysis) ? "≈" : "", share);
+      shares[run] = fireside_run_get_share (&whole, runs[run].total);
     }
-  return g_strdup_printf (_ ("%s of the profile"), shares->str);
+
+  text = fireside_describe_shares (runs, n_runs, shares, style);
+  marked = g_strconcat (fireside_analysis_is_estimated (analysis) ? "≈" : "", text, NULL);
+  return g_strdup_printf (_ ("%s of the profile"), marked);
 }
 
 char *

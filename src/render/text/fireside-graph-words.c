@@ -112,28 +112,12 @@ fireside_label_edge_cost (const FiresideCallGraph *graph, guint index, FiresideN
 char *
 fireside_label_edge_calls (const FiresideCallGraph *graph, guint index, FiresideNumbers style)
 {
-  guint n_runs, n_on_side[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
+  guint n_runs;
   const FiresideRun *runs = fireside_analysis_get_runs (graph->analysis, &n_runs);
-  const gint64 *calls = fireside_call_graph_get_edge (graph, index)->call.calls;
-  double sums[FIRESIDE_SIDE_NEITHER + 1] = { 0 };
-  g_autofree char *base = NULL;
-  g_autofree char *new = NULL;
+  g_autofree char *calls = fireside_format_calls (
+      runs, n_runs, fireside_call_graph_get_edge (graph, index)->call.calls, style);
 
-  for (guint run = 0; run < n_runs; run++)
-    {
-      if (calls[run] == FIRESIDE_UNKNOWN)
-        return NULL;
-      sums[runs[run].side] += (double) calls[run];
-      n_on_side[runs[run].side] += MAX (runs[run].n_batched, 1);
-    }
-
-  new =
-      fireside_format_number (sums[FIRESIDE_SIDE_NEW] / n_on_side[FIRESIDE_SIDE_NEW], 0, 0, style);
-  if (n_runs > 1)
-    base = fireside_format_number (sums[FIRESIDE_SIDE_BASE] / n_on_side[FIRESIDE_SIDE_BASE], 0, 0,
-                                   style);
-  return base == NULL || g_str_equal (base, new) ? g_strconcat (new, "×", NULL)
-                                                 : g_strconcat (base, " → ", new, "×", NULL);
+  return calls != NULL ? g_strconcat (calls, "×", NULL) : NULL;
 }
 
 static char *
