@@ -52,6 +52,7 @@ typedef struct
   GString *names;
   GString *frames;
   guint n_frames;
+  guint n_stand_ins;
   guint anchor;
   double widest_left_out;
 } Draft;
@@ -260,6 +261,7 @@ add_stand_in (Draft *self, guint32 node, guint parent, guint count, const double
     add_look (self, i, &(FiresideBox){ .node = node, .kind = FIRESIDE_BOX_THIN_FRAMES }, widths[i]);
   g_string_append_c (self->frames, ']');
   self->n_frames++;
+  self->n_stand_ins++;
 }
 
 typedef struct
@@ -295,8 +297,15 @@ add_children (Draft *self, Written parent, GArray *queue)
     add_stand_in (self, parent.node, parent.frame, n_left_out, widths);
 }
 
+static gsize
+get_size (const Draft *self)
+{
+  return self->texts->len + self->names->len + self->frames->len;
+}
+
+/* Gives up once the draft is past @budget. */
 static Draft
-make_draft (const Flames *flames, guint count)
+make_draft (const Flames *flames, guint count, gsize budget)
 {
   g_autoptr (GArray) queue = g_array_new (FALSE, FALSE, sizeof (Written));
   Draft self = {
@@ -311,7 +320,7 @@ make_draft (const Flames *flames, guint count)
 
   choose_frames (&self, count);
   g_array_append_vals (queue, &(Written){ FIRESIDE_ROOT, add_frame (&self, FIRESIDE_ROOT, 0) }, 1);
-  for (guint i = 0; i < queue->len; i++)
+  for (guint i = 0; i < queue->len && (i == 0 || get_size (&self) <= budget); i++)
     add_children (&self, g_array_index (queue, Written, i), queue);
   return self;
 }
@@ -339,12 +348,13 @@ write_frames (const Flames *self, GString *html)
 
   for (guint count = MAX_FRAMES;;)
     {
-      g_auto (Draft) draft = make_draft (self, count);
-      gsize size = draft.texts->len + draft.names->len + draft.frames->len;
+      g_auto (Draft) draft = make_draft (self, count, budget);
+      gsize size = get_size (&draft);
 
       if (size > budget && count > 0)
         {
-          count = fireside_html_shrink (MIN (count, g_hash_table_size (draft.kept)), size, budget);
+          count =
+              fireside_html_shrink (MIN (count, draft.n_frames - draft.n_stand_ins), size, budget);
           continue;
         }
 
