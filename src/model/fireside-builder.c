@@ -497,6 +497,7 @@ fireside_builder_finish (FiresideBuilder *self,
   profile->format = profile->format ?: fireside_builder_intern (self, fireside_span (format));
   profile->file_name =
       profile->file_name ?: fireside_builder_intern (self, fireside_span (file_name));
+  profile->has_unique_names = self->function_index.n_used == 0;
   fireside_stack_tree_seal (&profile->tree);
   check_depth (self);
   take_files_from_lines (profile);

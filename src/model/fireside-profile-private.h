@@ -40,6 +40,7 @@ struct _FiresideProfile
   gboolean lacks_binaries;
   gboolean is_cut_off;
   gboolean has_inlining;
+  gboolean has_unique_names;
   gboolean is_slice;
   gint64 duration;
   gint64 first_time;

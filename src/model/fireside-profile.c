@@ -216,6 +216,12 @@ fireside_profile_has_inlining (FiresideProfile *self)
   return self->has_inlining;
 }
 
+gboolean
+fireside_profile_has_unique_names (FiresideProfile *self)
+{
+  return self->has_unique_names;
+}
+
 FiresideSumKind
 fireside_profile_get_sum_kind (FiresideProfile *self)
 {

@@ -301,6 +301,9 @@ guint32 *fireside_unite_threads (FiresideProfile *profile);
 /* Whether any frame is known to be inlined. */
 gboolean fireside_profile_has_inlining (FiresideProfile *self);
 
+/* Whether it is known that no two functions have the same name. */
+gboolean fireside_profile_has_unique_names (FiresideProfile *self);
+
 FiresideSumKind fireside_profile_get_sum_kind (FiresideProfile *self);
 const FiresideMember *fireside_profile_get_members (FiresideProfile *self, guint *n_members);
 

@@ -48,7 +48,9 @@ add_functions (FiresideCatalog *self, FiresideProfile *profile)
   for (guint i = 0; i < self->n_functions; i++)
     entries[i] = i;
   g_ptr_array_add (self->entries_of_runs, entries);
-  self->qualifiers = fireside_qualify_namesakes (self->functions, self->n_functions);
+  self->qualifiers = fireside_profile_has_unique_names (profile)
+                         ? g_hash_table_new (NULL, NULL)
+                         : fireside_qualify_namesakes (self->functions, self->n_functions);
 }
 
 static const char *
