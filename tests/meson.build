@@ -78,7 +78,7 @@ suites = {
     'v8',
   ],
   'render': ['elapsed', 'memory', 'number', 'picture', 'verdict'],
-  'document': ['camera', 'document', 'history', 'investigation', 'run-list', 'source-file'],
+  'document': ['camera', 'document', 'history', 'investigation', 'run-list', 'sides', 'source-file'],
 }
 
 suite_deps = {'formats': zstd_dep, 'render': export_dep, 'document': document_util_dep}

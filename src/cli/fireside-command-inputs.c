@@ -9,6 +9,7 @@
 #include "cli/fireside-command-runs.h"
 #include "cli/fireside-query-options.h"
 #include "document/fireside-ranges.h"
+#include "document/fireside-sides.h"
 #include "io/fireside-files.h"
 #include "model/fireside-members.h"
 #include "model/fireside-reverse.h"
@@ -53,8 +54,14 @@ gather_standard_input (const FiresideGathering *how, GError **error)
 
 /* Loads @count of @arguments, in the way that @how leaves to the options. */
 static GPtrArray *
-gather (FiresideCommand *self, char **arguments, guint count, FiresideGathering how, GError **error)
+gather (FiresideCommand *self,
+        char **arguments,
+        guint count,
+        FiresideGathering how,
+        GCancellable *cancellable,
+        GError **error)
 {
+  static GMutex lock; /* the sides of a comparison are gathered at once */
   g_autoptr (GPtrArray) files = g_ptr_array_new ();
   g_autoptr (GPtrArray) notes = g_ptr_array_new_with_free_func (g_free);
   g_autoptr (GError) failure = NULL;
@@ -76,12 +83,14 @@ gather (FiresideCommand *self, char **arguments, guint count, FiresideGathering 
       g_ptr_array_add (files,
                        fireside_file_new_for_argument (
                            g_str_equal (arguments[i], "-") ? "/dev/stdin" : arguments[i], NULL));
+      g_mutex_lock (&lock);
       g_ptr_array_add (self->inputs, files->pdata[i]);
+      g_mutex_unlock (&lock);
     }
 
   runs = count == 1 && g_str_equal (*arguments, "-")
              ? gather_standard_input (&how, &failure)
-             : fireside_gather (files, &how, notes, NULL, &failure);
+             : fireside_gather (files, &how, notes, cancellable, &failure);
   for (guint i = 0; i < notes->len; i++)
     fireside_print_message (_ ("note: %s"), (const char *) notes->pdata[i]);
   if (runs != NULL)
@@ -101,7 +110,7 @@ fireside_command_load (FiresideCommand *self, const char *argument, GError **err
 {
   return gather (self, (char **) &argument, 1,
                  (FiresideGathering){ .reading = FIRESIDE_READ_RUNS, .keeps_threads_apart = TRUE },
-                 error);
+                 NULL, error);
 }
 
 static gboolean
@@ -171,7 +180,7 @@ fireside_command_analyse (FiresideCommand *self, GPtrArray **runs, GError **erro
           ? fireside_command_load (self, self->arguments[0], error)
           : gather (self, self->arguments, self->n_files,
                     (FiresideGathering){ .reading = FIRESIDE_READ_SUM, .keeps_lone_file = TRUE },
-                    error);
+                    NULL, error);
   if (*runs == NULL)
     return NULL;
 
@@ -189,7 +198,7 @@ fireside_command_analyse_series (FiresideCommand *self, GError **error)
     fireside_usage_error (error, _ ("A trend takes files, and no --base or --new"));
   else
     runs = gather (self, self->arguments, self->n_files,
-                   (FiresideGathering){ .reading = FIRESIDE_READ_TREND }, error);
+                   (FiresideGathering){ .reading = FIRESIDE_READ_TREND }, NULL, error);
   if (runs == NULL)
     return NULL;
 
@@ -228,6 +237,7 @@ load_group (FiresideCommand *self,
             FiresideGathering how,
             gboolean each_as_one,
             GPtrArray *profiles,
+            GCancellable *cancellable,
             GError **error)
 {
   /* --run picks from each argument by itself. */
@@ -235,11 +245,10 @@ load_group (FiresideCommand *self,
 
   how.keeps_lone_file = TRUE;
   how.keeps_threads_apart |= self->run != NULL;
-  how.held_size += fireside_get_size_of_runs (profiles);
   how.takes_one_of_each = each_as_one && self->run == NULL;
   for (guint i = 0; i < count; i += at_once)
     {
-      g_autoptr (GPtrArray) runs = gather (self, arguments + i, at_once, how, error);
+      g_autoptr (GPtrArray) runs = gather (self, arguments + i, at_once, how, cancellable, error);
 
       if (runs == NULL || !add_runs (self, arguments[i], runs, profiles, error))
         return FALSE;
@@ -253,49 +262,51 @@ get_reading (FiresideCommand *self)
   return (FiresideGathering){ .reading = self->adds_up ? FIRESIDE_READ_SUM : FIRESIDE_READ_RUNS };
 }
 
-/* Adds the runs of --base or --new, and sets @count to how many those are. */
-static gboolean
-load_side (
-    FiresideCommand *self, char **arguments, GPtrArray *profiles, guint *count, GError **error)
+typedef struct
 {
-  guint first = profiles->len;
+  FiresideCommand *command;
+  gboolean each_as_one;
+} Sides;
 
-  if (arguments == NULL)
-    return TRUE;
-  if (!load_group (self, arguments, g_strv_length (arguments), get_reading (self), TRUE, profiles,
-                   error))
-    return FALSE;
+static GPtrArray *
+load_side_cb (gpointer data, const FiresideSideLoad *side, GError **error)
+{
+  const Sides *sides = data;
+  FiresideCommand *self = sides->command;
+  char **listed = side->index == 0 ? self->base : self->new;
+  g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func (g_object_unref);
+  FiresideGathering how = get_reading (self);
 
-  *count = profiles->len - first;
-  return TRUE;
+  how.held_size = side->held_size;
+  return load_group (self, listed != NULL ? listed : self->arguments + side->index,
+                     listed != NULL ? g_strv_length (listed) : 1, how, sides->each_as_one, runs,
+                     side->cancellable, error)
+             ? g_steal_pointer (&runs)
+             : NULL;
 }
 
-/* Two folders or archives are the two sides, each of repeated runs or added up. */
+/* The sides are those of --base and --new, or else the two arguments. A folder or an archive is a
+ * side of repeated runs, or is added up. */
 static gboolean
-load_pair (FiresideCommand *self, gboolean each_as_one, GPtrArray *profiles, GError **error)
+load_sides (FiresideCommand *self, gboolean each_as_one, GPtrArray *profiles, GError **error)
 {
-  guint counts[2];
-  gboolean has_folder = FALSE;
+  g_autoptr (GPtrArray) sides = fireside_load_sides (
+      2, load_side_cb, &(Sides){ self, each_as_one || self->adds_up }, NULL, error);
+  GPtrArray *base, *new;
 
-  for (guint i = 0; i < 2; i++)
+  if (sides == NULL)
+    return FALSE;
+
+  base = g_ptr_array_steal_index (sides, 0);
+  new = g_ptr_array_steal_index (sides, 0);
+  if (self->base != NULL || fireside_are_of_several_files (base)
+      || fireside_are_of_several_files (new))
     {
-      g_autoptr (GPtrArray) runs = g_ptr_array_new_with_free_func (g_object_unref);
-      FiresideGathering how = get_reading (self);
-
-      how.held_size = fireside_get_size_of_runs (profiles);
-      if (!load_group (self, self->arguments + i, 1, how, each_as_one || self->adds_up, runs,
-                       error))
-        return FALSE;
-      has_folder |= fireside_are_of_several_files (runs);
-      counts[i] = runs->len;
-      g_ptr_array_extend_and_steal (profiles, g_steal_pointer (&runs));
+      self->query->n_base = base->len;
+      self->query->n_new = new->len;
     }
-
-  if (has_folder)
-    {
-      self->query->n_base = counts[0];
-      self->query->n_new = counts[1];
-    }
+  g_ptr_array_extend_and_steal (profiles, base);
+  g_ptr_array_extend_and_steal (profiles, new);
   return TRUE;
 }
 
@@ -308,17 +319,17 @@ load_arguments (FiresideCommand *self,
 {
   FiresideGathering how = get_reading (self);
 
-  if (self->n_files == 0)
-    return TRUE;
+  if (self->base != NULL)
+    return load_sides (self, TRUE, profiles, error);
   if (self->n_files == 2 && (needs_two || !self->adds_up))
-    return load_pair (self, each_as_one, profiles, error);
+    return load_sides (self, each_as_one, profiles, error);
   if (self->adds_up && needs_two && self->against == NULL)
     return fireside_usage_error (error,
                                  _ ("--sum compares two folders or archives, or --base and --new"));
 
   how.keeps_threads_apart = needs_two;
   how.keeps_saved_runs = self->n_files == 1 && self->against == NULL;
-  return load_group (self, self->arguments, self->n_files, how, each_as_one, profiles, error);
+  return load_group (self, self->arguments, self->n_files, how, each_as_one, profiles, NULL, error);
 }
 
 static gboolean
@@ -378,8 +389,6 @@ fireside_command_analyse_all (FiresideCommand *self,
 
   if (!parse_sides (self, error)
       || !load_arguments (self, one_per_file, min_runs > 1, profiles, error)
-      || !load_side (self, self->base, profiles, &self->query->n_base, error)
-      || !load_side (self, self->new, profiles, &self->query->n_new, error)
       || (self->against != NULL && !cut_into_ranges (self, profiles, error)))
     return NULL;
 

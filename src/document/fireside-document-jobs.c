@@ -4,6 +4,7 @@
 
 #include "document/fireside-document-private.h"
 #include "document/fireside-investigation.h"
+#include "document/fireside-sides.h"
 #include "model/fireside-members.h"
 
 typedef struct
@@ -225,30 +226,37 @@ load_free (gpointer data)
   g_free (load);
 }
 
+static GPtrArray *
+load_origin_cb (gpointer data, const FiresideSideLoad *side, GError **error)
+{
+  Load *load = data;
+  FiresideOrigin *origin = load->origins->pdata[side->index];
+  GPtrArray *runs =
+      fireside_origin_load (origin, side->held_size, side->shows_progress ? load->progress : NULL,
+                            side->cancellable, error);
+
+  if (runs == NULL && load->origins->len > 1)
+    g_prefix_error (error, "%s: ", fireside_origin_get_name (origin));
+  return runs;
+}
+
 static void
 load_worker (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   g_autoptr (FiresideRunList) run_list = fireside_run_list_new ();
   Load *load = data;
-  gsize held_size = 0;
+  GError *error = NULL;
+  g_autoptr (GPtrArray) sides =
+      fireside_load_sides (load->origins->len, load_origin_cb, load, cancellable, &error);
 
-  for (guint i = 0; i < load->origins->len; i++)
+  if (sides == NULL)
     {
-      GError *error = NULL;
-      g_autoptr (GPtrArray) runs = fireside_origin_load (load->origins->pdata[i], held_size,
-                                                         load->progress, cancellable, &error);
-
-      if (runs == NULL)
-        {
-          if (load->origins->len > 1)
-            g_prefix_error (&error, "%s: ", fireside_origin_get_name (load->origins->pdata[i]));
-          g_task_return_error (task, error);
-          return;
-        }
-      held_size += fireside_get_size_of_runs (runs);
-      fireside_run_list_add (run_list, load->origins->pdata[i], runs);
+      g_task_return_error (task, error);
+      return;
     }
 
+  for (guint i = 0; i < sides->len; i++)
+    fireside_run_list_add (run_list, load->origins->pdata[i], sides->pdata[i]);
   g_task_return_pointer (task, g_steal_pointer (&run_list),
                          (GDestroyNotify) fireside_run_list_free);
 }

@@ -26,6 +26,7 @@ document_lib = static_library(
   'fireside-row-list.c',
   'fireside-run-list.c',
   'fireside-save-task.c',
+  'fireside-sides.c',
   'fireside-stream-origin.c',
   'fireside-task.c',
   'fireside-watcher.c',
