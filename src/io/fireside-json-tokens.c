@@ -260,6 +260,9 @@ fireside_json_tokenizer_next (FiresideJsonTokenizer *self)
   self->open_length = block->n_tokens > 0 ? 0 : self->open_length + block->text->len;
   if (self->open_length > MAX_VALUE_LENGTH)
     refuse (self, block, _ ("A value in the JSON is longer than the limit of 500 MB"));
+  /* The next block doubles an open value, and yajl does not check that it got the memory. */
+  if (self->input != NULL && !fireside_input_may_hold (self->input, 2 * self->open_length))
+    block->ending = FIRESIDE_JSON_DAMAGED;
   if (block->is_too_deep)
     refuse (self, block,
             _ ("The JSON is nested deeper than a stack at the limit of 100,000 frames needs"));

@@ -75,6 +75,13 @@ class BadInput(CliTest):
     def test_endless_profile(self) -> None:
         self.assertIn("memory", self.refuse_stream("seq -f 'main;f%.0f 1' inf"))
 
+    def test_endless_value(self) -> None:
+        command = (
+            """printf '{"nodes":[{"id":1,"callFrame":{"functionName":"'; tr '\\0' x </dev/zero"""
+        )
+        for size in GIGABYTE // 3, GIGABYTE:
+            self.assertIn("memory", self.refuse_stream(command, size))
+
     def test_endless_line(self) -> None:
         command = "echo 'a;b 1'; tr '\\0' x </dev/zero"
         self.assertRegex(self.refuse_stream(command), "memory|1 GB")
