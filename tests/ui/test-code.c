@@ -62,6 +62,33 @@ test_keys (void)
   g_assert_cmpuint (get_cursor ()->place.line, ==, 154);
 }
 
+static guint
+count_view_buttons (void)
+{
+  g_autoptr (GListModel) pages =
+      G_LIST_MODEL (adw_view_stack_get_pages (fireside_tab_get_views (ui_find ("FiresideTab"))));
+  guint count = 0;
+
+  for (guint i = 0; i < g_list_model_get_n_items (pages); i++)
+    {
+      g_autoptr (AdwViewStackPage) page = g_list_model_get_item (pages, i);
+
+      count +=
+          adw_view_stack_page_get_visible (page) && adw_view_stack_page_get_title (page) != NULL;
+    }
+  return count;
+}
+
+static void
+test_switcher (void)
+{
+  g_assert_cmpuint (count_view_buttons (), ==, 6);
+  ui_send ("key ctrl+u");
+  ui_settle ();
+  g_assert_cmpstr (get_view (), ==, "source");
+  g_assert_cmpuint (count_view_buttons (), ==, 6);
+}
+
 static void
 test_leaving (void)
 {
@@ -141,5 +168,6 @@ main (int argc, char **argv)
   ui_add_test ("/code/keys", "views/lines.callgrind", test_keys);
   ui_add_test ("/code/leaving", "views/lines.callgrind", test_leaving);
   ui_add_test ("/code/division", NULL, test_division);
+  ui_add_test ("/code/switcher", "views/shop.perf", test_switcher);
   return g_test_run ();
 }

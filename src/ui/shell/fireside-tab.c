@@ -133,7 +133,7 @@ offer_views (FiresideTab *self)
 {
   const FiresideView *shown = fireside_document_get_state (self->document)->view;
   FiresideAnalysis *analysis = fireside_document_get_analysis (self->document);
-  guint n_offered = 1;
+  guint n_offered = shown->companion == NULL; /* a view of code has no button */
 
   adw_view_stack_page_set_visible (get_page (self, shown), TRUE);
   adw_view_stack_set_visible_child_name (self->views, shown->id);
