@@ -29,7 +29,21 @@ move_pointer (GRand *dice)
   ui_point_at (window, &GRAPHENE_RECT_INIT ((float) x, (float) y, 0, 0));
 }
 
-/* Clicks stay within the view, for the same reason. */
+/* A view may ask for a missing file, and the monkey is not to browse the disk. */
+static void
+close_dialogs (void)
+{
+  g_autoptr (GList) windows = gtk_window_list_toplevels ();
+
+  for (GList *each = windows; each != NULL; each = each->next)
+    if (GTK_IS_DIALOG (each->data) && gtk_widget_get_visible (each->data))
+      {
+        gtk_window_close (each->data);
+        return;
+      }
+}
+
+/* Clicks stay within the view, away from the header bar. */
 static void
 click (GRand *dice)
 {
@@ -43,6 +57,8 @@ click (GRand *dice)
   else
     ui_send (g_rand_boolean (dice) ? "mousedown 1 mouseup 1"
                                    : "mousedown 1 mousemove_relative 40 9 mouseup 1");
+  ui_settle ();
+  close_dialogs ();
 }
 
 static void
