@@ -327,7 +327,7 @@ def unwound_perf_data(scale: float) -> Iterator[bytes]:
 
 def long_function(scale: float) -> Iterator[bytes]:
     """A program whose function "work" has 20,000 instructions. It stays in the cache."""
-    program = Path(__file__).resolve().parents[2] / "_build/bench/long-function"
+    program = Path(__file__).resolve().parents[2] / f"_build/bench/long-function-{scale:g}"
     program.parent.mkdir(parents=True, exist_ok=True)
     steps = "".join(f"if (v & {1 << i % 9}) v = v * {2 * i + 3} + 1;\n" for i in range(2860))
     source = (
