@@ -18,6 +18,6 @@ typedef struct
   guint32 frame; /* the caller's own id for it */
 } FiresidePlacedFrame;
 
-/* Sorts @frames, an array of FiresidePlacedFrame, and sets the file and the variant of each to
+/* Sorts @array, which holds FiresidePlacedFrame, and sets the file and the variant of each to
  * those of its function. */
-void fireside_tell_code_runs_apart (GArray *frames, FiresideStringPool *texts);
+void fireside_tell_code_runs_apart (GArray *array, FiresideStringPool *texts);

@@ -296,10 +296,10 @@ fireside_listing_has_graph (FiresideListing *self)
 static Node *
 take_namesake (FiresideListing *self, Namesakes *namesakes, double self_cost)
 {
-  Node *node = get_by_id (self, namesakes->first_without_row), *previous = NULL;
-  Node *best = node, *before_best = NULL;
+  Node *best = self->nodes->pdata[namesakes->first_without_row], *before_best = NULL;
+  Node *previous = best, *node = get_by_id (self, best->next);
 
-  for (guint i = 0; node != NULL && i < MAX_NAMESAKES && best->public.costs.self != self_cost; i++)
+  for (guint i = 1; node != NULL && i < MAX_NAMESAKES && best->public.costs.self != self_cost; i++)
     {
       if (node->public.costs.self == self_cost || (best->has_entry && !node->has_entry))
         {

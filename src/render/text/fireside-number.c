@@ -65,7 +65,7 @@ write_digits (char *digits, gsize size, double value, guint decimals)
 char *
 fireside_format_number (double value, guint min_decimals, guint max_decimals, FiresideNumbers style)
 {
-  char digits[400];
+  char digits[400] = "";
   const char *point, *group;
   gsize n_whole, n_decimals = max_decimals;
   GString *text;
