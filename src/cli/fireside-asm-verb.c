@@ -217,7 +217,6 @@ print_part (const FiresideInstructions *listing,
   g_autofree char *name = fireside_name_limit (part->name);
   g_autofree char *module = fireside_name_limit (fireside_path_get_name (part->module));
   g_autofree char *metric = fireside_name_limit (listing->metric->name);
-  g_autofree char *text = NULL;
   gboolean has_totals = FALSE;
   gboolean is_host = FALSE;
 
@@ -252,11 +251,10 @@ print_part (const FiresideInstructions *listing,
       fireside_text_table_add_cell (table, format_code (listing, i, strokes, i == part->first));
     }
 
-  text = fireside_text_table_to_string (table);
   fireside_print ("%s%s, %s (%s)\n", part->first > 0 ? "\n" : "", name, module, metric);
   if (is_host)
     fireside_print ("%s\n", _ ("The function is inlined here. A star marks its own instructions."));
-  fireside_print ("%s", text);
+  fireside_text_table_print (table);
 }
 
 static void
