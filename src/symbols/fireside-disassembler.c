@@ -110,8 +110,10 @@ parse (GBytes *output, GStringChunk *texts)
 static GBytes *
 run_objdump (GBytes *code, guint64 address, const char *architecture, GCancellable *cancellable)
 {
-  g_autoptr (GSubprocessLauncher) launcher =
-      g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  /* With no descriptors to close, GLib uses posix_spawn(). After fork(), the next write to each
+   * page of this process would fault. */
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDERR_SILENCE | G_SUBPROCESS_FLAGS_INHERIT_FDS);
   g_autofree char *origin = g_strdup_printf ("--adjust-vma=0x%" G_GINT64_MODIFIER "x", address);
   g_autoptr (GSubprocess) child = NULL;
   g_autoptr (GMappedFile) text = NULL;
