@@ -15,8 +15,14 @@
 
 #include "base/fireside-error.h"
 #include "base/fireside-span.h"
+#include "base/fireside-workers.h"
 
 #define MNEMONIC_WIDTH 7
+
+/* These are in bytes of code. */
+#define MIN_SIZE_TO_HALVE 32768
+#define OVERLAP 256
+#define MAX_INSTRUCTION 16
 
 static const char *
 get_architecture (guint machine)
@@ -141,6 +147,77 @@ run_objdump (GBytes *code, guint64 address, const char *architecture, GCancellab
   return text != NULL ? g_mapped_file_get_bytes (text) : NULL;
 }
 
+typedef struct
+{
+  GBytes *code;
+  guint64 address;
+  const char *architecture;
+  GCancellable *cancellable;
+  gsize middle;
+  GBytes *outputs[2];
+} Halves;
+
+static void
+run_half_cb (gpointer data, guint half, guint worker)
+{
+  Halves *self = data;
+  gsize start = half == 0 ? 0 : self->middle;
+  gsize end = half == 0 ? self->middle + OVERLAP : g_bytes_get_size (self->code);
+  g_autoptr (GBytes) code = g_bytes_new_from_bytes (self->code, start, end - start);
+
+  self->outputs[half] =
+      run_objdump (code, self->address + start, self->architecture, self->cancellable);
+}
+
+/* Two processes share a long function. The second may start inside an instruction, but soon falls
+ * into step, and from the first address at which both have an instruction they read alike. Returns
+ * NULL if the overlap has no such address. */
+static GArray *
+disassemble_in_halves (Halves *self, GStringChunk *texts)
+{
+  guint64 limit = self->address + self->middle + OVERLAP - MAX_INSTRUCTION;
+  g_autoptr (GArray) first = NULL;
+  g_autoptr (GArray) second = NULL;
+
+  fireside_work_in_parallel (2, 2, run_half_cb, self);
+  first = self->outputs[0] != NULL ? parse (self->outputs[0], texts) : NULL;
+  second = self->outputs[1] != NULL ? parse (self->outputs[1], texts) : NULL;
+  g_clear_pointer (&self->outputs[0], g_bytes_unref);
+  g_clear_pointer (&self->outputs[1], g_bytes_unref);
+
+  for (guint i = 0, k = 0; first != NULL && second != NULL && i < first->len && k < second->len;)
+    {
+      guint64 own = g_array_index (first, FiresideOperation, i).address;
+      const FiresideOperation *other = &g_array_index (second, FiresideOperation, k);
+
+      if (own == other->address && own < limit)
+        return g_array_append_vals (g_array_set_size (g_steal_pointer (&first), i), other,
+                                    second->len - k);
+      if (own < other->address)
+        i++;
+      else
+        k++;
+    }
+  return NULL;
+}
+
+static GArray *
+disassemble (GBytes *code,
+             guint64 address,
+             const char *architecture,
+             GStringChunk *texts,
+             GCancellable *cancellable)
+{
+  gsize size = g_bytes_get_size (code);
+  Halves halves = { code, address, architecture, cancellable,
+                    size / 2 / MAX_INSTRUCTION * MAX_INSTRUCTION };
+  GArray *operations = size >= MIN_SIZE_TO_HALVE ? disassemble_in_halves (&halves, texts) : NULL;
+  g_autoptr (GBytes) output =
+      operations == NULL ? run_objdump (code, address, architecture, cancellable) : NULL;
+
+  return output != NULL ? parse (output, texts) : operations;
+}
+
 GArray *
 fireside_disassemble (GBytes *code,
                       guint64 address,
@@ -150,9 +227,8 @@ fireside_disassemble (GBytes *code,
                       GError **error)
 {
   const char *architecture = get_architecture (machine);
-  g_autoptr (GBytes) output =
-      architecture != NULL ? run_objdump (code, address, architecture, cancellable) : NULL;
-  g_autoptr (GArray) operations = output != NULL ? parse (output, texts) : NULL;
+  g_autoptr (GArray) operations =
+      architecture != NULL ? disassemble (code, address, architecture, texts, cancellable) : NULL;
 
   if (operations != NULL && operations->len > 0)
     return g_steal_pointer (&operations);

@@ -19,7 +19,6 @@ typedef struct
 } FiresideOperation;
 
 /* Returns an array of FiresideOperation for @code, which lies at @address and is for the ELF
- * machine
  * @machine. The texts go into @texts. The error is a sentence for users. */
 GArray *fireside_disassemble (GBytes *code,
                               guint64 address,

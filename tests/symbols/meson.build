@@ -18,7 +18,7 @@ symbols_util_dep = declare_dependency(
   dependencies: symbols_dep,
 )
 
-foreach name : ['debug-files', 'dwarf', 'elf-symbols', 'symbol-table', 'text-symbols', 'unwind-rule']
+foreach name : ['debug-files', 'disassembler', 'dwarf', 'elf-symbols', 'symbol-table', 'text-symbols', 'unwind-rule']
   program = executable('symbols-' + name, 'test-' + name + '.c', dependencies: symbols_util_dep)
   test(name, program, suite: 'symbols', env: test_env, protocol: 'tap', depends: samples)
 endforeach
