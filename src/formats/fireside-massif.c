@@ -270,7 +270,11 @@ read_massif (FiresideInput *input, GError **error)
                                                FIRESIDE_UNIT_BYTES, FIRESIDE_UNKNOWN);
   while (fireside_input_next_line (input, &line)
          && fireside_input_may_hold (input, 6 * current->len))
-    if (!read_line (&self, fireside_span_trim (line)))
+    if (peak->len > 0 && fireside_span_has_prefix (fireside_span_trim (line), "time_unit: "))
+      return fireside_input_fail (
+          input, error,
+          _ ("The file is several Massif profiles joined together. Open the original files."));
+    else if (!read_line (&self, fireside_span_trim (line)))
       fireside_input_skip_line (input);
 
   if (peak->len == 0)

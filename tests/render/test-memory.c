@@ -65,6 +65,15 @@ test_massif_cut (void)
 }
 
 static void
+test_massif_joined (void)
+{
+  g_autoptr (GString) text = test_read_fixture ("massif/store.out");
+  g_autofree char *twice = g_strconcat (text->str, text->str, NULL);
+
+  test_assert_refused (fireside_span (twice), "joined");
+}
+
+static void
 test_dhat (void)
 {
   g_autoptr (GPtrArray) runs = test_load_fixture ("dhat/store.json", "dhat");
@@ -134,6 +143,7 @@ main (int argc, char **argv)
   g_test_add_func ("/memory/heaptrack", test_heaptrack);
   g_test_add_func ("/memory/massif", test_massif);
   g_test_add_func ("/memory/massif-cut", test_massif_cut);
+  g_test_add_func ("/memory/massif-joined", test_massif_joined);
   g_test_add_func ("/memory/dhat", test_dhat);
   g_test_add_func ("/memory/dhat-copies", test_dhat_copies);
   g_test_add_func ("/memory/heap-counter", test_heap_counter);
