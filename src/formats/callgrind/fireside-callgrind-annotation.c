@@ -242,6 +242,14 @@ add (FiresideCost *sum, FiresideCost cost)
   *sum = fireside_cost_add (*sum, cost);
 }
 
+static FiresideCost
+take_off (FiresideCost cost, FiresideCost part)
+{
+  if (cost == FIRESIDE_UNKNOWN || part == FIRESIDE_UNKNOWN)
+    return FIRESIDE_UNKNOWN;
+  return MAX (fireside_cost_add (cost, -part), 0);
+}
+
 /* Adds the calls, and what they cost to the @sums of their contexts. The cost of a recursive call
  * is already part of the outer call's. */
 static void
@@ -318,7 +326,7 @@ add_rows (FiresideCallgrindAnnotation *self,
       const Line *line = get_line (self, i);
       const Sums *sum = &sums[i];
       FiresideRow *row = &rows[line->function];
-      FiresideCost outermost = MAX (sum->largest_row - sum->to_itself, 0);
+      FiresideCost outermost = take_off (sum->largest_row, sum->to_itself);
 
       if (!sum->is_listed)
         continue;
@@ -327,7 +335,7 @@ add_rows (FiresideCallgrindAnnotation *self,
       if (!is_inclusive)
         add (&row->self, sum->rows);
       else
-        add (&row->self, self->has_callees ? MAX (outermost - sum->leaving, 0) : FIRESIDE_UNKNOWN);
+        add (&row->self, self->has_callees ? take_off (outermost, sum->leaving) : FIRESIDE_UNKNOWN);
 
       /* A function that nobody calls has its total only from the list of its callees. */
       if (!line->is_deeper && (is_inclusive || self->has_callees || sum->entering > 0))
