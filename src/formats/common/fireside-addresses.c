@@ -330,7 +330,8 @@ static char *
 list_modules (FiresideAddresses *self, FiresideModuleType type, FiresideModuleStatus status)
 {
   g_autoptr (GPtrArray) modules = g_ptr_array_new ();
-  GString *names;
+  g_autoptr (GString) names = NULL;
+  guint n_others;
 
   for (guint i = 0; i < self->modules->len; i++)
     {
@@ -353,8 +354,12 @@ list_modules (FiresideAddresses *self, FiresideModuleType type, FiresideModuleSt
         names, "%s%.200s", i > 0 ? ", " : "",
         fireside_path_get_name (
             fireside_module_get_info (((Module *) modules->pdata[i])->module)->path.data));
-  g_string_append (names, modules->len > MAX_MODULES_IN_NOTE ? ", …" : "");
-  return g_string_free (names, FALSE);
+  if (modules->len <= MAX_MODULES_IN_NOTE)
+    return g_strdup (names->str);
+
+  n_others = modules->len - MAX_MODULES_IN_NOTE;
+  return g_strdup_printf (ngettext ("%s (and %u other)", "%s (and %u others)", n_others),
+                          names->str, n_others);
 }
 
 static void
