@@ -10,6 +10,9 @@
 #define BLOCK_SIZE (1 << 18)
 #define MAX_LINE_LENGTH (1 << 30)
 
+/* Each run has tables of its own, so a small file must not be able to hold millions. */
+#define MAX_RUNS 1000
+
 /* How many lines may stand above a pasted document. */
 #define MAX_PREAMBLE 20
 
@@ -17,6 +20,7 @@ struct _FiresideInput
 {
   FiresideByteStream *source;
   GPtrArray *runs;
+  gboolean has_any_number_of_runs;
   GError *error;
   FiresideContext context;
 
@@ -123,7 +127,16 @@ fireside_input_add_run (FiresideInput *self)
   FiresideBuilder *builder = fireside_builder_new ();
 
   g_ptr_array_add (self->runs, builder);
+  if (self->runs->len > MAX_RUNS && !self->has_any_number_of_runs && self->error == NULL)
+    self->error = g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
+                                       _ ("There are more reports than the limit of 1,000"));
   return builder;
+}
+
+void
+fireside_input_lift_run_limit (FiresideInput *self)
+{
+  self->has_any_number_of_runs = TRUE;
 }
 
 void

@@ -57,8 +57,12 @@ FiresideByteStream *fireside_input_get_byte_stream (FiresideInput *self);
 
 const FiresideContext *fireside_input_get_context (FiresideInput *self);
 
-/* Starts another run and returns its builder, which the input owns. */
+/* Starts another run and returns its builder, which the input owns. Past the limit on runs in one
+ * file, the builder can still be used, but the input fails. */
 FiresideBuilder *fireside_input_add_run (FiresideInput *self);
+
+/* Allows any number of runs, for a reader that checks their memory itself. */
+void fireside_input_lift_run_limit (FiresideInput *self);
 
 /* Fills @buffer, and returns less than @size only at the end. */
 gsize fireside_input_read (FiresideInput *self, void *buffer, gsize size);

@@ -234,6 +234,40 @@ test_limits (void)
   assert_fails (heavy, "64 bits");
 }
 
+static void
+test_joined_reports (void)
+{
+  static const char *const reports[] = {
+    "caliper/cstack.txt",
+    "callgrind-annotate/tree.txt",
+    "gprof/brief.txt",
+    "instruments-text/time.txt",
+    "macos-sample/sample.txt",
+    "maqao/oneview.txt",
+    "nvidia-summary/nvprof.txt",
+    "opreport/symbols.txt",
+    "perf-report/children.txt",
+    "pprof-text/top.txt",
+    "pprof/names.pb",
+    "pstats/current.prof",
+    "v8-prof-text/report.txt",
+    "visual-studio/sampled.csv",
+    "vtune/top-down.csv",
+  };
+
+  for (guint i = 0; i < G_N_ELEMENTS (reports); i++)
+    {
+      g_autoptr (GString) most = repeat_fixture (reports[i], 1000);
+      g_autoptr (GString) too_many = repeat_fixture (reports[i], 1001);
+      g_autoptr (GError) error = NULL;
+      g_autoptr (GPtrArray) runs = load (most, &error);
+
+      g_assert_no_error (error);
+      g_assert_cmpuint (runs->len, ==, 1000);
+      assert_fails (too_many, "more reports than the limit");
+    }
+}
+
 static gboolean
 shrink_and_read (FiresideInput *input, GError **error)
 {
@@ -386,6 +420,7 @@ main (int argc, char **argv)
   g_test_add_func ("/loader/pasted-text", test_pasted_text);
   g_test_add_func ("/loader/unreadable-content", test_unreadable_content);
   g_test_add_func ("/loader/limits", test_limits);
+  g_test_add_func ("/loader/joined-reports", test_joined_reports);
   g_test_add_func ("/loader/shrinking", test_shrinking);
   g_test_add_func ("/loader/files", test_files);
   g_test_add_func ("/loader/cancellation", test_cancellation);

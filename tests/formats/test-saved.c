@@ -85,6 +85,18 @@ assert_round_trip (GPtrArray *runs)
     }
 }
 
+/* The limit on reports that are joined in one file does not apply. */
+static void
+test_many_runs (void)
+{
+  g_autoptr (GPtrArray) one = test_load_text ("main;work 3\n", "folded");
+  g_autoptr (GPtrArray) runs = g_ptr_array_new ();
+
+  for (guint i = 0; i < 1001; i++)
+    g_ptr_array_add (runs, one->pdata[0]);
+  assert_round_trip (runs);
+}
+
 static FiresideProfile *
 add_twice (FiresideProfile *run, FiresideSumKind kind)
 {
@@ -388,6 +400,7 @@ main (int argc, char **argv)
   g_test_add_func ("/saved/investigation", test_investigation);
   g_test_add_func ("/saved/privacy", test_privacy);
   g_test_add_func ("/saved/later-runs", test_later_runs);
+  g_test_add_func ("/saved/many-runs", test_many_runs);
   g_test_add_func ("/saved/version-1", test_version_1);
   g_test_add_func ("/saved/refusals", test_refusals);
   g_test_add_func ("/saved/unknown-sections", test_unknown_sections);

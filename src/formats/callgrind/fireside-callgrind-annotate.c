@@ -20,7 +20,6 @@
 #include "formats/fireside-format.h"
 
 #define MAX_EVENTS 64
-#define MAX_REPORTS 1000
 
 typedef struct
 {
@@ -28,7 +27,6 @@ typedef struct
   FiresideBuilder *builder;
   FiresideCallgrindAnnotation *table; /* or NULL between tables */
   guint n_events;
-  guint n_reports;
   gboolean is_by_function;
   gboolean has_rows;
   gboolean is_in_entry; /* the indented lines of an entry of "function:file" may follow */
@@ -119,10 +117,6 @@ start_table (Reader *self, FiresideSpan events, gboolean is_by_function, GError 
   double share;
 
   finish_table (self);
-  if (++self->n_reports > MAX_REPORTS)
-    return fireside_input_fail (self->input, error,
-                                _ ("There are more reports than the limit of 1,000"));
-
   self->builder = fireside_input_add_run (self->input);
   for (self->n_events = 0; events.length > 0; self->n_events++)
     {
@@ -306,7 +300,7 @@ read_annotation (FiresideInput *input, GError **error)
     ok = read_line (&self, fireside_span_trim (line), &is_by_file, error);
 
   finish_table (&self);
-  if (ok && self.n_reports == 0)
+  if (ok && self.builder == NULL)
     return fireside_input_fail (input, error, _ ("The report ends before its table of functions"));
   return ok;
 }

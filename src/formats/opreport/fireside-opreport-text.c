@@ -12,7 +12,6 @@
 #include "formats/opreport/fireside-opreport-preamble.h"
 #include "formats/opreport/fireside-opreport-table.h"
 
-#define MAX_REPORTS 1000
 #define MAX_PREAMBLE_LENGTH ((gsize) 1 << 18)
 #define MAX_WRAPPED_LINES 16
 #define TAB_WIDTH 8
@@ -165,15 +164,6 @@ start_report (Reader *reader,
 {
   release (reader);
   reader->n_strays = 0;
-
-  if (reader->n_reports == MAX_REPORTS)
-    {
-      fireside_input_stop (
-          reader->input,
-          g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                               _ ("There are more reports than the limit of 1,000")));
-      return;
-    }
 
   /* A heading with no rows under it makes no run of its own. */
   if (reader->has_rows)

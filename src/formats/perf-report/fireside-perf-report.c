@@ -24,8 +24,6 @@
 #include "formats/perf-report/fireside-perf-report-paste.h"
 #include "formats/perf-report/fireside-perf-report-run.h"
 
-#define MAX_REPORTS 1000
-
 /* A few rows far down a long text are an example in a manual, and not what the text is about. */
 #define MAX_INTRODUCTION 150
 #define PLENTY_OF_ROWS 30
@@ -123,10 +121,6 @@ finish_report (Reader *self)
   if (self->tables->len == 0)
     return;
 
-  if (self->runs->len == MAX_REPORTS)
-    fireside_input_stop (
-        self->input, g_error_new_literal (FIRESIDE_ERROR, FIRESIDE_ERROR_LIMIT,
-                                          _ ("There are more reports than the limit of 1,000")));
   builder = fireside_input_add_run (self->input);
   g_ptr_array_add (self->runs, builder);
   fireside_builder_add_fact (builder, _ ("Command"), self->command);

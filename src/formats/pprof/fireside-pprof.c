@@ -25,9 +25,6 @@
 /* How many sound fields must precede a cut for the bytes to be taken for a profile. */
 #define MIN_FIELDS_BEFORE_CUT 4
 
-/* Each run has tables of its own, so a small file must not be able to hold millions. */
-#define MAX_JOINED_PROFILES 1000
-
 typedef struct
 {
   FiresideBuilder *builder;
@@ -445,7 +442,7 @@ read_pprof (FiresideInput *input, GError **error)
 
   fireside_input_append (input, bytes, G_MAXUINT64);
   profiles = fireside_pprof_split (fireside_span_of (bytes));
-  if (profiles == NULL || profiles->len > MAX_JOINED_PROFILES)
+  if (profiles == NULL)
     return fireside_input_fail (
         input, error,
         _ ("The file is several pprof profiles joined together, and they cannot be taken apart. "

@@ -18,9 +18,6 @@
 #include "formats/pstats/fireside-marshal.h"
 #include "formats/pstats/fireside-pstats-table.h"
 
-/* Each run has tables of its own, so a small file must not be able to hold millions. */
-#define MAX_JOINED_PROFILES 1000
-
 typedef struct
 {
   FiresideMarshal marshal;
@@ -309,7 +306,7 @@ read_pstats (FiresideInput *input, GError **error)
         fireside_builder_set_name (builder, fireside_span (name));
       last = builder != NULL ? builder : last;
     }
-  while (starts_profile (file.rest) && n_runs < MAX_JOINED_PROFILES);
+  while (starts_profile (file.rest) && fireside_input_check (input, NULL));
 
   if (last == NULL)
     return !file.failed

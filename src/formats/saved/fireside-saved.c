@@ -61,6 +61,8 @@ read_body (FiresideInput *input, FiresideSpan bytes)
       investigation = g_bytes_new (content.data, content.length);
     }
 
+  /* An investigation may hold the runs of many files. */
+  fireside_input_lift_run_limit (input);
   while (fireside_span_is (fireside_saved_peek_section (&body, FIRESIDE_SAVED_TEXTS),
                            FIRESIDE_SAVED_TEXTS)
          && fireside_input_may_hold (input, ++n_runs * RUN_OVERHEAD)
