@@ -18,6 +18,7 @@ typedef struct
   gint64 preempted;
   gboolean lacks_switches;
   const char *command;
+  gint64 parsing; /* the part of the work that is done in a second function */
 } Plan;
 
 /* The first frame is the program's, and the others are the C library's or a state. */
@@ -88,12 +89,13 @@ simulate (Plan plan)
   g_autoptr (FiresideBuilder) builder = fireside_builder_new ();
   guint32 clock = fireside_builder_add_metric (builder, "cpu-clock", FIRESIDE_UNIT_SECONDS, 9,
                                                FIRESIDE_EVIDENCE_STACKS);
-  FiresideSample sample = { add_stack (builder, "work"), FIRESIDE_NONE };
+  FiresideSample sample = { .thread = FIRESIDE_NONE };
 
   fireside_builder_add_sample_count (builder, clock, "samples");
   fireside_builder_add_fact (builder, "Command", fireside_span (plan.command));
   for (gint64 i = 0; i < plan.work; i++)
     {
+      sample.stack = add_stack (builder, i < plan.parsing ? "parse" : "work");
       sample.time = (i < plan.work / 2 ? i : i + 1 + plan.preempted + plan.sleep) * MILLISECOND;
       fireside_builder_add_sample (builder, clock, sample, (FiresideCost[]){ MILLISECOND, 1 });
     }
@@ -159,6 +161,10 @@ test_verdicts (void)
       TRUE },
     { { { 1000, 0, 0, TRUE }, { 1000, 1000, 0, TRUE } },
       "2 times as much elapsed time: it waits more, or the machine was busier",
+      TRUE },
+    { { { 1200, 0, 0, TRUE, .parsing = 200 }, { 1600, 0, 2000, TRUE, .parsing = 600 } },
+      "3 times as much elapsed time: it waits more, or the machine was busier. "
+      "Also, parse costs 3 times as much",
       TRUE },
     /* These are noise, a busy machine, and recordings of a fixed length. */
     { { { 1000, 1000 }, { 1000, 1050 } } },

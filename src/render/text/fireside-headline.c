@@ -324,6 +324,24 @@ describe_lone_function (FiresideAnalysis *analysis)
   return g_strdup_printf (_ ("nearly all of the cost is in %s"), name);
 }
 
+/* A wait that is not named may be no more than a busy machine, so it must not hide a cause that is
+ * known. */
+static char *
+explain_elapsed (FiresideAnalysis *analysis, FiresideNumbers style)
+{
+  const FiresideComparison *comparison = fireside_analysis_get_comparison (analysis);
+  g_autofree char *wait = fireside_describe_wait (analysis, style);
+  g_autofree char *cause = NULL;
+
+  if (comparison->elapsed.wait.entry != FIRESIDE_NONE || comparison->causes->len == 0)
+    return g_steal_pointer (&wait);
+
+  cause = fireside_describe_cause (analysis, 0, style);
+  /* Translators: as in "it waits more, or the machine was busier. Also, parse costs 3 times as
+   * much". */
+  return g_strdup_printf (_ ("%s. Also, %s"), wait, cause);
+}
+
 char *
 fireside_describe_verdict (FiresideAnalysis *analysis, FiresideNumbers style)
 {
@@ -356,7 +374,7 @@ fireside_describe_verdict (FiresideAnalysis *analysis, FiresideNumbers style)
       break;
     case FIRESIDE_OUTCOME_WAITED:
       total = describe_elapsed_change (&comparison->elapsed.change, style);
-      reason = fireside_describe_wait (analysis, style);
+      reason = explain_elapsed (analysis, style);
       break;
     case FIRESIDE_OUTCOME_CAUSED:
       reason = fireside_describe_cause (analysis, 0, style);
