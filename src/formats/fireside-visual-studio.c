@@ -25,11 +25,18 @@ static const FiresideCostColumns costs[] = {
   { NULL },
 };
 
+#define SELF_TITLES                                                                                \
+  "Exclusive Samples|Exclusive Samples %|Elapsed Exclusive Time|Elapsed Exclusive Time %|"         \
+  "Application Exclusive Time|Application Exclusive Time %"
+#define TOTAL_TITLES                                                                               \
+  "Inclusive Samples|Inclusive Samples %|Elapsed Inclusive Time|Elapsed Inclusive Time %|"         \
+  "Application Inclusive Time|Application Inclusive Time %"
+
+/* Users may put the columns in any order. */
 static const FiresideCostTable layout = {
-  .heading = { .first = "Level|Function Name",
-               .figures = "Exclusive Samples|Exclusive Samples %|"
-                          "Elapsed Exclusive Time|Elapsed Exclusive Time %|"
-                          "Application Exclusive Time|Application Exclusive Time %" },
+  .heading = { .first = "Level|Function Name|Module Name|Source File|Number of Calls|" SELF_TITLES
+                        "|" TOTAL_TITLES,
+               .figures = SELF_TITLES },
   .name = "Function Name",
   .level = "Level",
   .module = "Module Name",

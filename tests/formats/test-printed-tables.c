@@ -105,6 +105,21 @@ test_visual_studio_functions (void)
 }
 
 static void
+test_visual_studio_reordered (void)
+{
+  g_autoptr (GPtrArray) runs = test_load_text (
+      "Inclusive Samples %,Exclusive Samples,Inclusive Samples,Function Name,Level\n"
+      "100.00,0,40,\"shop.exe\",0\n"
+      "100.00,10,40,\"main\",1\n"
+      "75.00,30,30,\"pay\",2\n",
+      "visual-studio");
+  g_autoptr (FiresideAnalysis) analysis = test_analyse (runs, 0, NULL);
+
+  assert_function (analysis, "main", 10, 40);
+  assert_function (analysis, "pay", 30, 30);
+}
+
+static void
 test_nvprof (void)
 {
   g_autoptr (GPtrArray) runs = test_load_fixture ("nvidia-summary/nvprof.txt", "nvidia-summary");
@@ -168,6 +183,7 @@ main (int argc, char **argv)
   g_test_add_func ("/vtune/decimal-commas", test_decimal_commas);
   g_test_add_func ("/visual-studio/samples", test_visual_studio_samples);
   g_test_add_func ("/visual-studio/functions", test_visual_studio_functions);
+  g_test_add_func ("/visual-studio/reordered", test_visual_studio_reordered);
   g_test_add_func ("/nvidia-summary/nvprof", test_nvprof);
   g_test_add_func ("/nvidia-summary/runs", test_nvprof_runs);
   g_test_add_func ("/nvidia-summary/nsys", test_nsys);
