@@ -88,20 +88,19 @@ get_line (Tally *self, guint32 number)
   return &g_array_index (self->lines, Line, id);
 }
 
-static gboolean
-is_own (Tally *self, guint32 function)
+static const guint32 *
+get_entries (Tally *self)
 {
   return fireside_catalog_get_entries_of_run (fireside_analysis_get_catalog (self->analysis),
-                                              self->index)[function]
-         == self->entry;
+                                              self->index);
 }
 
 static void
-add_to_part (Tally *self, guint32 function, const char *file, FiresideCost cost)
+add_to_part (Tally *self, guint32 entry, const char *file, FiresideCost cost)
 {
   guint i = 0;
 
-  if (self->parts == NULL || cost == 0 || file == NULL || !is_own (self, function))
+  if (self->parts == NULL || cost == 0 || file == NULL || entry != self->entry)
     return;
 
   while (i < self->parts->len && g_array_index (self->parts, FiresideFilePart, i).file != file)
@@ -112,11 +111,11 @@ add_to_part (Tally *self, guint32 function, const char *file, FiresideCost cost)
 }
 
 static void
-add (Tally *self, Line *line, guint32 function, FiresideCost self_cost, FiresideCost total)
+add (Tally *self, Line *line, guint32 entry, FiresideCost self_cost, FiresideCost total)
 {
   line->figures.self = fireside_cost_add (line->figures.self, self_cost);
   line->figures.total = fireside_cost_add (line->figures.total, total);
-  if (is_own (self, function))
+  if (entry == self->entry)
     line->figures.own = fireside_cost_add (
         line->figures.own, total != FIRESIDE_UNKNOWN && total != 0 ? total : self_cost);
 }
@@ -125,6 +124,7 @@ static void
 add_listed (Tally *self, const FiresideMetric *metric)
 {
   const FiresideLocation *locations = fireside_profile_get_locations (self->run->profile, NULL);
+  const guint32 *entries = get_entries (self);
   g_autoptr (GArray) lines =
       fireside_run_select (self->run, metric, metric->lines, offsetof (FiresidePortion, lines));
 
@@ -132,10 +132,11 @@ add_listed (Tally *self, const FiresideMetric *metric)
     {
       const FiresideLineCost *cost = &g_array_index (lines, FiresideLineCost, i);
 
-      add_to_part (self, cost->function, locations[cost->file].file,
+      add_to_part (self, entries[cost->function], locations[cost->file].file,
                    cost->is_in_calls ? 0 : cost->cost);
       if (locations[cost->file].file == self->file)
-        add (self, get_line (self, cost->line), cost->function, cost->is_in_calls ? 0 : cost->cost,
+        add (self, get_line (self, cost->line), entries[cost->function],
+             cost->is_in_calls ? 0 : cost->cost,
              metric->evidence == FIRESIDE_EVIDENCE_ARCS ? cost->cost : FIRESIDE_UNKNOWN);
     }
 }
@@ -153,10 +154,7 @@ add_stacks (Tally *self)
   g_autoptr (FiresideStackSet) shaped =
       fireside_analysis_shape_stacks (self->analysis, self->index);
   g_autoptr (FiresideStackSet) set = fireside_stack_set_new_from_samples (
-      self->run,
-      fireside_catalog_get_entries_of_run (fireside_analysis_get_catalog (self->analysis),
-                                           self->index),
-      fireside_analysis_get_query (self->analysis));
+      self->run, get_entries (self), fireside_analysis_get_query (self->analysis));
   g_autofree guint32 *sizes = g_new (guint32, set->n_frames);
   g_autofree guint32 *order = fireside_order_depth_first (set->parents, set->n_frames, sizes);
   g_autofree FiresideCost *totals = g_new0 (FiresideCost, set->n_frames);
@@ -180,13 +178,13 @@ add_stacks (Tally *self)
       const FiresideLocation *location = &locations[stacks[frame].location];
       Line *line;
 
-      add_to_part (self, stacks[frame].function, location->file, set->costs[frame]);
+      add_to_part (self, set->entries[frame], location->file, set->costs[frame]);
       if (location->file != self->file || location->line == 0
           || (totals[frame] == 0 && set->costs[frame] == 0))
         continue;
 
       line = get_line (self, location->line);
-      add (self, line, stacks[frame].function, set->costs[frame],
+      add (self, line, set->entries[frame], set->costs[frame],
            i >= line->counted_until ? totals[frame] : 0);
       line->counted_until = MAX (line->counted_until, i + sizes[frame]);
     }

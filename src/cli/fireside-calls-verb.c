@@ -47,6 +47,26 @@ fireside_find_functions (FiresideAnalysis *analysis, const char *wanted, GError 
   return NULL;
 }
 
+/* In samples without callers, a function that only holds inlined code has no frame until that code
+ * is given to it. Returns an analysis in which it is, or NULL if that does not find @wanted. */
+static FiresideAnalysis *
+find_holder (FiresideAnalysis *analysis, const char *wanted, GArray **entries)
+{
+  FiresideProfile *profile = fireside_analysis_get_runs (analysis, NULL)->profile;
+  g_autoptr (FiresideQuery) query = fireside_query_copy (fireside_analysis_get_query (analysis));
+  g_autoptr (GPtrArray) one = g_ptr_array_new ();
+  g_autoptr (FiresideAnalysis) folded = NULL;
+
+  if (!fireside_profile_has_inlining (profile))
+    return NULL;
+
+  query->switches |= FIRESIDE_NO_INLINE;
+  g_ptr_array_add (one, profile);
+  folded = fireside_analysis_new (one, query, analysis, NULL, NULL);
+  *entries = folded != NULL ? fireside_find_functions (folded, wanted, NULL) : NULL;
+  return *entries != NULL ? g_steal_pointer (&folded) : NULL;
+}
+
 FiresideAnalysis *
 fireside_command_analyse_function (FiresideCommand *self,
                                    const GOptionEntry *options,
@@ -55,6 +75,7 @@ fireside_command_analyse_function (FiresideCommand *self,
                                    GError **error)
 {
   g_autoptr (FiresideAnalysis) analysis = NULL;
+  FiresideAnalysis *folded;
 
   if (!fireside_command_parse (self, options, FIRESIDE_TAKES_JSON | FIRESIDE_TAKES_QUERY, 2,
                                G_MAXUINT, error))
@@ -69,8 +90,12 @@ fireside_command_analyse_function (FiresideCommand *self,
   if (*entries != NULL)
     return g_steal_pointer (&analysis);
 
-  fireside_command_blame (self, error);
-  return NULL;
+  folded = find_holder (analysis, self->arguments[self->n_files], entries);
+  if (folded != NULL)
+    g_clear_error (error);
+  else
+    fireside_command_blame (self, error);
+  return folded;
 }
 
 static void

@@ -94,6 +94,16 @@ class Inlining(CliTest):
         )
 
 
+HOLDER = """
+static volatile long sum;
+static inline __attribute__((always_inline)) void add(void) {
+  for (long i = 0; i < 100000000; i++) sum += i;
+}
+__attribute__((noinline)) void hold(void) { add(); }
+int main(void) { hold(); }
+"""
+
+
 class Recorded(PerfTest):
     def test_no_inline_agrees_with_perf(self) -> None:
         self.tool("c++", "-g", "-O1", "-o", "work", "work.cpp", work_cpp=CPP)
@@ -106,6 +116,15 @@ class Recorded(PerfTest):
                 selves = self.costs("self", "perf.data", "--no-inline", "--metric", "samples")
                 self.assertEqual(selves["geo::Grid<int>::fill"], leaves["geo::Grid<int>::fill"])
                 self.assertNotIn("geo::Grid<int>::inlined", selves)
+
+    def test_a_holder_is_found_in_samples_without_callers(self) -> None:
+        self.tool("cc", "-g", "-O2", "-o", "work", "work.c", work_c=HOLDER)
+        self.record()
+        samples = self.list_stacks()[("hold",)]
+        report = self.report("lines", "perf.data", "hold", "--metric", "samples")
+        self.assertGreater(samples, 0)
+        self.assertEqual(sum(line["self"] for line in report["lines"]), samples)
+        self.assertEqual([file["self"] for file in report["files"]], [samples])
 
 
 if __name__ == "__main__":
