@@ -6,7 +6,6 @@
 #include "analysis/table/fireside-estimate.h"
 #include "analysis/table/fireside-function-table-private.h"
 #include "analysis/transforms/fireside-transform.h"
-#include "analysis/tree/fireside-call-tree-private.h"
 #include "analysis/tree/fireside-thread-split.h"
 
 static const FiresideTransform *
@@ -169,8 +168,7 @@ collect_stacks (FiresideAnalysis *self, guint run)
           source, fireside_catalog_get_entries_of_run (self->catalog, run), self->query);
       fireside_stack_set_add_unlisted (stacks, self->catalog, get_unlisted (self, source));
     }
-  else if (source->metric->evidence == FIRESIDE_EVIDENCE_ARCS
-           && (!self->is_only_for_table || fireside_analysis_goes_by_stacks (self, run)))
+  else if (source->metric->evidence == FIRESIDE_EVIDENCE_ARCS)
     {
       figures = fireside_function_table_new (self->catalog, self->runs, self->n_runs,
                                              FIRESIDE_BY_FUNCTION);
@@ -234,22 +232,19 @@ total_rows (FiresideAnalysis *self, FiresideRun *run, FiresideCost listed)
 gboolean
 fireside_analysis_work_out_costs (FiresideAnalysis *self, GCancellable *cancellable, GError **error)
 {
-  g_autoptr (GPtrArray) sets =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
-
   if (!match_transforms (self, cancellable, error))
     return FALSE;
 
+  self->sets = g_new0 (FiresideStackSet *, self->n_runs);
   self->table =
       fireside_function_table_new (self->catalog, self->runs, self->n_runs, FIRESIDE_BY_FUNCTION);
 
   for (guint run = 0; run < self->n_runs; run++)
     {
-      g_ptr_array_add (sets, collect_stacks (self, run));
       if (fireside_analysis_goes_by_stacks (self, run))
         {
-          total_stacks (self, &self->runs[run], sets->pdata[run]);
-          fireside_function_table_add_samples (self->table, run, sets->pdata[run]);
+          self->sets[run] = collect_stacks (self, run);
+          total_stacks (self, &self->runs[run], self->sets[run]);
           self->is_estimated |= self->runs[run].metric->evidence == FIRESIDE_EVIDENCE_ARCS;
         }
       else
@@ -260,7 +255,22 @@ fireside_analysis_work_out_costs (FiresideAnalysis *self, GCancellable *cancella
     }
 
   fireside_run_set_finish (&self->run_set);
-  self->stack_tree =
-      fireside_call_tree_new_from_stacks (self->catalog, self->runs, sets, cancellable, error);
-  return self->stack_tree != NULL;
+  return !g_cancellable_set_error_if_cancelled (cancellable, error);
+}
+
+void
+fireside_analysis_add_stacks (FiresideAnalysis *self, FiresideFunctionTable *table, guint run)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->sets_lock);
+  g_autoptr (FiresideStackSet) anew = self->sets[run] == NULL ? collect_stacks (self, run) : NULL;
+
+  fireside_function_table_add_stacks (table, run, &self->runs[run], anew ?: self->sets[run]);
+}
+
+FiresideStackSet *
+fireside_analysis_take_stacks (FiresideAnalysis *self, guint run)
+{
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->sets_lock);
+
+  return self->sets[run] != NULL ? g_steal_pointer (&self->sets[run]) : collect_stacks (self, run);
 }

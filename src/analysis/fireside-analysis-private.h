@@ -21,18 +21,23 @@ struct _FiresideAnalysis
   GPtrArray *matches; /* for each transform, a flag per entry */
   guint8 *dropped;    /* the entries that any of them drops */
 
+  /* The totals are added up from a stack set for each run that goes by stacks. Tables read those
+   * sets, until the tree uses them up; a later table collects them again. */
+  FiresideStackSet **sets; /* by run; any may be NULL */
+  GMutex sets_lock;
+
   FiresideFunctionTable *table;
-  gsize table_is_complete;      /* for g_once_init_enter() */
-  FiresideCallTree *stack_tree; /* of the runs with stacks, real or estimated */
+  gsize table_is_complete; /* for g_once_init_enter() */
   FiresideCallTree *tree;
+  gsize tree_is_made; /* for g_once_init_enter() */
   FiresideArcs *arcs;
   GPtrArray *notes; /* a GStrv per run */
   GArray *timings;  /* a FiresideTiming per run */
   gboolean looks_reversed;
-  gboolean is_only_for_table; /* so that no stacks need be estimated, and no spreads found */
+  gboolean is_only_for_table; /* so that no spreads need be found */
 };
 
-/* Makes the stack tree, the runs' totals, and as much of the table as needs no walk of the tree. */
+/* Works out the runs' totals, and the table's figures for the runs that do not go by stacks. */
 gboolean fireside_analysis_work_out_costs (FiresideAnalysis *self,
                                            GCancellable *cancellable,
                                            GError **error);
@@ -45,3 +50,9 @@ FiresideCost fireside_analysis_add_rows (FiresideAnalysis *self,
                                          FiresideFunctionTable *table,
                                          guint run,
                                          const guint8 *dropped);
+
+/* Adds the figures of a run that goes by stacks to @table. */
+void fireside_analysis_add_stacks (FiresideAnalysis *self, FiresideFunctionTable *table, guint run);
+
+/* Returns the stacks of a run, real or estimated, for the tree to use up. */
+FiresideStackSet *fireside_analysis_take_stacks (FiresideAnalysis *self, guint run);

@@ -12,6 +12,8 @@
 #include "analysis/table/fireside-function-table-private.h"
 #include "analysis/tree/fireside-call-tree-private.h"
 #include "base/fireside-error.h"
+#include "base/fireside-workers.h"
+#include "model/fireside-builder.h"
 
 G_DEFINE_FINAL_TYPE (FiresideAnalysis, fireside_analysis, G_TYPE_OBJECT)
 
@@ -20,13 +22,16 @@ fireside_analysis_finalize (GObject *object)
 {
   FiresideAnalysis *self = FIRESIDE_ANALYSIS (object);
 
+  for (guint run = 0; self->sets != NULL && run < self->n_runs; run++)
+    g_clear_pointer (&self->sets[run], fireside_stack_set_free);
+  g_clear_pointer (&self->sets, g_free);
+  g_mutex_clear (&self->sets_lock);
   g_clear_pointer (&self->query, fireside_query_free);
   g_clear_pointer (&self->catalog, fireside_catalog_unref);
   fireside_run_set_clear (&self->run_set);
   g_clear_pointer (&self->matches, g_ptr_array_unref);
   g_clear_pointer (&self->dropped, g_free);
   g_clear_pointer (&self->table, fireside_function_table_unref);
-  g_clear_pointer (&self->stack_tree, fireside_call_tree_unref);
   g_clear_pointer (&self->tree, fireside_call_tree_unref);
   g_clear_pointer (&self->arcs, fireside_arcs_unref);
   g_clear_pointer (&self->notes, g_ptr_array_unref);
@@ -45,32 +50,18 @@ static void
 fireside_analysis_init (FiresideAnalysis *self)
 {
   self->matches = g_ptr_array_new_with_free_func (g_free);
+  g_mutex_init (&self->sets_lock);
 }
 
-static gboolean
-work_out_tree (FiresideAnalysis *self, GCancellable *cancellable, GError **error)
+static void
+list_arcs (FiresideAnalysis *self)
 {
-  g_autoptr (GPtrArray) sets =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
   gboolean only_arcs = !self->is_estimated;
 
   for (guint run = 0; run < self->n_runs; run++)
     only_arcs &= self->runs[run].metric->evidence == FIRESIDE_EVIDENCE_ARCS;
   if (only_arcs)
     self->arcs = fireside_arcs_new (self->catalog, self->runs, 0, self->n_runs);
-
-  if (fireside_evidence_has_callers (self->evidence)
-      || (self->query->switches & FIRESIDE_SPLIT_THREADS) != 0)
-    self->tree = fireside_call_tree_ref (self->stack_tree);
-  if (self->evidence != FIRESIDE_EVIDENCE_FLAT || self->tree != NULL)
-    return TRUE;
-
-  for (guint run = 0; run < self->n_runs; run++)
-    g_ptr_array_add (
-        sets, fireside_stack_by_module (fireside_analysis_get_table (self), self->runs, run));
-  self->tree =
-      fireside_call_tree_new_from_stacks (self->catalog, self->runs, sets, cancellable, error);
-  return self->tree != NULL;
 }
 
 static void
@@ -179,9 +170,10 @@ fireside_analysis_new (GPtrArray *profiles,
 
   list_notes (self, earlier);
   measure_timings (self, earlier);
-  if (!fireside_analysis_work_out_costs (self, cancellable, error)
-      || !work_out_tree (self, cancellable, error))
+  if (!fireside_analysis_work_out_costs (self, cancellable, error))
     return NULL;
+
+  list_arcs (self);
   return g_steal_pointer (&self);
 }
 
@@ -279,9 +271,10 @@ compare (FiresideAnalysis *self)
   FiresideComparison *comparison = compare_rows (self, self->table);
 
   fireside_settle_total (comparison);
-  fireside_find_causes (comparison, self->table,
-                        fireside_evidence_has_callers (self->evidence) ? self->tree : NULL,
-                        self->arcs);
+  fireside_find_causes (
+      comparison, self->table,
+      fireside_evidence_has_callers (self->evidence) ? fireside_analysis_get_tree (self) : NULL,
+      self->arcs);
   fireside_settle_elapsed (comparison, self->catalog, fireside_analysis_get_timing (self, 0));
   fireside_settle_outcome (comparison);
 }
@@ -321,12 +314,12 @@ add_spreads (FiresideAnalysis *self, FiresideFunctionTable *table)
 FiresideFunctionTable *
 fireside_analysis_get_table (FiresideAnalysis *self)
 {
-  /* This takes a walk over the whole tree, which a flame graph alone can do without. */
+  /* This takes a walk over all stacks, which a flame graph alone can do without. */
   if (g_once_init_enter (&self->table_is_complete))
     {
       for (guint run = 0; run < self->n_runs; run++)
         if (fireside_analysis_goes_by_stacks (self, run))
-          fireside_function_table_add_tree (self->table, run, self->stack_tree);
+          fireside_analysis_add_stacks (self, self->table, run);
       if (self->n_runs > 1)
         compare (self);
       else
@@ -336,10 +329,67 @@ fireside_analysis_get_table (FiresideAnalysis *self)
   return self->table;
 }
 
+/* Whether the tree shows the runs' stacks, and not their functions by module. */
+static gboolean
+has_tree_of_stacks (FiresideAnalysis *self)
+{
+  return fireside_evidence_has_callers (self->evidence)
+         || (self->query->switches & FIRESIDE_SPLIT_THREADS) != 0;
+}
+
+static gboolean
+has_tree (FiresideAnalysis *self)
+{
+  return has_tree_of_stacks (self) || self->evidence == FIRESIDE_EVIDENCE_FLAT;
+}
+
+static FiresideCallTree *
+make_tree (FiresideAnalysis *self)
+{
+  g_autoptr (GPtrArray) sets =
+      g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
+
+  for (guint run = 0; run < self->n_runs; run++)
+    g_ptr_array_add (
+        sets, has_tree_of_stacks (self)
+                  ? fireside_analysis_take_stacks (self, run)
+                  : fireside_stack_by_module (fireside_analysis_get_table (self), self->runs, run));
+  return fireside_call_tree_new_from_stacks (self->catalog, self->runs, sets);
+}
+
 FiresideCallTree *
 fireside_analysis_get_tree (FiresideAnalysis *self)
 {
+  /* The tree takes more time and memory than all else, and a table alone can do without it. */
+  if (g_once_init_enter (&self->tree_is_made))
+    {
+      self->tree = has_tree (self) ? make_tree (self) : NULL;
+      g_once_init_leave (&self->tree_is_made, TRUE);
+    }
   return self->tree;
+}
+
+static void
+complete_cb (gpointer data, guint item, guint worker)
+{
+  if (item == 0)
+    fireside_analysis_get_tree (data);
+  else
+    fireside_analysis_get_table (data);
+}
+
+void
+fireside_analysis_complete (FiresideAnalysis *self)
+{
+  gboolean is_plain = self->n_runs == 1 && self->query->transforms->len == 0
+                      && (self->query->switches & FIRESIDE_SPLIT_THREADS) == 0;
+
+  /* Beside the tree, the table has to collect stacks of its own, which pays only if they are plain.
+   * Before the tree, it reads the same ones. */
+  if (is_plain && fireside_get_thread_limit () > 1)
+    fireside_work_in_parallel (2, 2, complete_cb, self);
+  fireside_analysis_get_table (self);
+  fireside_analysis_get_tree (self);
 }
 
 FiresideInlining
@@ -351,7 +401,7 @@ fireside_analysis_get_inlining (FiresideAnalysis *self, const FiresideCallTree *
     has_any |= fireside_profile_has_inlining (self->runs[run].profile);
   if (!has_any || tree->nodes[node].entry == FIRESIDE_NONE)
     return 0;
-  if (tree == self->stack_tree)
+  if (has_tree_of_stacks (self) && tree == fireside_analysis_get_tree (self))
     return tree->nodes[node].inlining;
 
   /* Other trees keep no marks, but what holds for all frames of a function holds for theirs. */
@@ -381,8 +431,7 @@ fireside_analysis_make_table (FiresideAnalysis *self, FiresideGrouping grouping)
     {
       if (fireside_analysis_goes_by_stacks (self, run))
         {
-          fireside_function_table_add_tree (table, run, self->stack_tree);
-          fireside_function_table_add_samples_of (table, run, self->table);
+          fireside_analysis_add_stacks (self, table, run);
         }
       else
         {
@@ -404,7 +453,9 @@ fireside_analysis_make_flame_tree (FiresideAnalysis *self,
                                    GCancellable *cancellable,
                                    GError **error)
 {
-  if (self->tree == NULL)
+  FiresideCallTree *tree = fireside_analysis_get_tree (self);
+
+  if (tree == NULL)
     {
       g_set_error_literal (error, FIRESIDE_ERROR, FIRESIDE_ERROR_QUERY,
                            _ ("This is only the text of a flame graph. It gives the total of each "
@@ -412,8 +463,8 @@ fireside_analysis_make_flame_tree (FiresideAnalysis *self,
       return NULL;
     }
 
-  return inverted ? fireside_call_tree_new_inverted (self->tree, cancellable)
-                  : fireside_call_tree_ref (self->tree);
+  return inverted ? fireside_call_tree_new_inverted (tree, cancellable)
+                  : fireside_call_tree_ref (tree);
 }
 
 FiresideCallTree *
@@ -440,14 +491,14 @@ fireside_analysis_make_calls (FiresideAnalysis *self, guint32 entry, GError **er
 
   if (self->arcs != NULL)
     return fireside_calls_new_from_arcs (self->arcs, self->runs, entry);
-  return fireside_calls_new_from_tree (self->tree, entry);
+  return fireside_calls_new_from_tree (fireside_analysis_get_tree (self), entry);
 }
 
 FiresideArcs *
 fireside_analysis_make_arcs (FiresideAnalysis *self)
 {
   return self->arcs != NULL ? fireside_arcs_ref (self->arcs)
-                            : fireside_arcs_new_from_tree (self->tree, NULL);
+                            : fireside_arcs_new_from_tree (fireside_analysis_get_tree (self), NULL);
 }
 
 const char *const *

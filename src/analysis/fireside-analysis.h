@@ -44,8 +44,11 @@ gboolean fireside_analysis_is_estimated (FiresideAnalysis *self);
 /* The table by function, which the first call completes. */
 FiresideFunctionTable *fireside_analysis_get_table (FiresideAnalysis *self);
 
-/* The top-down tree that flame graphs show, or NULL with loose frames. */
+/* The top-down tree that flame graphs show, or NULL with loose frames. The first call makes it. */
 FiresideCallTree *fireside_analysis_get_tree (FiresideAnalysis *self);
+
+/* Makes both the table and the tree now, on two threads where that is quicker. */
+void fireside_analysis_complete (FiresideAnalysis *self);
 
 FiresideFunctionTable *fireside_analysis_make_table (FiresideAnalysis *self,
                                                      FiresideGrouping grouping);

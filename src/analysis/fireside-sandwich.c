@@ -52,8 +52,8 @@ fireside_make_sandwich (FiresideAnalysis *analysis,
 
   for (guint run = 0; run < whole->n_runs; run++)
     g_ptr_array_add (sets, cut_stacks (whole, run, entry, end));
-  part = fireside_call_tree_new_from_stacks (whole->catalog, whole->runs, sets, cancellable, error);
-  if (part == NULL)
+  part = fireside_call_tree_new_from_stacks (whole->catalog, whole->runs, sets);
+  if (g_cancellable_set_error_if_cancelled (cancellable, error))
     return NULL;
 
   tree = end == FIRESIDE_CALLER ? fireside_call_tree_new_inverted (part, cancellable)

@@ -54,6 +54,8 @@ analysis_lib = static_library(
   'table/fireside-estimate.c',
   'table/fireside-function-table.c',
   'table/fireside-spread.c',
+  'table/fireside-table-from-rows.c',
+  'table/fireside-table-from-stacks.c',
   'time/fireside-chart.c',
   'time/fireside-coverage.c',
   'time/fireside-lane-layout.c',

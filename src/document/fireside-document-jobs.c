@@ -109,6 +109,8 @@ refresh_worker (GTask *task, gpointer source, gpointer data, GCancellable *cance
       return;
     }
 
+  /* The main thread must never be the first to ask for the table or the tree. */
+  fireside_analysis_complete (analysis);
   refresh->state->view = fireside_view_resolve (refresh->state->view, analysis);
   presentation = fireside_presentation_new (analysis, refresh->state, refresh->earlier);
   build_parts (presentation, cancellable);

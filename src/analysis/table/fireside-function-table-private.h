@@ -17,20 +17,11 @@ FiresideFunctionTable *fireside_function_table_new (FiresideCatalog *catalog,
 FiresideFunctionTable *fireside_function_table_extend (FiresideFunctionTable *base,
                                                        GArray *columns);
 
-/* From a top-down tree of stacks. */
-void fireside_function_table_add_tree (FiresideFunctionTable *self,
-                                       guint run,
-                                       const FiresideCallTree *tree);
-
-/* Counts the samples behind the self costs, from the stacks that went into that tree. */
-void fireside_function_table_add_samples (FiresideFunctionTable *self,
-                                          guint run,
-                                          const FiresideStackSet *stacks);
-
-/* Counts the samples of a table by module or file, from the table by function. */
-void fireside_function_table_add_samples_of (FiresideFunctionTable *self,
-                                             guint run,
-                                             FiresideFunctionTable *functions);
+/* From the @stacks of @source, which is the table's @run. */
+void fireside_function_table_add_stacks (FiresideFunctionTable *self,
+                                         guint run,
+                                         const FiresideRun *source,
+                                         const FiresideStackSet *stacks);
 
 /* From the rows of the run's metric. The flags, either of which may be NULL, pick the threads to
  * take and the entries to leave out. Returns the sum of the known self costs taken. */

@@ -30,9 +30,7 @@ FiresideCallTree *fireside_call_tree_new (FiresideCatalog *catalog,
  * cost are left out. */
 FiresideCallTree *fireside_call_tree_new_from_stacks (FiresideCatalog *catalog,
                                                       const FiresideRun *runs,
-                                                      GPtrArray *sets,
-                                                      GCancellable *cancellable,
-                                                      GError **error);
+                                                      GPtrArray *sets);
 
 /* Fills an empty tree with the distinct stacks of @set, unsorted and without costs. This consumes
  * the set's parents and entries, and leaves its costs. Returns the node of each frame, or

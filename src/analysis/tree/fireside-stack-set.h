@@ -83,6 +83,18 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (FiresideSampleFilter, fireside_sample_filter_c
 /* Returns one flag per thread of @profile, or NULL if the query takes them all. */
 guint8 *fireside_select_threads (FiresideProfile *profile, const FiresideQuery *query);
 
+/* Starts to fetch the memory that holds @frame. Unless this is inlined early, GCC takes it for a
+ * function without effect, and drops the call. */
+G_ALWAYS_INLINE static inline void
+fireside_stack_set_prefetch (const FiresideStackSet *stacks, guint32 frame)
+{
+  __builtin_prefetch (&stacks->parents[frame]);
+  __builtin_prefetch (&stacks->entries[frame]);
+  __builtin_prefetch (&stacks->costs[frame]);
+  if (stacks->samples != NULL)
+    __builtin_prefetch (&stacks->samples[frame]);
+}
+
 /* Leaves the frame in its place, with no entry and no cost. */
 static inline void
 fireside_stack_set_remove_frame (FiresideStackSet *stacks, guint32 frame)

@@ -86,16 +86,11 @@ add_up (FiresideCallTree *self)
 FiresideCallTree *
 fireside_call_tree_new_from_stacks (FiresideCatalog *catalog,
                                     const FiresideRun *runs,
-                                    GPtrArray *sets,
-                                    GCancellable *cancellable,
-                                    GError **error)
+                                    GPtrArray *sets)
 {
-  g_autoptr (FiresideCallTree) self = fireside_call_tree_new (catalog, runs, sets->len, NULL);
+  FiresideCallTree *self = fireside_call_tree_new (catalog, runs, sets->len, NULL);
 
   add_stacks (self, sets);
-  if (g_cancellable_set_error_if_cancelled (cancellable, error))
-    return NULL;
-
   add_up (self);
-  return g_steal_pointer (&self);
+  return self;
 }
