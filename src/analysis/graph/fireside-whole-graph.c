@@ -156,6 +156,7 @@ fireside_whole_graph_new (FiresideAnalysis *analysis)
   FiresideCatalog *catalog = fireside_analysis_get_catalog (analysis);
   guint n_functions = fireside_catalog_get_n_functions (catalog);
 
+  fireside_analysis_complete (analysis);
   self->analysis = g_object_ref (analysis);
   self->arcs = fireside_analysis_make_arcs (analysis);
   self->ranking = g_array_new (FALSE, FALSE, sizeof (guint32));
