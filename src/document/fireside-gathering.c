@@ -66,15 +66,18 @@ add_to_sum (Gatherer *self, FiresideSum *sum, const char *path, GPtrArray *runs,
   return run != NULL && fireside_sum_add (sum, run, path, error);
 }
 
+/* Each run is freed before the next one makes the sum grow. */
 static gboolean
 add_waiting (Gatherer *self, GError **error)
 {
-  for (guint i = 0; i < self->waiting->len; i++)
-    if (!add_to_sum (self, self->sum, self->paths->pdata[i], self->waiting->pdata[i], error))
-      return FALSE;
+  while (self->waiting->len > 0)
+    {
+      g_autofree char *path = g_ptr_array_steal_index (self->paths, 0);
+      g_autoptr (GPtrArray) runs = g_ptr_array_steal_index (self->waiting, 0);
 
-  g_ptr_array_set_size (self->paths, 0);
-  g_ptr_array_set_size (self->waiting, 0);
+      if (!add_to_sum (self, self->sum, path, runs, error))
+        return FALSE;
+    }
   return TRUE;
 }
 
