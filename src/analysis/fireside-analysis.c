@@ -12,8 +12,6 @@
 #include "analysis/table/fireside-function-table-private.h"
 #include "analysis/tree/fireside-call-tree-private.h"
 #include "base/fireside-error.h"
-#include "base/fireside-workers.h"
-#include "model/fireside-builder.h"
 
 G_DEFINE_FINAL_TYPE (FiresideAnalysis, fireside_analysis, G_TYPE_OBJECT)
 
@@ -369,25 +367,10 @@ fireside_analysis_get_tree (FiresideAnalysis *self)
   return self->tree;
 }
 
-static void
-complete_cb (gpointer data, guint item, guint worker)
-{
-  if (item == 0)
-    fireside_analysis_get_tree (data);
-  else
-    fireside_analysis_get_table (data);
-}
-
 void
 fireside_analysis_complete (FiresideAnalysis *self)
 {
-  gboolean is_plain = self->n_runs == 1 && self->query->transforms->len == 0
-                      && (self->query->switches & FIRESIDE_SPLIT_THREADS) == 0;
-
-  /* Beside the tree, the table has to collect stacks of its own, which pays only if they are plain.
-   * Before the tree, it reads the same ones. */
-  if (is_plain && fireside_get_thread_limit () > 1)
-    fireside_work_in_parallel (2, 2, complete_cb, self);
+  /* The table comes first, since the tree uses up the stacks that both are made of. */
   fireside_analysis_get_table (self);
   fireside_analysis_get_tree (self);
 }
