@@ -335,8 +335,8 @@ has_tree_of_stacks (FiresideAnalysis *self)
          || (self->query->switches & FIRESIDE_SPLIT_THREADS) != 0;
 }
 
-static gboolean
-has_tree (FiresideAnalysis *self)
+gboolean
+fireside_analysis_has_tree (FiresideAnalysis *self)
 {
   return has_tree_of_stacks (self) || self->evidence == FIRESIDE_EVIDENCE_FLAT;
 }
@@ -361,7 +361,7 @@ fireside_analysis_get_tree (FiresideAnalysis *self)
   /* The tree takes more time and memory than all else, and a table alone can do without it. */
   if (g_once_init_enter (&self->tree_is_made))
     {
-      self->tree = has_tree (self) ? make_tree (self) : NULL;
+      self->tree = fireside_analysis_has_tree (self) ? make_tree (self) : NULL;
       g_once_init_leave (&self->tree_is_made, TRUE);
     }
   return self->tree;
@@ -456,9 +456,10 @@ fireside_analysis_make_call_tree (FiresideAnalysis *self,
                                   GCancellable *cancellable,
                                   GError **error)
 {
+  FiresideFunctionTable *table = fireside_analysis_get_table (self);
+
   if (self->arcs != NULL)
-    return fireside_arcs_walk (self->arcs, fireside_analysis_get_table (self), self->runs,
-                               inverted);
+    return fireside_arcs_walk (self->arcs, table, self->runs, inverted);
   return fireside_analysis_make_flame_tree (self, inverted, cancellable, error);
 }
 

@@ -46,6 +46,7 @@ FiresideFunctionTable *fireside_analysis_get_table (FiresideAnalysis *self);
 
 /* The top-down tree that flame graphs show, or NULL with loose frames. The first call makes it. */
 FiresideCallTree *fireside_analysis_get_tree (FiresideAnalysis *self);
+gboolean fireside_analysis_has_tree (FiresideAnalysis *self);
 
 /* Makes both the table and the tree now, in the order that takes the least time and memory. */
 void fireside_analysis_complete (FiresideAnalysis *self);

@@ -181,6 +181,7 @@ write_html (const FiresideExport *self,
   g_autoptr (GString) body = g_string_new (NULL);
   g_autofree char *title = fireside_export_get_title (self);
 
+  fireside_analysis_complete (fireside_presentation_get_analysis (presentation));
   fireside_html_append (body, "<h1>%s</h1>\n", title);
   add_list (body, "heading",
             fireside_export_list_heading (self, FIRESIDE_HEADING_ALL,

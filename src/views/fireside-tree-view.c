@@ -22,6 +22,8 @@ build_sheet (FiresidePresentation *presentation, GCancellable *cancellable, GErr
   FiresideAnalysis *analysis = fireside_presentation_get_analysis (presentation);
   g_autoptr (FiresideCallTree) tree = NULL;
 
+  /* The sheet takes its columns from the table. */
+  fireside_analysis_get_table (analysis);
   if (fireside_analysis_walks_arcs (analysis))
     tree = fireside_analysis_make_call_tree (
         analysis, fireside_presentation_is_on (presentation, FIRESIDE_INVERTED), cancellable,
@@ -127,9 +129,8 @@ draw (FiresidePresentation *presentation, FiresideRowLimit limit, FiresidePictur
 static const char *
 find_obstacle (FiresideAnalysis *analysis)
 {
-  return fireside_analysis_get_tree (analysis) != NULL
-             ? NULL
-             : _ ("This report does not say who calls whom.");
+  return fireside_analysis_has_tree (analysis) ? NULL
+                                               : _ ("This report does not say who calls whom.");
 }
 
 const FiresideView fireside_tree_view = {
