@@ -118,6 +118,11 @@ class Verdicts(DiffTest):
         self.assert_changes(report, "absolute", a="worse")
         self.assert_note(report, "noise of the total is unknown")
 
+    def test_costs_that_cancel_out(self) -> None:
+        report = self.diff("m;p;a 500\nm;b 900\n", "m;p;a 500\nm;p;c -500\nm;b 900\n")
+        rows = pick(report["functions"], "name", "total", "presence")
+        self.assertIn(("p", [500, 0], "both"), rows)
+
     def test_a_side_without_samples(self) -> None:
         base = perf(a=100)
         self.assert_changes(self.diff(base, perf(a=100, b=2), "--focus", "b"), "absolute")
