@@ -6,6 +6,7 @@
 #include "analysis/table/fireside-estimate.h"
 #include "analysis/table/fireside-function-table-private.h"
 #include "analysis/transforms/fireside-transform.h"
+#include "analysis/tree/fireside-call-tree-private.h"
 #include "analysis/tree/fireside-thread-split.h"
 
 static const FiresideTransform *
@@ -267,10 +268,27 @@ fireside_analysis_add_stacks (FiresideAnalysis *self, FiresideFunctionTable *tab
   fireside_function_table_add_stacks (table, run, &self->runs[run], anew ?: self->sets[run]);
 }
 
-FiresideStackSet *
-fireside_analysis_take_stacks (FiresideAnalysis *self, guint run)
+static FiresideStackSet *
+take_stacks (FiresideAnalysis *self, guint run)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&self->sets_lock);
 
   return self->sets[run] != NULL ? g_steal_pointer (&self->sets[run]) : collect_stacks (self, run);
+}
+
+FiresideCallTree *
+fireside_analysis_get_tree_of_stacks (FiresideAnalysis *self)
+{
+  /* The tree takes more time and memory than all else, and a table alone can do without it. */
+  if (g_once_init_enter (&self->tree))
+    {
+      g_autoptr (GPtrArray) sets =
+          g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
+
+      for (guint run = 0; run < self->n_runs; run++)
+        g_ptr_array_add (sets, take_stacks (self, run));
+      g_once_init_leave (&self->tree,
+                         fireside_call_tree_new_from_stacks (self->catalog, self->runs, sets));
+    }
+  return self->tree;
 }

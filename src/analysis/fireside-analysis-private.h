@@ -28,8 +28,7 @@ struct _FiresideAnalysis
 
   FiresideFunctionTable *table;
   gsize table_is_complete; /* for g_once_init_enter() */
-  FiresideCallTree *tree;
-  gsize tree_is_made; /* for g_once_init_enter() */
+  FiresideCallTree *tree;  /* NULL until it is first asked for */
   FiresideArcs *arcs;
   GPtrArray *notes; /* a GStrv per run */
   GArray *timings;  /* a FiresideTiming per run */
@@ -54,5 +53,6 @@ FiresideCost fireside_analysis_add_rows (FiresideAnalysis *self,
 /* Adds the figures of a run that goes by stacks to @table. */
 void fireside_analysis_add_stacks (FiresideAnalysis *self, FiresideFunctionTable *table, guint run);
 
-/* Returns the stacks of a run, real or estimated, for the tree to use up. */
-FiresideStackSet *fireside_analysis_take_stacks (FiresideAnalysis *self, guint run);
+/* The tree of the runs' stacks, real or estimated. The first call makes it, and uses up the sets.
+ */
+FiresideCallTree *fireside_analysis_get_tree_of_stacks (FiresideAnalysis *self);

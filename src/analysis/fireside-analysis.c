@@ -269,10 +269,11 @@ compare (FiresideAnalysis *self)
   FiresideComparison *comparison = compare_rows (self, self->table);
 
   fireside_settle_total (comparison);
-  fireside_find_causes (
-      comparison, self->table,
-      fireside_evidence_has_callers (self->evidence) ? fireside_analysis_get_tree (self) : NULL,
-      self->arcs);
+  fireside_find_causes (comparison, self->table,
+                        fireside_evidence_has_callers (self->evidence)
+                            ? fireside_analysis_get_tree_of_stacks (self)
+                            : NULL,
+                        self->arcs);
   fireside_settle_elapsed (comparison, self->catalog, fireside_analysis_get_timing (self, 0));
   fireside_settle_outcome (comparison);
 }
@@ -342,29 +343,28 @@ fireside_analysis_has_tree (FiresideAnalysis *self)
 }
 
 static FiresideCallTree *
-make_tree (FiresideAnalysis *self)
+get_tree_of_modules (FiresideAnalysis *self)
 {
-  g_autoptr (GPtrArray) sets =
-      g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
+  if (g_once_init_enter (&self->tree))
+    {
+      FiresideFunctionTable *table = fireside_analysis_get_table (self);
+      g_autoptr (GPtrArray) sets =
+          g_ptr_array_new_with_free_func ((GDestroyNotify) fireside_stack_set_free);
 
-  for (guint run = 0; run < self->n_runs; run++)
-    g_ptr_array_add (
-        sets, has_tree_of_stacks (self)
-                  ? fireside_analysis_take_stacks (self, run)
-                  : fireside_stack_by_module (fireside_analysis_get_table (self), self->runs, run));
-  return fireside_call_tree_new_from_stacks (self->catalog, self->runs, sets);
+      for (guint run = 0; run < self->n_runs; run++)
+        g_ptr_array_add (sets, fireside_stack_by_module (table, self->runs, run));
+      g_once_init_leave (&self->tree,
+                         fireside_call_tree_new_from_stacks (self->catalog, self->runs, sets));
+    }
+  return self->tree;
 }
 
 FiresideCallTree *
 fireside_analysis_get_tree (FiresideAnalysis *self)
 {
-  /* The tree takes more time and memory than all else, and a table alone can do without it. */
-  if (g_once_init_enter (&self->tree_is_made))
-    {
-      self->tree = fireside_analysis_has_tree (self) ? make_tree (self) : NULL;
-      g_once_init_leave (&self->tree_is_made, TRUE);
-    }
-  return self->tree;
+  if (has_tree_of_stacks (self))
+    return fireside_analysis_get_tree_of_stacks (self);
+  return fireside_analysis_has_tree (self) ? get_tree_of_modules (self) : NULL;
 }
 
 void

@@ -7,6 +7,50 @@
 
 /* For the analysis, which fills in each run's column group in one of two ways. */
 
+struct _FiresideFunctionTable
+{
+  FiresideFunctionTable *base; /* the table that owns all but the added columns; or NULL */
+  GArray *added_columns;
+
+  FiresideCatalog *catalog;
+  FiresideGrouping grouping;
+  guint n_runs;
+  guint n_entries;
+  FiresideFigures *figures;
+  GHashTable *bounds; /* a FiresideProof by the address of the figures; or NULL */
+  const FiresideColumn *columns;
+  FiresideComparison *comparison;
+  GDestroyNotify free_comparison;
+  FiresideSpreads *spreads;
+  gboolean is_about_spreads;
+  guint n_columns;
+  gboolean has_self;
+  gboolean has_total;
+  gboolean has_inlining;
+};
+
+/* What the arcs prove about the total of a function that has no row. */
+typedef struct
+{
+  FiresideCost bound;
+  gboolean is_leaf;
+} FiresideProof;
+
+static inline FiresideFigures *
+fireside_function_table_at (FiresideFunctionTable *self, guint32 entry, guint run)
+{
+  return &self->figures[(gsize) entry * self->n_runs + run];
+}
+
+/* Returns the entry under which the table counts @entry. */
+static inline guint32
+fireside_function_table_row_of (FiresideFunctionTable *self, guint32 entry)
+{
+  return self->grouping == FIRESIDE_BY_FUNCTION
+             ? entry
+             : fireside_catalog_get_group (self->catalog, entry, self->grouping);
+}
+
 FiresideFunctionTable *fireside_function_table_new (FiresideCatalog *catalog,
                                                     const FiresideRun *runs,
                                                     guint n_runs,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "analysis/table/fireside-table-layout-private.h"
+#include "analysis/table/fireside-function-table-private.h"
 
 FiresideFunctionTable *
 fireside_function_table_new (FiresideCatalog *catalog,
@@ -79,7 +79,7 @@ void
 fireside_function_table_add_unlisted (FiresideFunctionTable *self, guint run, FiresideCost cost)
 {
   if (cost > 0)
-    *get_figures (self, fireside_catalog_get_unlisted (self->catalog), run) =
+    *fireside_function_table_at (self, fireside_catalog_get_unlisted (self->catalog), run) =
         (FiresideFigures){ .self = cost, .total = cost, .total_max = cost, .is_present = TRUE };
 }
 
@@ -97,12 +97,13 @@ fireside_function_table_mark_missing (FiresideFunctionTable *self, const Firesid
 
       /* Without totals, a function that has no cost of its own may still have called others. */
       for (guint32 entry = 0; !has_totals && entry < end; entry++)
-        has_totals = get_figures (self, entry, run)->is_present
-                     && get_figures (self, entry, run)->total != FIRESIDE_UNKNOWN;
+        has_totals = fireside_function_table_at (self, entry, run)->is_present
+                     && fireside_function_table_at (self, entry, run)->total != FIRESIDE_UNKNOWN;
       for (guint32 entry = 0; (is_cut || !has_totals) && entry < end; entry++)
-        if (!get_figures (self, entry, run)->is_present)
-          *get_figures (self, entry, run) = (FiresideFigures){ is_cut ? FIRESIDE_UNKNOWN : 0,
-                                                               FIRESIDE_UNKNOWN, FIRESIDE_UNKNOWN };
+        if (!fireside_function_table_at (self, entry, run)->is_present)
+          *fireside_function_table_at (self, entry, run) =
+              (FiresideFigures){ is_cut ? FIRESIDE_UNKNOWN : 0, FIRESIDE_UNKNOWN,
+                                 FIRESIDE_UNKNOWN };
     }
 }
 
@@ -157,13 +158,13 @@ fireside_function_table_get_grouping (FiresideFunctionTable *self)
 const FiresideFigures *
 fireside_function_table_get (FiresideFunctionTable *self, guint32 entry, guint run)
 {
-  return get_figures (self, entry, run);
+  return fireside_function_table_at (self, entry, run);
 }
 
-static const Proof *
+static const FiresideProof *
 find_proof (FiresideFunctionTable *self, guint32 entry, guint run)
 {
-  const FiresideFigures *figures = get_figures (self, entry, run);
+  const FiresideFigures *figures = fireside_function_table_at (self, entry, run);
 
   return self->bounds != NULL && figures->total == FIRESIDE_UNKNOWN
              ? g_hash_table_lookup (self->bounds, figures)
@@ -173,7 +174,7 @@ find_proof (FiresideFunctionTable *self, guint32 entry, guint run)
 FiresideCost
 fireside_function_table_get_bound (FiresideFunctionTable *self, guint32 entry, guint run)
 {
-  const Proof *proof = find_proof (self, entry, run);
+  const FiresideProof *proof = find_proof (self, entry, run);
 
   return proof != NULL ? proof->bound : FIRESIDE_UNKNOWN;
 }
@@ -181,7 +182,7 @@ fireside_function_table_get_bound (FiresideFunctionTable *self, guint32 entry, g
 gboolean
 fireside_function_table_is_bounded_leaf (FiresideFunctionTable *self, guint32 entry, guint run)
 {
-  const Proof *proof = find_proof (self, entry, run);
+  const FiresideProof *proof = find_proof (self, entry, run);
 
   return proof != NULL && proof->is_leaf;
 }
@@ -192,7 +193,7 @@ fireside_function_table_get_inlining (FiresideFunctionTable *self, guint32 entry
   FiresideInlining inlining = 0;
 
   for (guint run = 0; run < self->n_runs; run++)
-    inlining |= get_figures (self, entry, run)->inlining;
+    inlining |= fireside_function_table_at (self, entry, run)->inlining;
   return inlining;
 }
 
@@ -206,7 +207,7 @@ gboolean
 fireside_function_table_has (FiresideFunctionTable *self, guint32 entry)
 {
   for (guint run = 0; run < self->n_runs; run++)
-    if (get_figures (self, entry, run)->is_present)
+    if (fireside_function_table_at (self, entry, run)->is_present)
       return TRUE;
   return FALSE;
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "analysis/table/fireside-table-layout-private.h"
+#include "analysis/table/fireside-function-table-private.h"
 
 /* The totals of one entry's rows, as they are gathered thread by thread. */
 typedef struct
@@ -93,8 +93,9 @@ add_bound (FiresideFunctionTable *self,
   if (self->bounds == NULL)
     self->bounds = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   bound = whole != FIRESIDE_UNKNOWN ? MIN (bound, whole) : bound;
-  g_hash_table_insert (self->bounds, figures,
-                       g_memdup2 (&(Proof){ bound, mentions->ends == 2 }, sizeof (Proof)));
+  g_hash_table_insert (
+      self->bounds, figures,
+      g_memdup2 (&(FiresideProof){ bound, mentions->ends == 2 }, sizeof (FiresideProof)));
 }
 
 /* Functions that only arcs mention get a row of unknowns, and a bound. */
@@ -137,9 +138,10 @@ add_arc_ends (FiresideFunctionTable *self, guint run, const FiresideRun *source,
 
       if (has_row[function] || mentions[function].ends == 0)
         continue;
-      entry = get_group (self, entries[function]);
-      add_row (get_figures (self, entry, run), &bounds[entry], &row);
-      add_bound (self, get_figures (self, entry, run), &mentions[function], metric->total);
+      entry = fireside_function_table_row_of (self, entries[function]);
+      add_row (fireside_function_table_at (self, entry, run), &bounds[entry], &row);
+      add_bound (self, fireside_function_table_at (self, entry, run), &mentions[function],
+                 metric->total);
     }
 }
 
@@ -159,7 +161,9 @@ add_row_samples (FiresideFunctionTable *self,
       const FiresideRow *row = &g_array_index (rows, FiresideRow, i);
 
       if (row->self != FIRESIDE_UNKNOWN && is_taken (row, entries[row->function], threads, dropped))
-        get_figures (self, get_group (self, entries[row->function]), run)->samples += row->self;
+        fireside_function_table_at (
+            self, fireside_function_table_row_of (self, entries[row->function]), run)
+            ->samples += row->self;
     }
 }
 
@@ -178,10 +182,10 @@ fireside_function_table_add_rows (FiresideFunctionTable *self,
   for (guint i = 0; i < metric->rows->len; i++)
     {
       const FiresideRow *row = &g_array_index (metric->rows, FiresideRow, i);
-      guint32 entry = get_group (self, entries[row->function]);
+      guint32 entry = fireside_function_table_row_of (self, entries[row->function]);
 
       if (is_taken (row, entries[row->function], threads, dropped))
-        add_row (get_figures (self, entry, run), &bounds[entry], row);
+        add_row (fireside_function_table_at (self, entry, run), &bounds[entry], row);
     }
 
   if (threads == NULL || source->members != NULL)
@@ -191,7 +195,7 @@ fireside_function_table_add_rows (FiresideFunctionTable *self,
 
   for (guint32 entry = 0; entry < self->n_entries; entry++)
     {
-      FiresideFigures *figures = get_figures (self, entry, run);
+      FiresideFigures *figures = fireside_function_table_at (self, entry, run);
 
       if (!figures->is_present)
         continue;

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 
-#include "analysis/table/fireside-table-layout-private.h"
+#include "analysis/table/fireside-function-table-private.h"
 
 #include "analysis/query/fireside-timing.h"
 
@@ -34,6 +34,13 @@ typedef struct
   guint32 n_costly; /* counts frames, since costs may cancel out */
 } Walk;
 
+static inline FiresideFigures *
+get_figures (Walk *walk, guint32 entry)
+{
+  return fireside_function_table_at (
+      walk->table, fireside_function_table_row_of (walk->table, entry), walk->run);
+}
+
 static inline void
 add_self (Walk *walk, const Visit *visit)
 {
@@ -46,7 +53,7 @@ add_self (Walk *walk, const Visit *visit)
       && fireside_is_wait_leaf (fireside_catalog_get (self->catalog, owner)))
     owner = visit->waiter;
 
-  get_figures (self, get_group (self, owner), walk->run)->self += walk->stacks->costs[visit->frame];
+  get_figures (walk, owner)->self += walk->stacks->costs[visit->frame];
   walk->cost += walk->stacks->costs[visit->frame];
   walk->n_costly++;
 }
@@ -62,8 +69,8 @@ enter (Walk *walk, const Visit *parent, guint32 frame)
   if (entry != FIRESIDE_NONE)
     {
       visit.leaf = entry;
-      visit.is_outermost = !walk->is_on_path[get_group (self, entry)];
-      walk->is_on_path[get_group (self, entry)] = TRUE;
+      visit.is_outermost = !walk->is_on_path[fireside_function_table_row_of (self, entry)];
+      walk->is_on_path[fireside_function_table_row_of (self, entry)] = TRUE;
       if (walk->has_waits && fireside_is_likelier_waiter (self->catalog, entry, visit.waiter))
         visit.waiter = entry;
     }
@@ -71,7 +78,7 @@ enter (Walk *walk, const Visit *parent, guint32 frame)
   if (visit.leaf != FIRESIDE_NONE && stacks->costs[frame] != 0)
     add_self (walk, &visit);
   if (visit.leaf != FIRESIDE_NONE && stacks->samples != NULL && stacks->samples[frame] != 0)
-    get_figures (self, get_group (self, visit.leaf), walk->run)->samples += stacks->samples[frame];
+    get_figures (walk, visit.leaf)->samples += stacks->samples[frame];
   return visit;
 }
 
@@ -84,11 +91,11 @@ leave (Walk *walk, const Visit *visit)
   FiresideFigures *figures;
 
   if (visit->is_outermost)
-    walk->is_on_path[get_group (self, entry)] = FALSE;
+    walk->is_on_path[fireside_function_table_row_of (self, entry)] = FALSE;
   if (entry == FIRESIDE_NONE || walk->n_costly == visit->n_costly)
     return;
 
-  figures = get_figures (self, get_group (self, entry), walk->run);
+  figures = get_figures (walk, entry);
   figures->is_present = TRUE;
   figures->total_max = figures->total += visit->is_outermost ? walk->cost - visit->cost : 0;
   if (self->grouping == FIRESIDE_BY_FUNCTION)
@@ -134,12 +141,12 @@ fireside_function_table_add_stacks (FiresideFunctionTable *self,
 
   /* Without callers, a total is at least the self cost, and could be the whole. */
   for (guint32 entry = 0; !has_callers && entry < self->n_entries; entry++)
-    if (get_figures (self, entry, run)->is_present)
-      get_figures (self, entry, run)->total_max = source->total;
+    if (fireside_function_table_at (self, entry, run)->is_present)
+      fireside_function_table_at (self, entry, run)->total_max = source->total;
 
   /* Threads have figures, but are no rows. */
   for (guint32 entry = fireside_catalog_get_n_functions (self->catalog); entry < self->n_entries;
        entry++)
-    get_figures (self, entry, run)->is_present &=
+    fireside_function_table_at (self, entry, run)->is_present &=
         !fireside_catalog_is_thread (self->catalog, entry);
 }
