@@ -11,6 +11,10 @@
 
 /* The guard is a fork of a threaded process, so what it calls neither allocates nor locks. */
 
+/* The guard gets this signal when Fireside dies. getppid() alone cannot tell of that, since it
+ * names Fireside until the last of its threads has ended. */
+#define DEATH_SIGNAL SIGHUP
+
 typedef void (*EntryFunc) (int folder, const char *name, gpointer data);
 typedef void (*ChildFunc) (pid_t child, gpointer data);
 
@@ -131,14 +135,16 @@ kill_descendants (void)
 }
 
 static int
-wait_for_profiler (pid_t profiler)
+wait_for_profiler (pid_t profiler, gboolean *is_orphan)
 {
   sigset_t awaited;
+  int received;
 
   sigemptyset (&awaited);
   sigaddset (&awaited, SIGCHLD);
   sigaddset (&awaited, SIGTERM);
-  while (sigwaitinfo (&awaited, NULL) != SIGTERM)
+  sigaddset (&awaited, DEATH_SIGNAL);
+  while ((received = sigwaitinfo (&awaited, NULL)) != SIGTERM && received != DEATH_SIGNAL)
     {
       int status;
 
@@ -146,6 +152,8 @@ wait_for_profiler (pid_t profiler)
         if (ended == profiler)
           return WIFEXITED (status) ? WEXITSTATUS (status) : 128 + WTERMSIG (status);
     }
+
+  *is_orphan = received == DEATH_SIGNAL;
   return 128 + SIGKILL;
 }
 
@@ -154,6 +162,7 @@ static void
 become_guard_cb (gpointer data)
 {
   const Charge *charge = data;
+  gboolean is_orphan = FALSE;
   sigset_t signals;
   pid_t profiler;
   int status;
@@ -165,7 +174,7 @@ become_guard_cb (gpointer data)
   /* In a session of its own, the profiler gets no Ctrl+C but the one that Fireside passes on. */
   setsid ();
   prctl (PR_SET_CHILD_SUBREAPER, 1);
-  prctl (PR_SET_PDEATHSIG, SIGTERM);
+  prctl (PR_SET_PDEATHSIG, DEATH_SIGNAL);
   if (getppid () != charge->fireside || (profiler = _Fork ()) < 0)
     _exit (EXIT_FAILURE);
 
@@ -186,9 +195,9 @@ become_guard_cb (gpointer data)
   /* Under a name of its own, the guard survives an attempt to kill Fireside by name. */
   prctl (PR_SET_NAME, "record-guard");
   closefrom (0);
-  status = wait_for_profiler (profiler);
+  status = wait_for_profiler (profiler, &is_orphan);
   kill_descendants ();
-  if (charge->scratch != NULL && getppid () != charge->fireside)
+  if (charge->scratch != NULL && (is_orphan || getppid () != charge->fireside))
     fireside_remove_scratch (charge->scratch);
   _exit (status);
 }
